@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.25)
+include(cmake/version.cmake)
+project(tictactoe_engine VERSION ${TICTACTOE_VERSION} LANGUAGES CXX)
+include(cmake/settings.cmake)
+
+add_custom_command(
+  OUTPUT weights.inc
+  COMMAND ${CMAKE_COMMAND} -DIN=${PROJECT_SOURCE_DIR}/src/weights.bin -DOUT=weights.inc
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS src/weights.bin cmake/embed.cmake)
+
+add_library(tictactoe_engine STATIC
+  src/levels.cc src/network.cc src/notation.cc src/position.cc src/search.cc src/text.cc src/walk.cc
+  weights.inc)
+add_library(tictactoe::engine ALIAS tictactoe_engine)
+set_target_properties(tictactoe_engine PROPERTIES EXPORT_NAME engine UNITY_BUILD OFF)
+target_compile_features(tictactoe_engine PUBLIC cxx_std_20)
+target_include_directories(tictactoe_engine
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${PROJECT_BINARY_DIR})
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tictactoe)
+write_basic_package_version_file(tictactoeConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(TARGETS tictactoe_engine EXPORT engine-targets)
+install(EXPORT engine-targets NAMESPACE tictactoe:: DESTINATION ${package_dir})
+install(FILES cmake/tictactoeConfig.cmake ${PROJECT_BINARY_DIR}/tictactoeConfigVersion.cmake
+        DESTINATION ${package_dir})
+install(DIRECTORY include/ TYPE INCLUDE)
+
+# The programs, which a project that only wants the library does not get.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT TICTACTOE_BUILD_SERVICE)
+  return()
+endif()
+find_package(Threads REQUIRED)
+
+add_executable(tictactoe-train EXCLUDE_FROM_ALL training/learner.cc training/main.cc training/self_play.cc)
+target_link_libraries(tictactoe-train PRIVATE tictactoe::engine Threads::Threads)
+# These let loops vectorise while every rounding stays as written, so that training is repeatable.
+target_compile_options(tictactoe-train PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off)
+
+add_library(tictactoe_ugi STATIC program/ugi.cc)
+target_link_libraries(tictactoe_ugi PUBLIC tictactoe::engine Threads::Threads)
+target_compile_definitions(tictactoe_ugi PRIVATE TICTACTOE_VERSION="${PROJECT_VERSION}")
+
+find_package(absl CONFIG QUIET)
+if(NOT absl_FOUND)
+  message(STATUS "Abseil was not found, so tictactoe-engine will not be built")
+  return()
+endif()
+
+add_library(tictactoe_command_line STATIC program/command_line.cc)
+target_link_libraries(tictactoe_command_line PUBLIC tictactoe::engine absl::flags absl::flags_parse absl::str_format)
+target_compile_definitions(tictactoe_command_line PRIVATE TICTACTOE_VERSION="${PROJECT_VERSION}")
+
+add_executable(tictactoe-engine program/main.cc)
+target_link_libraries(tictactoe-engine PRIVATE tictactoe_command_line tictactoe_ugi)
+install(TARGETS tictactoe-engine)

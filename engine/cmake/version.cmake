@@ -1,0 +1,1 @@
+set(TICTACTOE_VERSION 1.0.0)

@@ -1,0 +1,66 @@
+// Finds the best move of a position, and proves the result where it can.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "tictactoe/engine/position.h"
+
+namespace tictactoe {
+
+struct Network;
+
+// A search ends at the first limit that it meets, or once it has proved the result. It always
+// looks one move ahead, and always solves classic, which takes under a millisecond.
+struct SearchLimits {
+  std::optional<std::chrono::microseconds> time = {};
+  uint64_t nodes = std::numeric_limits<uint64_t>::max();
+  int depth = kMaxMoves;
+  std::stop_token stop = {};
+
+  // Picks among equally good moves, and shapes the noise.
+  uint64_t seed = 0;
+  // Blurs every evaluation by up to this many 256ths of log-odds. Proofs stay exact.
+  int noise = 0;
+};
+
+enum class Proof : uint8_t { kNone, kWin, kDraw, kLoss };
+
+// All for the side to move.
+struct Analysis {
+  std::vector<Move> line;  // Expected play; never empty.
+  Proof proof = Proof::kNone;
+  double score = 0.5;  // The expected result: 0 is a loss, 1 a win.
+  int depth = 0;
+  uint64_t nodes = 0;
+
+  Move best_move() const { return line.front(); }
+};
+
+// For one thread at a time. It remembers positions from one search to the next; after `Forget`, a
+// search with no time limit gives the same answer for the same seed every time.
+class Searcher {
+ public:
+  static constexpr size_t kDefaultMemory = size_t{16} << 20;
+
+  explicit Searcher(size_t memory_bytes = kDefaultMemory);
+  // `network` must outlive the searcher.
+  Searcher(size_t memory_bytes, const Network& network);
+  ~Searcher();
+
+  // The game must not be over.
+  Analysis Search(const Position& position, const SearchLimits& limits);
+  void Forget();
+
+ private:
+  class Tree;
+  std::unique_ptr<Tree> tree_;
+};
+
+}  // namespace tictactoe

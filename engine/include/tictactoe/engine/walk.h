@@ -1,0 +1,20 @@
+// Walks of the game tree that need no judgement: exhaustive, and random.
+#pragma once
+
+#include <cstdint>
+
+#include "tictactoe/engine/position.h"
+#include "tictactoe/engine/random.h"
+
+namespace tictactoe {
+
+// The number of move sequences of exactly `depth` moves.
+uint64_t Perft(const Position& position, int depth);
+
+// A legal move, each as likely as any other. The game must not be over.
+Move RandomMove(const Position& position, Random& random);
+
+// Plays random moves to the end.
+Outcome Playout(Position position, Random& random);
+
+}  // namespace tictactoe

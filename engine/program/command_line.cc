@@ -1,0 +1,129 @@
+#include "command_line.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <iostream>
+#include <map>
+#include <memory>
+
+#include "absl/flags/parse.h"
+#include "absl/flags/reflection.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+
+namespace tictactoe {
+namespace {
+
+// By name, without those of Abseil and gRPC.
+std::map<std::string, absl::CommandLineFlag*> OurFlags() {
+  std::map<std::string, absl::CommandLineFlag*> flags;
+  for (const auto& [name, flag] : absl::GetAllFlags()) {
+    const std::string file = flag->Filename();
+    if (absl::EndsWith(file, "main.cc") || absl::EndsWith(file, "flags.cc"))
+      flags.emplace(name, flag);
+  }
+  return flags;
+}
+
+void PrintHelp(const Program& program) {
+  constexpr size_t kWidth = 79;
+  std::cout << program.usage << "\nFlags:\n";
+  for (const auto& [name, flag] : OurFlags()) {
+    std::cout << "  --" << name << (flag->IsOfType<bool>() ? "" : "=" + flag->DefaultValue());
+    size_t column = kWidth;
+    const std::string help = flag->Help();
+    for (const absl::string_view word : absl::StrSplit(help, ' ')) {
+      if (column + 1 + word.size() > kWidth) {
+        std::cout << "\n     ";
+        column = 5;
+      }
+      std::cout << ' ' << word;
+      column += 1 + word.size();
+    }
+    std::cout << '\n';
+  }
+}
+
+void ReadEnvironment(const Program& program) {
+  for (const auto& [name, flag] : OurFlags()) {
+    const std::string variable =
+        std::string(program.environment_prefix) + absl::AsciiStrToUpper(name);
+    const char* value = std::getenv(variable.c_str());
+    if (std::string error; value != nullptr && !flag->ParseFrom(value, &error)) {
+      std::cerr << program.name << ": " << variable << " is not a valid --" << name << ". " << error
+                << '\n';
+      std::exit(1);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> ReadCommandLine(const Program& program, int argc, char** argv) {
+  for (int i = 1; i < argc && std::string_view(argv[i]) != "--"; ++i) {
+    const std::string_view argument = argv[i];
+    if (argument == "--version") {
+      std::cout << program.name << " " TICTACTOE_VERSION "\n";
+      std::exit(0);
+    }
+    if (argument == "--help" || argument == "-help" || argument == "-h" ||
+        (i == 1 && argument == "help")) {
+      PrintHelp(program);
+      std::exit(0);
+    }
+  }
+  if (!program.environment_prefix.empty()) ReadEnvironment(program);
+  const std::vector<char*> rest = absl::ParseCommandLine(argc, argv);
+  return {rest.begin() + 1, rest.end()};
+}
+
+std::optional<std::string> ReadFile(const std::string& path, size_t limit) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> owned(
+      path == "-" ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
+  FILE* file = path == "-" ? stdin : owned.get();
+  if (file == nullptr) return std::nullopt;
+  std::string contents(limit + 1, '\0');
+  contents.resize(std::fread(contents.data(), 1, contents.size(), file));
+  return std::ferror(file) ? std::nullopt : std::optional(contents);
+}
+
+std::optional<std::string> StateFolder() {
+  namespace fs = std::filesystem;
+  const auto variable = [](const char* name) {
+    return fs::path(std::getenv(name) ? std::getenv(name) : "");
+  };
+  const fs::path base = variable("XDG_STATE_HOME").is_absolute()
+                            ? variable("XDG_STATE_HOME")
+                            : variable("HOME") / ".local/state";
+  const fs::path folder = base / "tictactoe";
+  if (!folder.is_absolute()) return std::nullopt;
+  std::error_code error;
+  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
+  return error ? std::nullopt : std::optional(folder.string());
+}
+
+bool AbslParseFlag(absl::string_view text, Variant* variant, std::string* error) {
+  *variant = absl::EqualsIgnoreCase(text, "ultimate") ? Variant::kUltimate : Variant::kClassic;
+  if (absl::EqualsIgnoreCase(text, AbslUnparseFlag(*variant))) return true;
+  *error = "use classic or ultimate";
+  return false;
+}
+
+bool AbslParseFlag(absl::string_view text, Tiebreak* tiebreak, std::string* error) {
+  *tiebreak = absl::EqualsIgnoreCase(text, "most_boards") ? Tiebreak::kMostBoards : Tiebreak::kNone;
+  if (absl::EqualsIgnoreCase(text, AbslUnparseFlag(*tiebreak))) return true;
+  *error = "use none or most_boards";
+  return false;
+}
+
+std::string AbslUnparseFlag(Variant variant) {
+  return variant == Variant::kClassic ? "classic" : "ultimate";
+}
+std::string AbslUnparseFlag(Tiebreak tiebreak) {
+  return tiebreak == Tiebreak::kNone ? "none" : "most_boards";
+}
+
+}  // namespace tictactoe

@@ -1,0 +1,38 @@
+// The way that all of the project's programs read their arguments.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "tictactoe/engine/types.h"
+
+namespace tictactoe {
+
+struct Program {
+  std::string_view name;
+  std::string_view usage;  // What --help prints above the flags.
+  // If set, a flag such as --listen that is not given is read from this plus LISTEN.
+  std::string_view environment_prefix = {};
+};
+
+// Sets the Abseil flags and returns the other arguments. Exits 0 after --help, which lists only
+// this project's flags, and after --version; exits 1 on a bad flag.
+std::vector<std::string> ReadCommandLine(const Program& program, int argc, char** argv);
+
+// The contents of a file, or of standard input for "-", but at most `limit` + 1 bytes, so that a
+// caller can tell that it is too long. If there are none, `errno` says why.
+std::optional<std::string> ReadFile(const std::string& path, size_t limit);
+
+// $XDG_STATE_HOME/tictactoe, or ~/.local/state/tictactoe, made if it is missing.
+std::optional<std::string> StateFolder();
+
+// Abseil finds these by name, to make flags of the two types.
+bool AbslParseFlag(absl::string_view text, Variant* variant, std::string* error);
+bool AbslParseFlag(absl::string_view text, Tiebreak* tiebreak, std::string* error);
+std::string AbslUnparseFlag(Variant variant);
+std::string AbslUnparseFlag(Tiebreak tiebreak);
+
+}  // namespace tictactoe

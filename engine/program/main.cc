@@ -1,0 +1,125 @@
+// tictactoe-engine: the engine alone, with no network.
+#include <cerrno>
+#include <cstring>
+#include <iostream>
+
+#include "absl/flags/flag.h"
+#include "absl/strings/str_format.h"
+#include "command_line.h"
+#include "tictactoe/engine/notation.h"
+#include "tictactoe/engine/search.h"
+#include "tictactoe/engine/walk.h"
+#include "ugi.h"
+
+ABSL_FLAG(tictactoe::Variant, variant, tictactoe::Variant::kClassic, "classic or ultimate.");
+ABSL_FLAG(tictactoe::Tiebreak, tiebreak, tictactoe::Tiebreak::kNone,
+          "none or most_boards (Ultimate only).");
+ABSL_FLAG(int, depth, 1, "perft: the length of the move sequences to count.");
+ABSL_FLAG(std::string, moves, "", "perft: a record of the moves to start after.");
+
+namespace tictactoe {
+namespace {
+
+constexpr Program kProgram = {"tictactoe-engine", R"(The tic-tac-toe engine.
+
+  tictactoe-engine               play Ultimate by UGI on standard input and output
+  tictactoe-engine perft         count move sequences
+  tictactoe-engine replay FILE   check a record and show how it ends (- is standard input)
+  tictactoe-engine bench         time the rules and the search
+
+Examples:
+  tictactoe-engine perft --variant=ultimate --depth=7
+  echo 1 3 4 8 7 | tictactoe-engine replay --variant=classic -
+)"};
+
+int Fail(const std::string& message) {
+  std::cerr << kProgram.name << ": " << message << '\n';
+  return 1;
+}
+
+int CountSequences(Rules rules) {
+  const int depth = absl::GetFlag(FLAGS_depth);
+  if (depth < 0 || depth > kMaxMoves) return Fail("--depth must be from 0 to 81.");
+  const Record record = ReadRecord(absl::GetFlag(FLAGS_moves), rules);
+  if (!record.error.empty()) return Fail(record.error);
+  std::cout << Perft(record.position, depth) << '\n';
+  return 0;
+}
+
+int Replay(Rules rules, const std::string& path) {
+  const std::optional<std::string> text = ReadFile(path, kMaxRecordBytes);
+  if (!text) return Fail("Cannot read " + path + ": " + std::strerror(errno));
+  const Record record = ReadRecord(*text, rules);
+  if (!record.error.empty()) return Fail(record.error);
+
+  const Position& position = record.position;
+  const std::vector<std::string> rows = WriteRows(position);
+  for (size_t row = 0; row < rows.size(); ++row) {
+    if (row == 3 || row == 6) std::cout << "------+-------+------\n";
+    for (size_t column = 0; column < rows.size(); ++column) {
+      std::cout << (column == 0 ? "" : column % 3 == 0 ? " | " : " ") << rows[row][column];
+    }
+    std::cout << '\n';
+  }
+  if (position.over()) {
+    constexpr std::array kResults = {"", "X wins", "O wins", "draw"};
+    std::cout << kResults[static_cast<size_t>(position.outcome())];
+  } else {
+    std::cout << Letter(position.turn()) << " to move";
+    if (position.required_board() != 0) std::cout << " in board " << position.required_board();
+  }
+  std::cout << '\n';
+  return 0;
+}
+
+// Each count is the same on every machine, so a changed count is changed behaviour.
+int Bench() {
+  const auto time = [](const char* unit, auto count) {
+    const auto start = std::chrono::steady_clock::now();
+    const uint64_t total = count();
+    const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
+    absl::PrintF("%12d %-16s %12.0f a second\n", total, unit,
+                 static_cast<double>(total) / seconds.count());
+  };
+  const Position start({Variant::kUltimate, Tiebreak::kNone});
+  time("perft leaves", [&] { return Perft(start, 9); });
+  time("random playouts", [&] {
+    constexpr int kPlayouts = 2'000'000;
+    Random random(1);
+    for (int i = 0; i < kPlayouts; ++i) Playout(start, random);
+    return kPlayouts;
+  });
+  time("search nodes", [&] {
+    Searcher searcher;
+    uint64_t nodes = 0;
+    for (Position position = start; !position.over();) {
+      const Analysis analysis = searcher.Search(position, {.depth = 18});
+      nodes += analysis.nodes;
+      position.Play(analysis.best_move());
+    }
+    return nodes;
+  });
+  return 0;
+}
+
+int Run(const std::vector<std::string>& words) {
+  const Rules rules = {absl::GetFlag(FLAGS_variant), absl::GetFlag(FLAGS_tiebreak)};
+  if (rules.variant == Variant::kClassic && rules.tiebreak != Tiebreak::kNone) {
+    return Fail("--tiebreak needs --variant=ultimate.");
+  }
+  if (words.empty()) {
+    SpeakUgi(std::cin, std::cout);
+    return 0;
+  }
+  if (words[0] == "perft" && words.size() == 1) return CountSequences(rules);
+  if (words[0] == "replay" && words.size() == 2) return Replay(rules, words[1]);
+  if (words[0] == "bench" && words.size() == 1) return Bench();
+  return Fail("Expected perft, replay FILE or bench. See --help.");
+}
+
+}  // namespace
+}  // namespace tictactoe
+
+int main(int argc, char** argv) {
+  return tictactoe::Run(tictactoe::ReadCommandLine(tictactoe::kProgram, argc, argv));
+}

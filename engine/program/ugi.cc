@@ -1,0 +1,198 @@
+#include "ugi.h"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <sstream>
+#include <thread>
+
+#include "tictactoe/engine/levels.h"
+#include "tictactoe/engine/notation.h"
+
+namespace tictactoe {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr int64_t kMaxHashMiB = 1024;
+constexpr int64_t kMaxMilliseconds = int64_t{1} << 40;
+
+// Empty at the end of the line.
+std::string NextWord(std::istream& line) {
+  std::string word;
+  line >> word;
+  return word;
+}
+
+std::optional<int64_t> ReadNumber(std::string_view text) {
+  int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+class Session {
+ public:
+  explicit Session(std::ostream& out) : out_(out) {}
+  ~Session() { Settle(); }
+
+  // False after `quit`.
+  bool Follow(const std::string& text) {
+    std::istringstream line(text);
+    const std::string command = NextWord(line);
+    if (command == "quit" || command == "stop") {
+      thinker_ = {};
+      return command == "stop";
+    }
+    if (command == "isready") {
+      Say("readyok");
+    } else if (command == "ugi") {
+      Say("id name tictactoe " TICTACTOE_VERSION
+          "\nid author the tictactoe maintainers"
+          "\noption name Hash type spin default 16 min 1 max 1024"
+          "\noption name Level type spin default 0 min 0 max 10"
+          "\noption name Seed type spin default 0 min 0 max 2147483647"
+          "\noption name Tiebreak type combo default none var none var most_boards"
+          "\nugiok");
+    } else if (command == "uginewgame") {
+      Settle();
+      searcher_->Forget();
+      position_ = Position(rules_);
+    } else if (command == "setoption") {
+      SetOption(line);
+    } else if (command == "position") {
+      SetPosition(line);
+    } else if (command == "query") {
+      Query(NextWord(line));
+    } else if (command == "go") {
+      Go(line);
+    } else if (!command.empty()) {
+      Complain("unknown command " + Quote(command));
+    }
+    return true;
+  }
+
+ private:
+  void Say(const std::string& text) {
+    const std::scoped_lock lock(out_mutex_);
+    out_ << text << std::endl;
+  }
+  void Complain(const std::string& text) { Say("info string " + text); }
+
+  // Lets a search with a limit finish, so that piped commands work; stops one with none.
+  void Settle() {
+    if (!limited_) thinker_.request_stop();
+    if (thinker_.joinable()) thinker_.join();
+  }
+
+  void SetOption(std::istream& line) {
+    const std::array words = {NextWord(line), NextWord(line), NextWord(line), NextWord(line)};
+    if (words[0] != "name" || words[2] != "value")
+      return Complain("expected setoption name N value V");
+    const std::string& name = words[1];
+    const std::string& value = words[3];
+    const int64_t number = ReadNumber(value).value_or(-1);
+    Settle();
+    if (name == "Hash" && number >= 1 && number <= kMaxHashMiB) {
+      searcher_ = std::make_unique<Searcher>(number << 20);
+    } else if (name == "Level" && number >= 0 && number <= kMaxLevel) {
+      level_ = static_cast<int>(number);
+    } else if (name == "Seed" && number >= 0) {
+      seed_ = number;
+    } else if (name == "Tiebreak" && (value == "none" || value == "most_boards")) {
+      rules_.tiebreak = value == "none" ? Tiebreak::kNone : Tiebreak::kMostBoards;
+      position_ = Position(rules_);
+    } else {
+      Complain("cannot set " + Quote(name) + " to " + Quote(value));
+    }
+  }
+
+  void SetPosition(std::istream& line) {
+    const std::array words = {NextWord(line), NextWord(line)};
+    if (words[0] != "startpos" || (words[1] != "moves" && !words[1].empty())) {
+      return Complain("expected position startpos [moves ...]");
+    }
+    Position position(rules_);
+    for (std::string word; line >> word;) {
+      const Move move = ReadUgiMove(word).value_or(Move{});
+      if (position.Check(move)) {
+        return Complain("move " + std::to_string(position.moves_played() + 1) + ", " + Quote(word) +
+                        ", is illegal");
+      }
+      position.Play(move);
+    }
+    position_ = position;
+  }
+
+  void Query(const std::string& topic) {
+    constexpr std::array kResults = {"none", "p1win", "p2win", "draw"};
+    if (topic == "p1turn")
+      return Say(position_.turn() == Mark::kX ? "response true" : "response false");
+    if (topic == "gameover") return Say(position_.over() ? "response true" : "response false");
+    if (topic != "result") return Complain("unknown query " + Quote(topic));
+    Say(std::string("response ") + kResults[static_cast<size_t>(position_.outcome())]);
+  }
+
+  void Go(std::istream& line) {
+    std::map<std::string, int64_t> given;
+    for (std::string word; line >> word;) {
+      if (word == "infinite") continue;
+      const std::optional<int64_t> number = ReadNumber(NextWord(line));
+      if (!number) return Complain("go " + Quote(word) + " needs a whole number");
+      given[word] = std::clamp<int64_t>(*number, 0, kMaxMilliseconds);
+    }
+    Settle();
+    if (position_.over()) return Say("info string the game is over\nbestmove 0000");
+
+    SearchLimits limits{.seed = seed_};
+    const std::string player = position_.turn() == Mark::kX ? "p1" : "p2";
+    if (given.contains(player + "time")) {
+      limits.time = ThinkingTime(position_, milliseconds(given[player + "time"]),
+                                 milliseconds(given[player + "inc"]));
+    }
+    if (given.contains("movetime")) limits.time = milliseconds(given["movetime"]);
+    if (given.contains("nodes")) limits.nodes = given["nodes"];
+    if (given.contains("depth"))
+      limits.depth = static_cast<int>(std::min<int64_t>(given["depth"], kMaxMoves));
+    limited_ = limits.time || given.contains("nodes") || given.contains("depth");
+    thinker_ = std::jthread([this, limits, position = position_](std::stop_token stop) mutable {
+      limits.stop = std::move(stop);
+      Say("bestmove " + WriteUgiMove(Think(position, limits)));
+    });
+  }
+
+  Move Think(const Position& position, const SearchLimits& limits) {
+    if (level_ != 0) return ChooseMove(*searcher_, position, level_, limits);
+    constexpr std::array kProofs = {"", " proof win", " proof draw", " proof loss"};
+    const Analysis analysis = searcher_->Search(position, limits);
+    std::ostringstream info;
+    info << "info depth " << analysis.depth << " nodes " << analysis.nodes << " score cp "
+         << static_cast<int>(2000 * analysis.score - 1000)
+         << kProofs[static_cast<size_t>(analysis.proof)] << " pv";
+    for (const Move move : analysis.line) info << ' ' << WriteUgiMove(move);
+    Say(info.str());
+    return analysis.best_move();
+  }
+
+  std::ostream& out_;
+  std::mutex out_mutex_;
+  Rules rules_{Variant::kUltimate, Tiebreak::kNone};
+  Position position_{rules_};
+  std::unique_ptr<Searcher> searcher_ = std::make_unique<Searcher>();
+  int level_ = 0;  // Not a level: the search at full strength, for as long as it is told to.
+  uint64_t seed_ = 0;
+  bool limited_ = false;
+  std::jthread thinker_;
+};
+
+}  // namespace
+
+void SpeakUgi(std::istream& in, std::ostream& out) {
+  in.tie(nullptr);  // Reading must not flush `out` while the search writes to it.
+  Session session(out);
+  for (std::string line; std::getline(in, line) && session.Follow(line);) {
+  }
+}
+
+}  // namespace tictactoe

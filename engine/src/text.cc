@@ -1,0 +1,125 @@
+#include "tictactoe/engine/text.h"
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace tictactoe {
+namespace {
+
+struct Character {
+  std::string_view bytes;
+  char32_t code;
+  bool valid;
+};
+
+// Takes one character off the front of `text`, which is not empty; or one byte, if it is not UTF-8.
+Character Take(std::string_view& text) {
+  constexpr std::array<char32_t, 5> kSmallest = {0, 0, 0x80, 0x800, 0x10000};
+  const auto lead = static_cast<uint8_t>(text[0]);
+  const size_t size = std::countl_one(lead);
+  Character character = {text.substr(0, 1), lead, size == 0};
+  if (size >= 2 && size <= 4 && size <= text.size()) {
+    char32_t code = lead & 0x7F >> size;
+    bool valid = true;
+    for (const char next : text.substr(1, size - 1)) {
+      valid = valid && (next & 0xC0) == 0x80;
+      code = code << 6 | (next & 0x3F);
+    }
+    if (valid && code >= kSmallest[size] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF)) {
+      character = {text.substr(0, size), code, true};
+    }
+  }
+  text.remove_prefix(character.bytes.size());
+  return character;
+}
+
+bool IsControl(char32_t c) {
+  return c < 0x20 || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
+         (c >= 0x2066 && c <= 0x2069);
+}
+
+bool IsSpace(char32_t c) {
+  return c == ' ' || (c >= '\t' && c <= '\r') || c == 0xA0 || c == 0x1680 ||
+         (c >= 0x2000 && c <= 0x200B) || c == 0x202F || c == 0x205F || c == 0x3000 || c == 0xFEFF;
+}
+
+bool IsLineEnd(char32_t c) {
+  return c == '\n' || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029;
+}
+
+// Surrogates stay unpaired, since characters that need them can only be in comments and errors.
+std::string FromUtf16(std::string_view bytes, bool big_endian) {
+  std::string text;
+  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    const unsigned unit = static_cast<uint8_t>(bytes[i + (big_endian ? 0 : 1)]) << 8 |
+                          static_cast<uint8_t>(bytes[i + (big_endian ? 1 : 0)]);
+    if (unit >= 0x800) text += static_cast<char>(0xE0 | unit >> 12);
+    if (unit >= 0x80) text += static_cast<char>((unit >= 0x800 ? 0x80 : 0xC0) | (unit >> 6 & 0x3F));
+    text += static_cast<char>(unit >= 0x80 ? 0x80 | (unit & 0x3F) : unit);
+  }
+  if (bytes.size() % 2 != 0) text += bytes.back();
+  return text;
+}
+
+}  // namespace
+
+bool IsPrintable(std::string_view text) { return Printable(text).size() == text.size(); }
+
+std::string Printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const Character character = Take(text);
+    if (character.valid && !IsControl(character.code)) {
+      shown += character.bytes;
+      continue;
+    }
+    shown += "\\u";
+    for (int shift = 12; shift >= 0; shift -= 4)
+      shown += "0123456789abcdef"[character.code >> shift & 15];
+  }
+  return shown;
+}
+
+size_t CountCodePoints(std::string_view text) {
+  size_t count = 0;
+  for (; !text.empty(); Take(text)) ++count;
+  return count;
+}
+
+std::string_view Trim(std::string_view text) {
+  std::string_view kept;
+  while (!text.empty()) {
+    const Character character = Take(text);
+    if (character.valid && IsSpace(character.code)) continue;
+    kept = {kept.empty() ? character.bytes.begin() : kept.begin(), character.bytes.end()};
+  }
+  return kept;
+}
+
+std::vector<Line> ReadLines(std::string_view bytes) {
+  const bool big_endian = bytes.starts_with("\xFE\xFF");
+  const std::string text =
+      (big_endian || bytes.starts_with("\xFF\xFE") ? FromUtf16(bytes, big_endian)
+                                                   : std::string(bytes)) +
+      '\n';
+  std::vector<Line> lines;
+  std::string line;
+  int number = 1;
+  for (std::string_view rest = text; !rest.empty();) {
+    if (rest.starts_with("\r\n")) rest.remove_prefix(1);
+    const Character character = Take(rest);
+    if (!character.valid || !IsLineEnd(character.code)) {
+      line += character.valid && IsSpace(character.code) ? " " : character.bytes;
+      continue;
+    }
+    const std::string_view trimmed = Trim(line);
+    if (!trimmed.empty() && !trimmed.starts_with('#'))
+      lines.push_back({number, std::string(trimmed)});
+    line.clear();
+    ++number;
+  }
+  return lines;
+}
+
+}  // namespace tictactoe
