@@ -1,0 +1,153 @@
+#include "service/flags.h"
+
+#include <cerrno>
+#include <cstring>
+#include <optional>
+
+#include "absl/flags/flag.h"
+#include "absl/flags/reflection.h"
+#include "absl/strings/str_cat.h"
+#include "engine/program/command_line.h"
+#include "service/ops/log.h"
+
+namespace {
+const tictactoe::service::CoreOptions kCore;
+const tictactoe::service::ServerOptions kServer;
+
+// Tells a path given as empty, as an unset shell variable leaves it, from one not given.
+struct GivenPath {
+  std::optional<std::string> path;
+};
+bool AbslParseFlag(absl::string_view text, GivenPath* given, std::string* /*error*/) {
+  given->path = std::string(text);
+  return true;
+}
+std::string AbslUnparseFlag(const GivenPath& given) { return given.path.value_or(""); }
+}  // namespace
+
+ABSL_FLAG(std::string, listen, kServer.transport.listen,
+          "HOST:PORT for gRPC. Port 0 takes any free one.");
+ABSL_FLAG(std::string, store, "",
+          "sqlite:PATH, memory, or postgresql://... The default is SQLite in "
+          "$XDG_STATE_HOME/tictactoe/games.db.");
+ABSL_FLAG(int, store_connections, 2,
+          "PostgreSQL connections for moves. A replica opens three more for other work.");
+ABSL_FLAG(std::string, metrics_listen, "",
+          "IP:PORT for /metrics, /livez and /readyz. Off if empty.");
+ABSL_FLAG(std::string, tls_cert, "",
+          "A PEM certificate chain. Turns TLS on. Reread when it changes.");
+ABSL_FLAG(std::string, tls_key, "", "The PEM key of --tls_cert.");
+ABSL_FLAG(std::string, tls_client_ca, "",
+          "PEM certificates, one of which must have signed each client's.");
+ABSL_FLAG(GivenPath, api_key_file, {},
+          "Keys, one a line, of which every call but a health check needs one.");
+ABSL_FLAG(absl::Duration, retention, kCore.retention,
+          "How long a game is kept after its last event. 0 keeps it for ever.");
+ABSL_FLAG(absl::Duration, heartbeat_interval, kServer.heartbeat_interval,
+          "How long a watch may be silent.");
+ABSL_FLAG(absl::Duration, poll_interval, kCore.poll_interval,
+          "How often to check the store's health, and look in it for other replicas' changes and "
+          "unfinished work.");
+ABSL_FLAG(absl::Duration, drain_delay, absl::ZeroDuration(),
+          "How long to go on serving, while reporting not ready, after SIGTERM.");
+ABSL_FLAG(absl::Duration, max_connection_age, kServer.transport.max_connection_age,
+          "When to send a client's new calls to a new connection, so that it finds new replicas. 0 "
+          "is never.");
+ABSL_FLAG(int64_t, max_games, kCore.store.max_games, "The most games to store.");
+ABSL_FLAG(int64_t, max_bot_games, kCore.store.max_bot_games,
+          "The most unfinished games with a bot.");
+ABSL_FLAG(int64_t, max_queued_writes, kCore.store.max_queued,
+          "The most writes and reads that may wait for the store.");
+ABSL_FLAG(int64_t, max_watchers, kCore.max_watchers, "The most open watches.");
+ABSL_FLAG(int64_t, max_analyses, kCore.max_analyses, "The most analyses waiting or running.");
+ABSL_FLAG(int64_t, memory_quota_mib, kServer.transport.memory_quota_mib,
+          "The most memory for gRPC's buffers and calls.");
+ABSL_FLAG(int, search_threads, kCore.search_threads,
+          "Threads for bots and analysis. Each takes 16 MiB once used.");
+ABSL_FLAG(std::string, log_format, "text", "text or json.");
+ABSL_FLAG(std::string, log_level, "info", "debug (which logs every call), info, warning or error.");
+
+namespace tictactoe::service {
+namespace {
+
+constexpr Program kProgram = {"tictactoe-server",
+                              R"(A gRPC server for classic and Ultimate tic-tac-toe.
+
+  tictactoe-server               serve until SIGTERM
+  tictactoe-server backup FILE   copy the SQLite --store, even while it is served
+  tictactoe-server copy STORE    copy every game from --store, not in use, to STORE
+
+Examples:
+  tictactoe-server --store=sqlite:games.db
+  tictactoe-server --store=postgresql://localhost/games --metrics_listen=127.0.0.1:9090
+
+Each flag can also come from the environment: TICTACTOE_LISTEN for --listen.
+)",
+                              "TICTACTOE_"};
+
+// Reads flags into their places, and keeps the first complaint.
+struct RangeChecker {
+  template <typename T>
+  T operator()(const absl::Flag<T>& flag, std::type_identity_t<T> least,
+               std::type_identity_t<T> most) {
+    const T value = absl::GetFlag(flag);
+    if (value < least || value > most) {
+      status.Update(absl::InvalidArgumentError(
+          absl::StrCat("--", absl::GetFlagReflectionHandle(flag).Name(), " must be from ",
+                       absl::UnparseFlag<T>(least), " to ", absl::UnparseFlag<T>(most))));
+    }
+    return value;
+  }
+
+  absl::Status status;
+};
+
+absl::StatusOr<ApiKeys> ReadKeys(const std::string& path) {
+  constexpr size_t kMaxBytes = 1 << 20;
+  const std::optional<std::string> text = ReadFile(path, kMaxBytes);
+  absl::StatusOr<ApiKeys> keys = !text ? absl::NotFoundError(std::strerror(errno))
+                                 : text->size() > kMaxBytes
+                                     ? absl::InvalidArgumentError("it is over 1 MiB")
+                                     : ApiKeys::Parse(*text);
+  if (keys.ok()) return keys;
+  return absl::InvalidArgumentError(
+      absl::StrCat("cannot use --api_key_file=", path, ": ", keys.status().message()));
+}
+
+}  // namespace
+
+absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
+  Flags flags = {.words = ReadCommandLine(kProgram, argc, argv),
+                 .store = absl::GetFlag(FLAGS_store),
+                 .metrics_listen = absl::GetFlag(FLAGS_metrics_listen)};
+  RETURN_IF_ERROR(ConfigureLog(absl::GetFlag(FLAGS_log_format), absl::GetFlag(FLAGS_log_level)));
+
+  constexpr int64_t kMany = 1'000'000'000'000;
+  const absl::Duration none = absl::ZeroDuration();
+  RangeChecker within;
+  flags.store_connections = within(FLAGS_store_connections, 1, 64);
+  flags.drain_delay = within(FLAGS_drain_delay, none, absl::Hours(1));
+  flags.core.store.max_games = within(FLAGS_max_games, 0, kMany);
+  flags.core.store.max_bot_games = within(FLAGS_max_bot_games, 0, kMany);
+  flags.core.store.max_queued = within(FLAGS_max_queued_writes, 8, kMany);
+  flags.core.max_watchers = within(FLAGS_max_watchers, 0, kMany);
+  flags.core.max_analyses = within(FLAGS_max_analyses, 0, kMany);
+  flags.core.search_threads = within(FLAGS_search_threads, 1, 256);
+  flags.core.retention = within(FLAGS_retention, none, absl::Hours(100 * 365 * 24));
+  flags.core.poll_interval = within(FLAGS_poll_interval, absl::Milliseconds(1), absl::Hours(1));
+  flags.server.heartbeat_interval =
+      within(FLAGS_heartbeat_interval, absl::Milliseconds(1), absl::Hours(24));
+  flags.server.transport = {absl::GetFlag(FLAGS_listen),
+                            absl::GetFlag(FLAGS_tls_cert),
+                            absl::GetFlag(FLAGS_tls_key),
+                            absl::GetFlag(FLAGS_tls_client_ca),
+                            within(FLAGS_memory_quota_mib, 8, kMany),
+                            within(FLAGS_max_connection_age, none, absl::Hours(24 * 20))};
+  RETURN_IF_ERROR(within.status);
+  if (const std::optional<std::string> path = absl::GetFlag(FLAGS_api_key_file).path) {
+    ASSIGN_OR_RETURN(flags.server.keys, ReadKeys(*path));
+  }
+  return flags;
+}
+
+}  // namespace tictactoe::service

@@ -1,0 +1,24 @@
+// The server's command line.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "service/rpc/server.h"
+
+namespace tictactoe::service {
+
+struct Flags {
+  std::vector<std::string> words;  // What is not a flag.
+  std::string store;
+  int store_connections;
+  std::string metrics_listen;
+  absl::Duration drain_delay;
+  CoreOptions core;
+  ServerOptions server;
+};
+
+// Reads the arguments, the environment and the key file, and sets up the log.
+absl::StatusOr<Flags> ReadFlags(int argc, char** argv);
+
+}  // namespace tictactoe::service

@@ -1,0 +1,57 @@
+// The reasons for which the service says no, carried in an absl::Status.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace tictactoe::service {
+
+enum class Reason : uint8_t {
+  kInvalidField,
+  kMoveOutOfRange,
+  kRequestIdReused,
+  kGameNotFound,
+  kBadApiKey,
+  kBadToken,
+  kGameNotStarted,
+  kGameOver,
+  kNotYourTurn,
+  kBoardClosed,
+  kWrongBoard,
+  kCellTaken,
+  kSeatTaken,
+  kStaleMoveNumber,
+  kVersionAhead,
+  kLimitReached,
+  kStoreUnavailable,
+  kShuttingDown,
+};
+
+// The reason decides the code. `message` tells the caller what to do, and holds no secret.
+absl::Status Refuse(Reason reason, absl::string_view message);
+
+// "CELL_TAKEN"; empty if `status` did not come from Refuse.
+std::string ReasonName(const absl::Status& status);
+
+absl::Status InvalidField(absl::string_view field, absl::string_view problem);
+absl::Status LimitReached(absl::string_view flag, int64_t limit);
+absl::Status GameNotFound();
+absl::Status ShuttingDown();
+
+}  // namespace tictactoe::service
+
+#define RETURN_IF_ERROR(expression) \
+  if (absl::Status failure = (expression); !failure.ok()) return failure
+
+#define TICTACTOE_JOIN_AGAIN(a, b) a##b
+#define TICTACTOE_JOIN(a, b) TICTACTOE_JOIN_AGAIN(a, b)
+// NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
+#define ASSIGN_OR_RETURN(target, expression)                                                    \
+  auto TICTACTOE_JOIN(result, __LINE__) = (expression);                                         \
+  if (!TICTACTOE_JOIN(result, __LINE__).ok()) return TICTACTOE_JOIN(result, __LINE__).status(); \
+  target = *std::move(TICTACTOE_JOIN(result, __LINE__))
+// NOLINTEND(bugprone-macro-parentheses)

@@ -1,0 +1,60 @@
+#include "service/game/settings.h"
+
+#include "tictactoe/engine/notation.h"
+#include "tictactoe/engine/text.h"
+
+namespace tictactoe::service {
+
+absl::Status CheckRules(Rules rules) {
+  if (rules.variant == Variant::kClassic && rules.tiebreak != Tiebreak::kNone) {
+    return InvalidField("tiebreak", "Only Ultimate has a tiebreak.");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckTimeControl(const TimeControl& control) {
+  for (const auto& [field, span] : {std::pair("time_control.initial", control.initial),
+                                    std::pair("time_control.per_move", control.per_move)}) {
+    if (span != absl::ZeroDuration() && (span < absl::Milliseconds(100) || span > kLongestClock)) {
+      return InvalidField(field, "Give from 100 ms to 30 days.");
+    }
+  }
+  if (control.increment < absl::ZeroDuration() || control.increment > kLongestClock) {
+    return InvalidField("time_control.increment", "Give from 0 to 30 days.");
+  }
+  if (control.increment != absl::ZeroDuration() && !control.has_bank()) {
+    return InvalidField("time_control.increment", "It is added to a bank, so set initial too.");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckLabels(const Labels& labels) {
+  if (labels.size() > 16) return InvalidField("labels", "Give at most 16.");
+  for (const auto& [key, value] : labels) {
+    if (key.empty() || key.size() > 63) {
+      return InvalidField("labels", "The key " + Quote(key) + " must have from 1 to 63 bytes.");
+    }
+    if (value.size() > 256) {
+      return InvalidField("labels", "The value of " + Quote(key) + " must have at most 256 bytes.");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> CheckName(absl::string_view field, const std::string& name) {
+  const std::string_view trimmed = Trim(name);
+  if (CountCodePoints(trimmed) > 64)
+    return InvalidField(field, "A name has at most 64 characters.");
+  if (!IsPrintable(trimmed)) return InvalidField(field, "A name cannot hold control characters.");
+  return std::string(trimmed);
+}
+
+absl::StatusOr<std::vector<Move>> CheckOpening(const std::string& record, Rules rules) {
+  Record opening = ReadRecord(record, rules);
+  if (!opening.error.empty()) return InvalidField("opening", opening.error);
+  if (opening.position.over())
+    return InvalidField("opening", "It ends the game. Leave a move to play.");
+  return std::move(opening.moves);
+}
+
+}  // namespace tictactoe::service

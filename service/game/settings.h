@@ -1,0 +1,59 @@
+// What a game's creator chooses, and the limits on it.
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "service/game/refusal.h"
+#include "tictactoe/engine/types.h"
+
+namespace tictactoe::service {
+
+struct Seat {
+  std::string name;
+  bool open = false;
+  int bot_level = 0;
+
+  friend bool operator==(const Seat&, const Seat&) = default;
+};
+
+inline constexpr absl::Duration kLongestClock = absl::Hours(30 * 24);
+
+// Zero means none.
+struct TimeControl {
+  absl::Duration initial;
+  absl::Duration increment;
+  absl::Duration per_move;
+
+  bool has_bank() const { return initial > absl::ZeroDuration(); }
+  bool has_clock() const { return has_bank() || per_move > absl::ZeroDuration(); }
+
+  friend bool operator==(const TimeControl&, const TimeControl&) = default;
+};
+
+using Labels = std::map<std::string, std::string>;
+
+struct Settings {
+  Rules rules;
+  std::array<Seat, 2> seats = {Seat{"X"}, Seat{"O"}};
+  std::vector<Move> opening;
+  TimeControl time_control;
+  Labels labels;
+
+  bool has_bot() const { return seats[0].bot_level != 0 || seats[1].bot_level != 0; }
+
+  friend bool operator==(const Settings&, const Settings&) = default;
+};
+
+// Each of these refuses with INVALID_FIELD.
+absl::Status CheckRules(Rules rules);
+absl::Status CheckTimeControl(const TimeControl& control);
+absl::Status CheckLabels(const Labels& labels);
+// Returns the name trimmed.
+absl::StatusOr<std::string> CheckName(absl::string_view field, const std::string& name);
+absl::StatusOr<std::vector<Move>> CheckOpening(const std::string& record, Rules rules);
+
+}  // namespace tictactoe::service

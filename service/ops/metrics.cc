@@ -1,0 +1,87 @@
+#include "service/ops/metrics.h"
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+#include "service/play/core.h"
+
+namespace tictactoe::service {
+namespace {
+
+using Buckets = prometheus::Histogram::BucketBoundaries;
+
+constexpr size_t kStatusCodes = 17;
+
+prometheus::Histogram& AddHistogram(prometheus::Registry& registry, const std::string& name,
+                                    const std::string& help, const Buckets& buckets,
+                                    const prometheus::Labels& labels = {}) {
+  return prometheus::BuildHistogram()
+      .Name("tictactoe_" + name)
+      .Help(help)
+      .Register(registry)
+      .Add(labels, buckets);
+}
+
+Buckets Seconds() {
+  return {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30};
+}
+
+}  // namespace
+
+Metrics::Metrics()
+    : registry_(std::make_unique<prometheus::Registry>()),
+      batch_size_(AddHistogram(*registry_, "commit_writes", "Writes in one commit.",
+                               {1, 2, 4, 8, 16, 32, 64, 128, 256})),
+      commit_time_(AddHistogram(*registry_, "commit_duration_seconds", "Time taken by one commit.",
+                                Seconds())) {}
+
+Metrics::~Metrics() = default;
+
+Metrics::CallRecorder Metrics::ForMethod(const std::string& method) {
+  auto& family = prometheus::BuildCounter()
+                     .Name("tictactoe_calls_total")
+                     .Help("Calls ended.")
+                     .Register(*registry_);
+  std::array<prometheus::Counter*, kStatusCodes> calls{};
+  for (size_t code = 0; code < calls.size(); ++code) {
+    const std::string name = absl::StatusCodeToString(static_cast<absl::StatusCode>(code));
+    calls[code] = &family.Add({{"method", method}, {"code", name}});
+  }
+  prometheus::Histogram& latency =
+      AddHistogram(*registry_, "call_duration_seconds", "Time from a call's start to its end.",
+                   Seconds(), {{"method", method}});
+  return [calls, &latency](absl::StatusCode code, std::chrono::duration<double> took) {
+    calls.at(static_cast<size_t>(code))->Increment();
+    latency.Observe(took.count());
+  };
+}
+
+void Metrics::RecordCommit(size_t writes, absl::Duration took) {
+  batch_size_.Observe(static_cast<double>(writes));
+  commit_time_.Observe(absl::ToDoubleSeconds(took));
+}
+
+std::string Metrics::Scrape(const Core& core) {
+  const auto set = [&](const std::string& name, const std::string& help, auto value) {
+    auto& family =
+        prometheus::BuildGauge().Name("tictactoe_" + name).Help(help).Register(*registry_);
+    family.Add({}).Set(static_cast<double>(value));
+  };
+  set("games", "Games stored, by all replicas.", core.lookout.totals().games);
+  set("bot_games", "Unfinished games with a bot, on all replicas.",
+      core.lookout.totals().bot_games);
+  set("watchers", "Open watches, and calls that wait for a bot.", core.hub.watchers());
+  set("store_up", "1 if the store answered the last poll.", core.lookout.store_is_up());
+  set("store_queue_depth", "Reads and writes waiting for the store or under way.",
+      core.store.queued());
+  set("bot_queue_depth", "Bots waiting for a thread.", core.pool.queued_bots());
+  set("analysis_queue_depth", "Analyses waiting or running.", core.pool.analyses());
+  set("scheduler_lag_seconds", "How overdue the oldest bot move or timeout was at the last poll.",
+      absl::ToDoubleSeconds(core.scheduler.lag()));
+  return prometheus::TextSerializer().Serialize(registry_->Collect());
+}
+
+}  // namespace tictactoe::service

@@ -1,0 +1,36 @@
+// Tokens, invitations and their verifiers. Stored games depend on every byte of this derivation.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "service/game/game.h"
+
+namespace tictactoe::service {
+
+// Both come from the system's secure source.
+GameId NewGameId();
+std::string NewToken();
+
+// Refuses a token, chosen by a caller, that is not 16 to 256 printable ASCII characters.
+absl::Status CheckChosenToken(absl::string_view field, std::string_view token);
+
+// Of a seat's token or invitation. The id is its salt.
+Verifier VerifierOf(const GameId& id, std::string_view secret);
+
+// Derives a game's secrets from its owner's token, so that any replica can answer a repeated
+// CreateGame with the same ones, although none is stored and the replicas share no key.
+class Owner {
+ public:
+  explicit Owner(std::string_view token);
+
+  // What the owner's games are filed under.
+  Verifier key() const;
+  // The token of a seat or, for an open one, its invitation. A bot's seat has neither.
+  std::string Pass(const GameId& id, const Seat& seat, Mark mark) const;
+
+ private:
+  Verifier root_;  // Never stored.
+};
+
+}  // namespace tictactoe::service

@@ -1,0 +1,25 @@
+// Between the public messages and the service's own types. Reading refuses with INVALID_FIELD.
+#pragma once
+
+#include "service/game/game.h"
+#include "service/store/listing.h"
+#include "tictactoe/engine/search.h"
+#include "tictactoe/v1/analysis_service.pb.h"
+#include "tictactoe/v1/game_service.pb.h"
+
+namespace tictactoe::service {
+
+absl::StatusOr<GameId> ReadGameId(const std::string& text);
+absl::StatusOr<Rules> ReadRules(v1::Variant variant, v1::Tiebreak tiebreak);
+absl::StatusOr<absl::Duration> ReadDuration(absl::string_view field,
+                                            const google::protobuf::Duration& duration);
+absl::StatusOr<Settings> ReadSettings(const v1::CreateGameRequest& request);
+// All but the owner.
+absl::StatusOr<ListQuery> ReadListQuery(const v1::ListGamesRequest& request);
+
+v1::Mark ToProto(Mark mark);
+void WriteGame(const Game& game, v1::Game& out);
+void WriteEvent(const Game& game, int version, v1::Event& out);
+void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out);
+
+}  // namespace tictactoe::service

@@ -1,0 +1,115 @@
+// What a backend must do. Queueing, batching and listing are written once, above this.
+#pragma once
+
+#include <compare>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "service/game/game.h"
+
+namespace tictactoe::service {
+
+struct Write {
+  enum Kind : uint8_t {
+    kInsert,  // Conflicts with the same id, or the same owner and request id.
+    kUpdate,  // Conflicts unless the stored version is the one before.
+    kErase,   // Conflicts unless the stored version is this one.
+  };
+
+  Kind kind;
+  GamePtr game;
+};
+
+// The two queues of due work, apart so that a backlog of expiry cannot delay a clock.
+enum class Chore : uint8_t { kPlay, kExpire };  // Stored: only append.
+
+// When a game next needs the scheduler: now on a bot's turn, else at the clock's deadline, else at
+// expiry. InfiniteFuture if never.
+inline std::pair<Chore, absl::Time> DueWork(const Game& game) {
+  if (game.bot_to_move() != 0) return {Chore::kPlay, game.update_time()};
+  if (game.turn_deadline() != absl::InfiniteFuture()) return {Chore::kPlay, game.turn_deadline()};
+  return {Chore::kExpire, game.expire_time()};
+}
+
+struct Claimed {
+  std::vector<absl::StatusOr<GamePtr>> games;
+  absl::Time next_due = absl::InfiniteFuture();  // Of all that chore's games, these included.
+};
+
+// A game's place in a listing, where greater comes first.
+struct ListKey {
+  int64_t created;  // In Unix microseconds.
+  GameId id;
+
+  static ListKey Of(const Game& game) {
+    return {absl::ToUnixMicros(game.create_time()), game.id()};
+  }
+  friend auto operator<=>(const ListKey&, const ListKey&) = default;
+};
+
+// An index is a sorted set of games with a name. Each game is in one for its owner and state, and
+// in one for its owner and each of its labels.
+std::string StateIndex(const Verifier& owner, GameState state);
+std::string LabelIndex(const Verifier& owner, const std::string& key, const std::string& value);
+std::vector<std::string> IndexesOf(const Game& game);
+
+struct Totals {
+  int64_t games = 0;
+  int64_t bot_games = 0;  // Unfinished ones.
+};
+
+inline bool IsBotGame(const Game& game) {
+  return game.settings().has_bot() && game.state() != GameState::kFinished;
+}
+
+// One connection, for one thread at a time. Every call blocks, and sees each commit that ended
+// before it began. An error's message is for the operator.
+class Database {
+ public:
+  virtual ~Database() = default;
+
+  // For each id, the game, GAME_NOT_FOUND, or why that row cannot be read.
+  virtual absl::StatusOr<std::vector<absl::StatusOr<GamePtr>>> Load(
+      std::span<const GameId> ids) = 0;
+  // For each id, the version, or 0 if there is no such game.
+  virtual absl::StatusOr<std::vector<int>> Versions(std::span<const GameId> ids) = 0;
+  // Null if there is no such game.
+  virtual absl::StatusOr<GamePtr> FindRequest(const Verifier& owner,
+                                              const std::string& request_id) = 0;
+
+  // `writes` are in ascending order of id, one a game. Returns once they are durable: true for each
+  // that was made and false for each conflict. After an error, either all were made or none.
+  virtual absl::StatusOr<std::vector<bool>> Commit(std::span<const Write> writes) = 0;
+
+  // The `limit` greatest keys up to `from` in the union of `indexes`, descending, as of one moment.
+  virtual absl::StatusOr<std::vector<ListKey>> Scan(std::span<const std::string> indexes,
+                                                    const ListKey& from, int limit) = 0;
+
+  // Up to `limit` games that are due at `now`. Each is next due when the lease ends or at its
+  // clock's deadline, whichever is sooner, unless a commit comes first.
+  virtual absl::StatusOr<Claimed> Claim(Chore chore, absl::Time now, absl::Time lease_end,
+                                        int limit) = 0;
+
+  // Takes the same time however many games there are.
+  virtual absl::StatusOr<Totals> Count() = 0;
+
+  // The `limit` games with the least ids above `after`, ascending.
+  virtual absl::StatusOr<std::vector<GamePtr>> Dump(const GameId& after, int limit) = 0;
+};
+
+// Connections to one database.
+struct Backend {
+  std::vector<std::unique_ptr<Database>> writers;  // As many as can usefully commit at once.
+  std::unique_ptr<Database> reader;                // For queries that must not hold up a move.
+  bool shared = false;                             // Whether other servers may write to it too.
+};
+
+// Copies each game that `to` lacks, and returns how many those were. It can be run again after an
+// interruption, and fails if a game is in both at different versions.
+absl::StatusOr<int64_t> CopyGames(Database& from, Database& to);
+
+}  // namespace tictactoe::service

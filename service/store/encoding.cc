@@ -1,0 +1,137 @@
+#include "service/store/encoding.h"
+
+#include <algorithm>
+
+#include "service/store/stored_game.pb.h"
+#include "tictactoe/engine/levels.h"
+
+namespace tictactoe::service {
+namespace {
+
+constexpr uint32_t kFormat = 1;
+
+char EncodeMove(Move move) { return static_cast<char>(move.board * 10 + move.cell); }
+Move DecodeMove(char byte) {
+  return MoveAt(static_cast<uint8_t>(byte) / 10, static_cast<uint8_t>(byte) % 10);
+}
+
+bool DecodeVerifier(const std::string& bytes, Verifier& verifier) {
+  if (bytes.size() != verifier.bytes.size()) return false;
+  std::ranges::copy(bytes, verifier.bytes.begin());
+  return true;
+}
+
+std::shared_ptr<const Setup> DecodeSetup(const stored::Game& stored) {
+  auto setup = std::make_shared<Setup>();
+  Settings& settings = setup->settings;
+  const std::optional<GameId> id = GameId::FromBytes(stored.id());
+  if (!id || stored.seats_size() != 2 || !DecodeVerifier(stored.owner(), setup->owner))
+    return nullptr;
+  setup->id = *id;
+  setup->request_id = stored.request_id();
+  settings.rules = {stored.ultimate() ? Variant::kUltimate : Variant::kClassic,
+                    stored.most_boards() ? Tiebreak::kMostBoards : Tiebreak::kNone};
+  settings.time_control = {absl::Microseconds(stored.initial()),
+                           absl::Microseconds(stored.increment()),
+                           absl::Microseconds(stored.per_move())};
+  for (const auto& label : stored.labels()) settings.labels[label.key()] = label.value();
+  for (int i = 0; i < 2; ++i) {
+    const stored::Game::Seat& seat = stored.seats(i);
+    if (seat.bot_level() < 0 || seat.bot_level() > kMaxLevel) return nullptr;
+    if (!DecodeVerifier(seat.pass(), setup->passes[i])) return nullptr;
+    settings.seats[i] = {seat.name(), seat.open(), seat.bot_level()};
+  }
+  Position position(settings.rules);
+  for (const char byte : stored.opening()) {
+    if (position.Check(DecodeMove(byte))) return nullptr;
+    position.Play(settings.opening.emplace_back(DecodeMove(byte)));
+  }
+  return position.over() ? nullptr : setup;
+}
+
+GamePtr Replay(const stored::Game& stored) {
+  // Far past any real time, and small enough that a game's times cannot overflow when added up.
+  const auto plausible = [](int64_t micros) { return micros >= 0 && micros < int64_t{1} << 55; };
+  std::shared_ptr<const Setup> setup = DecodeSetup(stored);
+  if (!setup || stored.events().size() != 2 * static_cast<size_t>(stored.delays_size()) ||
+      !plausible(stored.created()) || !std::ranges::all_of(stored.delays(), plausible)) {
+    return nullptr;
+  }
+  auto game = std::make_shared<Game>(std::move(setup), absl::FromUnixMicros(stored.created()));
+  game->set_retention(absl::Microseconds(stored.retention()));
+  Guest guest;
+  const char* bytes = stored.events().data();
+  for (const int64_t delay : stored.delays()) {
+    const auto what = static_cast<uint8_t>(*bytes++);
+    const Event event = {game->update_time() + absl::Microseconds(delay),
+                         static_cast<Event::Kind>(what / 2), static_cast<Mark>(what % 2),
+                         DecodeMove(*bytes++)};
+    if (!game->Allows(event)) return nullptr;
+    if (event.kind == Event::kJoined) {
+      guest.name = stored.seats(what % 2).guest_name();
+      if (!DecodeVerifier(stored.seats(what % 2).guest_token(), guest.token)) return nullptr;
+    }
+    game->Apply(event, guest);
+  }
+  return game;
+}
+
+}  // namespace
+
+std::string EncodeGame(const Game& game) {
+  const Settings& settings = game.settings();
+  stored::Game stored;
+  stored.set_format(kFormat);
+  stored.set_id(game.id().ToBytes());
+  stored.set_ultimate(settings.rules.variant == Variant::kUltimate);
+  stored.set_most_boards(settings.rules.tiebreak == Tiebreak::kMostBoards);
+  for (const Mark mark : kMarks) {
+    stored::Game::Seat& seat = *stored.add_seats();
+    seat.set_name(game.seat(mark).name);
+    seat.set_open(game.seat(mark).open);
+    seat.set_bot_level(game.seat(mark).bot_level);
+    seat.set_pass(game.setup().passes[Index(mark)].ToBytes());
+    if (const std::optional<Guest>& guest = game.guest(mark)) {
+      seat.set_guest_name(guest->name);
+      seat.set_guest_token(guest->token.ToBytes());
+    }
+  }
+  for (const Move move : settings.opening) *stored.mutable_opening() += EncodeMove(move);
+  stored.set_initial(absl::ToInt64Microseconds(settings.time_control.initial));
+  stored.set_increment(absl::ToInt64Microseconds(settings.time_control.increment));
+  stored.set_per_move(absl::ToInt64Microseconds(settings.time_control.per_move));
+  for (const auto& [key, value] : settings.labels) {
+    stored::Game::Label& label = *stored.add_labels();
+    label.set_key(key);
+    label.set_value(value);
+  }
+  stored.set_owner(game.setup().owner.ToBytes());
+  stored.set_request_id(game.setup().request_id);
+  stored.set_retention(absl::ToInt64Microseconds(game.retention()));
+  stored.set_created(absl::ToUnixMicros(game.create_time()));
+
+  const std::vector<Event>& events = game.events();
+  std::string& bytes = *stored.mutable_events();
+  bytes.reserve(2 * events.size());
+  stored.mutable_delays()->Reserve(game.version());
+  for (size_t i = 1; i < events.size(); ++i) {
+    bytes += static_cast<char>(events[i].kind * size_t{2} + Index(events[i].mark));
+    bytes += EncodeMove(events[i].move);
+    stored.add_delays(absl::ToInt64Microseconds(events[i].time - events[i - 1].time));
+  }
+  return stored.SerializeAsString();
+}
+
+absl::StatusOr<GamePtr> DecodeGame(std::string_view bytes) {
+  stored::Game stored;
+  const bool parsed = stored.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+  if (stored.format() > kFormat) {
+    return Refuse(Reason::kStoreUnavailable,
+                  "A newer server stored this game. Repeat the call on an upgraded one.");
+  }
+  if (GamePtr game = parsed && stored.format() == kFormat ? Replay(stored) : nullptr) return game;
+  return Refuse(Reason::kStoreUnavailable,
+                "The stored game is damaged. The operator can restore it from a backup.");
+}
+
+}  // namespace tictactoe::service

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "service/store/database.h"
+
+namespace tictactoe::service {
+
+// Opens the file, or makes it, and holds it against other servers until the backend is gone. A file
+// that is refused is left as it was.
+absl::StatusOr<Backend> OpenSqlite(const std::string& path);
+
+// Writes a consistent copy of `path`, which a server may be using, to the new file `copy`.
+absl::Status BackUpSqlite(const std::string& path, const std::string& copy);
+
+}  // namespace tictactoe::service

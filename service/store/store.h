@@ -1,0 +1,90 @@
+// The games, for callers that must not block: queues in front of a backend's connections.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <future>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "service/store/database.h"
+
+namespace tictactoe::service {
+
+template <typename T>
+using Done = std::function<void(absl::StatusOr<T>)>;
+
+struct StoreOptions {
+  int64_t max_games = 100'000'000;
+  int64_t max_bot_games = 10'000;
+  int64_t max_queued = 10'000;
+  std::function<void(size_t writes, absl::Duration took)> on_commit = [](size_t, absl::Duration) {};
+  std::function<void(const absl::Status& cause)> on_failure = [](const absl::Status&) {};
+};
+
+// Each connection has a thread, which serves at once all that queued while it was busy. So commits
+// share a sync under load, and wait for nothing when idle.
+//
+// A `done` runs once, on one of those threads or, for a full queue, at once. It must not block.
+class Store {
+ public:
+  Store(Backend backend, StoreOptions options);
+  // Finishes all that is queued.
+  ~Store();
+
+  void Load(const GameId& id, Done<GamePtr> done);
+
+  // Gives true once the write is durable, and false for a conflict. After STORE_UNAVAILABLE the
+  // write may or may not have been made.
+  void Commit(Write write, Done<bool> done);
+
+  // Runs a query where it cannot hold up a move.
+  template <typename T>
+  void Query(std::function<absl::StatusOr<T>(Database&)> query, Done<T> done) {
+    if (absl::Status room = CheckRoom(); !room.ok()) return done(std::move(room));
+    Enqueue(kReader, [this, query = std::move(query), done = std::move(done)](Database& database) {
+      done(ForCaller(query(database)));
+    });
+  }
+
+  // For the server's own upkeep: blocks, and is never turned away.
+  enum Connection : uint8_t { kReader, kWriter };
+  template <typename Function>
+  auto Await(Connection connection, Function function) {
+    using Result = decltype(function(std::declval<Database&>()));
+    const auto result = std::make_shared<std::promise<Result>>();
+    Enqueue(connection,
+            [&, result](Database& database) { result->set_value(ForCaller(function(database))); });
+    return result->get_future().get();
+  }
+
+  // Blocks until nothing is queued or running.
+  void Drain();
+
+  bool shared() const { return shared_; }
+  int64_t queued() const { return queued_; }
+
+ private:
+  class Lane;
+
+  template <typename T>
+  absl::StatusOr<T> ForCaller(absl::StatusOr<T> result) const {
+    return result.ok() ? std::move(result) : Report(result.status());
+  }
+  // Keeps a backend's error for the operator, and gives the caller STORE_UNAVAILABLE.
+  absl::Status Report(const absl::Status& cause) const;
+
+  absl::Status CheckRoom() const;
+  void Enqueue(Connection connection, std::function<void(Database&)> job);
+  Lane& LaneOf(const GameId& id);
+
+  const StoreOptions options_;
+  const bool shared_;
+  std::atomic<int64_t> queued_ = 0;
+  std::vector<std::unique_ptr<Lane>> writers_;
+  std::unique_ptr<Lane> reader_;
+};
+
+}  // namespace tictactoe::service
