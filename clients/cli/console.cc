@@ -1,0 +1,98 @@
+#include "clients/cli/console.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+
+#include "google/protobuf/util/json_util.h"
+#include "tictactoe/engine/text.h"
+
+namespace tictactoe::cli {
+namespace {
+
+std::string_view Variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value ? value : "";
+}
+
+}  // namespace
+
+Console::Console(bool json)
+    : json_(json),
+      typed_(isatty(STDIN_FILENO)),
+      live_(!json && isatty(STDOUT_FILENO) && Variable("TERM") != "dumb"),
+      colour_(live_ && Variable("NO_COLOR").empty()) {}
+
+void Console::Write(const std::string& text) const {
+  (json_ ? std::cerr : std::cout) << text << std::flush;
+}
+
+void Console::Say(const std::string& text) {
+  if (std::exchange(prompting_, false)) Write(live_ ? "\r\033[K" : "\n");
+  Write(text.ends_with('\n') ? text : text + '\n');
+}
+
+void Console::SayJson(const google::protobuf::Message& message) {
+  std::string json;
+  if (google::protobuf::util::MessageToJsonString(message, &json).ok())
+    std::cout << Printable(json) << std::endl;
+}
+
+void Console::Prompt(const std::string& text) {
+  if (!json_ && !std::exchange(prompting_, true)) Write(text);
+}
+
+void Console::Retouch(const std::string& start) const {
+  if (live_ && prompting_) Write("\0337\r" + start + "\0338");
+}
+
+void Console::Read() {
+  std::array<char, 4096> buffer;
+  const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
+  ended_ = size == 0 || (size < 0 && errno != EINTR);
+  if (ended_ && !pending_.empty()) pending_ += '\n';
+  for (const char c : std::string_view(buffer.data(), std::max<ssize_t>(size, 0))) {
+    if (std::exchange(after_return_, c == '\r') && c == '\n') continue;
+    const bool line_end = c == '\r' || c == '\n';
+    if (!skipping_) pending_ += line_end ? '\n' : c;
+    if (line_end) {
+      skipping_ = false;
+    } else if (!skipping_ && pending_.size() - (pending_.rfind('\n') + 1) > kMaxLine) {
+      pending_ += '\n';
+      skipping_ = true;
+    }
+  }
+}
+
+std::optional<std::string> Console::TakeLine() {
+  const size_t end = pending_.find('\n');
+  if (end == std::string::npos) return std::nullopt;
+  const std::string line(end > kMaxLine ? pending_.substr(0, end)
+                                        : Trim(std::string_view(pending_).substr(0, end)));
+  pending_.erase(0, end + 1);
+  // A terminal has echoed the line; for a pipe, the transcript should read the same.
+  if (std::exchange(prompting_, false) && !typed_) Write(Printable(line.substr(0, 80)) + '\n');
+  return line;
+}
+
+std::optional<std::string> Console::Ask(const std::string& question) {
+  Prompt(question);
+  while (true) {
+    if (std::optional<std::string> line = TakeLine(); line || ended()) return line;
+    Read();
+  }
+}
+
+void Console::OnInterrupt(const std::string& farewell) {
+  static const std::string text = '\n' + farewell + '\n';
+  // Leaving from the handler works even while a call is being retried; nothing is left to save.
+  std::signal(SIGINT, [](int) {
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+    _exit(128 + SIGINT);
+  });
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,148 @@
+#include "clients/cli/flags.h"
+
+#include <cerrno>
+#include <cstring>
+
+#include "absl/flags/flag.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "engine/program/command_line.h"
+#include "tictactoe/engine/notation.h"
+#include "tictactoe/engine/text.h"
+
+ABSL_FLAG(std::string, server, tictactoe::client::Options().server, "The server's HOST:PORT.");
+ABSL_FLAG(tictactoe::Variant, variant, tictactoe::Variant::kClassic, "classic or ultimate.");
+ABSL_FLAG(tictactoe::Tiebreak, tiebreak, tictactoe::Tiebreak::kNone,
+          "none or most_boards: who wins Ultimate if nobody has a line.");
+ABSL_FLAG(int, bot, 0, "play: face the computer, at a level from 1 to 10.");
+ABSL_FLAG(std::string, as, "", "x or o: your side against a bot, as host, or when resuming.");
+ABSL_FLAG(std::string, name, "", "Your name, against a bot or with host and join.");
+ABSL_FLAG(std::string, x_name, "", "play: the first player's name.");
+ABSL_FLAG(std::string, o_name, "", "play: the second player's name.");
+ABSL_FLAG(std::string, clock, "", "5m for a bank, 5m+3s to add an increment, or 30s/move.");
+ABSL_FLAG(std::string, opening, "", "A record of moves to start the game after.");
+ABSL_FLAG(absl::Duration, time, absl::ZeroDuration(),
+          "analyze: the time for each position, up to 5s. 0 picks one to suit.");
+ABSL_FLAG(bool, json, false, "Print one JSON value a line, for scripts.");
+ABSL_FLAG(bool, tls, false, "Use TLS, trusting the system's authorities.");
+ABSL_FLAG(std::string, tls_ca, "", "Use TLS, trusting the certificates in this PEM file.");
+ABSL_FLAG(std::string, tls_cert, "", "A PEM certificate for a server that wants one.");
+ABSL_FLAG(std::string, tls_key, "", "The PEM key of --tls_cert.");
+ABSL_FLAG(std::string, api_key_file, "", "A file whose first key is sent with every call.");
+
+namespace tictactoe::cli {
+namespace {
+
+constexpr Program kProgram = {"tictactoe",
+                              R"(Plays classic and Ultimate tic-tac-toe on a tictactoe-server.
+
+  tictactoe play           two people at this keyboard, or you and a --bot
+  tictactoe host           start a game, and print the command for a friend
+  tictactoe join CODE      take the seat that a friend has offered
+  tictactoe resume ID      return to one of your games
+  tictactoe watch ID       follow any game to its end
+  tictactoe show ID        draw any game as it is now
+  tictactoe list           list the games that you have made
+  tictactoe delete ID      remove one of them
+  tictactoe analyze GAME   the best move, or where a finished game was lost;
+                           GAME is an id, a record, or - to read a record
+
+Examples:
+  tictactoe play --variant=ultimate --bot=4
+  tictactoe host --name=Ann --clock=5m+3s
+  tictactoe analyze 1 3 4 8 7
+
+Each flag can also come from the environment: TICTACTOE_SERVER for --server.
+)",
+                              "TICTACTOE_"};
+
+bool ReadSpan(absl::string_view text, google::protobuf::Duration& out) {
+  absl::Duration span;
+  if (!absl::ParseDuration(text, &span) || span < absl::ZeroDuration()) return false;
+  out.set_seconds(absl::IDivDuration(span, absl::Seconds(1), &span));
+  out.set_nanos(static_cast<int>(absl::ToInt64Nanoseconds(span)));
+  return true;
+}
+
+bool ReadClock(absl::string_view text, v1::TimeControl& control) {
+  if (absl::ConsumeSuffix(&text, "/move")) return ReadSpan(text, *control.mutable_per_move());
+  const std::vector<absl::string_view> parts = absl::StrSplit(text, absl::MaxSplits('+', 1));
+  return ReadSpan(parts[0], *control.mutable_initial()) &&
+         (parts.size() == 1 || ReadSpan(parts[1], *control.mutable_increment()));
+}
+
+absl::Status ReadConnection(Flags& flags) {
+  client::Options& options = flags.connection;
+  options.server = absl::GetFlag(FLAGS_server);
+  options.tls = absl::GetFlag(FLAGS_tls);
+  options.tls_ca = absl::GetFlag(FLAGS_tls_ca);
+  options.tls_cert = absl::GetFlag(FLAGS_tls_cert);
+  options.tls_key = absl::GetFlag(FLAGS_tls_key);
+  const std::string key_file = absl::GetFlag(FLAGS_api_key_file);
+
+  const std::string server =
+      options.server == client::Options().server ? "" : " --server=" + options.server;
+  const bool tls = options.tls || !options.tls_ca.empty() || !options.tls_cert.empty();
+  flags.friend_connection_flags = server + (tls ? " --tls" : "");
+  const char* inherited = std::getenv("TICTACTOE_SERVER");
+  flags.own_connection_flags =
+      (inherited && inherited == options.server ? "" : server) + (options.tls ? " --tls" : "");
+  for (const auto& [name, path] :
+       {std::pair(" --tls_ca=", options.tls_ca), std::pair(" --tls_cert=", options.tls_cert),
+        std::pair(" --tls_key=", options.tls_key), std::pair(" --api_key_file=", key_file)}) {
+    if (!path.empty()) flags.own_connection_flags += name + path;
+  }
+
+  if (key_file.empty()) return absl::OkStatus();
+  const std::optional<std::string> text = ReadFile(key_file, 1 << 20);
+  if (!text)
+    return absl::InvalidArgumentError("Cannot read " + key_file + ": " + std::strerror(errno));
+  const std::vector<Line> keys = ReadLines(*text);
+  if (keys.empty()) return absl::InvalidArgumentError(key_file + " holds no key.");
+  options.api_key = keys.front().text;
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckName(const std::string& name) {
+  if (IsPrintable(name) && CountCodePoints(Trim(name)) <= 64) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "A name is up to 64 characters of UTF-8, with no control characters.");
+}
+
+absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
+  Flags flags = {.words = ReadCommandLine(kProgram, argc, argv),
+                 .json = absl::GetFlag(FLAGS_json),
+                 .rules = {absl::GetFlag(FLAGS_variant), absl::GetFlag(FLAGS_tiebreak)},
+                 .bot = absl::GetFlag(FLAGS_bot),
+                 .name = absl::GetFlag(FLAGS_name),
+                 .time = absl::GetFlag(FLAGS_time)};
+  if (flags.bot < 0 || flags.bot > 10)
+    return absl::InvalidArgumentError("--bot is a level from 1 to 10.");
+  const std::string side = absl::AsciiStrToLower(absl::GetFlag(FLAGS_as));
+  flags.side = side == "x" ? v1::MARK_X : side == "o" ? v1::MARK_O : v1::MARK_UNSPECIFIED;
+  if (!side.empty() && flags.side == v1::MARK_UNSPECIFIED)
+    return absl::InvalidArgumentError("--as is x or o.");
+
+  v1::CreateGameRequest& game = flags.game;
+  game.set_variant(flags.rules.variant == Variant::kUltimate ? v1::VARIANT_ULTIMATE
+                                                             : v1::VARIANT_CLASSIC);
+  game.set_tiebreak(flags.rules.tiebreak == Tiebreak::kNone ? v1::TIEBREAK_NONE
+                                                            : v1::TIEBREAK_MOST_BOARDS);
+  game.mutable_x()->set_name(absl::GetFlag(FLAGS_x_name));
+  game.mutable_o()->set_name(absl::GetFlag(FLAGS_o_name));
+  const Record opening = ReadRecord(absl::GetFlag(FLAGS_opening), flags.rules);
+  if (!opening.error.empty()) return absl::InvalidArgumentError("--opening: " + opening.error);
+  game.set_opening(WriteRecord(opening.moves));
+  if (const std::string clock = absl::GetFlag(FLAGS_clock);
+      !clock.empty() && !ReadClock(clock, *game.mutable_time_control())) {
+    return absl::InvalidArgumentError("--clock looks like 5m, 5m+3s or 30s/move.");
+  }
+  absl::Status status = ReadConnection(flags);
+  for (const std::string& name : {flags.name, game.x().name(), game.o().name()})
+    status.Update(CheckName(name));
+  return status.ok() ? absl::StatusOr<Flags>(std::move(flags)) : status;
+}
+
+}  // namespace tictactoe::cli

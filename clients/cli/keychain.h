@@ -1,0 +1,20 @@
+// The secrets that this user holds: small files, for their eyes only, under the XDG state folder.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace tictactoe::cli::keychain {
+
+// Empty if there is none.
+std::string Get(const std::string& name);
+
+// Saves `value` durably unless the name has one already. Returns whichever it has now.
+absl::StatusOr<std::string> Keep(const std::string& name, const std::string& value);
+
+std::vector<std::string> NamesStartingWith(const std::string& prefix);
+void Forget(const std::string& name);
+
+}  // namespace tictactoe::cli::keychain

@@ -1,0 +1,76 @@
+// A blocking client over the generated stubs, which adds deadlines and safe retries.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "tictactoe/v1/analysis_service.pb.h"
+#include "tictactoe/v1/game_service.pb.h"
+
+namespace tictactoe::client {
+
+struct Options {
+  // Any gRPC target. Calls are spread over all the addresses that it resolves to.
+  std::string server = "127.0.0.1:50051";
+  std::string api_key;
+
+  // Naming any of the files also turns TLS on. Each is read again when it changes.
+  bool tls = false;
+  std::string tls_ca;  // Empty trusts the system's authorities.
+  std::string tls_cert;
+  std::string tls_key;
+
+  // The deadline of one attempt.
+  absl::Duration attempt_time = absl::Seconds(10);
+  // How long to go on retrying; and how long if no server has ever answered this client.
+  absl::Duration patience = absl::Seconds(60);
+  absl::Duration first_patience = absl::Seconds(60);
+
+  // Hears the cause when the server is lost, and OK when it is back. Any calling thread may run it.
+  std::function<void(const absl::Status&)> on_connection = [](const absl::Status&) {};
+};
+
+// A random string fit for an owner token, a seat token or a request id.
+std::string NewSecret();
+
+// The server's reason for a refusal, such as "CELL_TAKEN"; empty for any other status.
+std::string ReasonOf(const absl::Status& status);
+
+// Safe to share between threads. Where a request lacks the field that makes it safe to repeat, the
+// client fills it in; to survive a crash of your own as well, choose it and save it before the
+// call.
+class Client {
+ public:
+  explicit Client(Options options);
+  ~Client();
+
+  absl::StatusOr<v1::CreateGameResponse> CreateGame(v1::CreateGameRequest request);
+  absl::StatusOr<v1::GetGameResponse> GetGame(const v1::GetGameRequest& request);
+  absl::StatusOr<v1::MakeMoveResponse> MakeMove(v1::MakeMoveRequest request);
+  absl::StatusOr<v1::JoinGameResponse> JoinGame(v1::JoinGameRequest request);
+  absl::StatusOr<v1::ResignGameResponse> ResignGame(const v1::ResignGameRequest& request);
+  absl::StatusOr<v1::ListGamesResponse> ListGames(const v1::ListGamesRequest& request);
+  // OK also if the game is gone after an attempt whose answer was lost.
+  absl::Status DeleteGame(const v1::DeleteGameRequest& request);
+  absl::StatusOr<v1::AnalyzePositionResponse> AnalyzePosition(
+      const v1::AnalyzePositionRequest& request);
+
+  // Passes on each version once and in order, across broken streams, and no heartbeats. Returns OK
+  // after a finished game's last version, and CANCELLED after `stop`.
+  absl::Status WatchGame(v1::WatchGameRequest request,
+                         const std::function<void(const v1::WatchGameResponse&)>& on_version,
+                         const std::stop_token& stop = {});
+
+  // The game alone.
+  absl::StatusOr<v1::Game> GetGame(const std::string& id);
+
+ private:
+  class Connection;
+  std::unique_ptr<Connection> connection_;
+};
+
+}  // namespace tictactoe::client

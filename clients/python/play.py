@@ -1,0 +1,84 @@
+"""Joins a game and plays it at random, knowing none of the rules.
+
+It runs on the stubs that ./generate writes.
+"""
+
+import argparse
+import random
+import secrets
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import grpc
+from tictactoe.v1 import game_pb2 as game_pb
+from tictactoe.v1 import game_service_pb2 as service_pb
+from tictactoe.v1.game_service_pb2_grpc import GameServiceStub
+
+# With this, gRPC itself repeats a call that fails with UNAVAILABLE.
+SERVICE_CONFIG = Path(__file__).parents[2] / "proto" / "service_config.json"
+DEADLINE_SECONDS = 30
+
+
+def follow(stub: GameServiceStub, game: game_pb.Game) -> Iterator[game_pb.Game]:
+    """Yields each version from `game` to the last, resuming a broken stream."""
+    request = service_pb.WatchGameRequest(game_id=game.id, from_version=game.version)
+    while True:
+        try:
+            for message in stub.WatchGame(request):
+                if message.HasField("game"):
+                    request.from_version = message.game.version + 1
+                    yield message.game
+            return
+        except grpc.RpcError as error:
+            if error.code() != grpc.StatusCode.UNAVAILABLE:
+                raise
+            time.sleep(0.2)
+
+
+def play(stub: GameServiceStub, code: str, name: str) -> game_pb.Game:
+    """Takes the seat that `code` offers, and returns the finished game."""
+    game_id, _, invitation = code.partition(".")
+    token = secrets.token_hex(16)  # Choosing it makes the join safe to repeat.
+    join = service_pb.JoinGameRequest(
+        game_id=game_id, invitation=invitation, name=name, seat_token=token
+    )
+    seat = stub.JoinGame(join, timeout=DEADLINE_SECONDS)
+    game: game_pb.Game = seat.game
+    for game in follow(stub, seat.game):
+        if game.turn != seat.mark:
+            continue
+        move = service_pb.MakeMoveRequest(
+            game_id=game_id,
+            seat_token=token,
+            move=random.choice(game.legal_moves),
+            move_number=game.next_move_number,  # Makes the move safe to repeat.
+        )
+        try:
+            stub.MakeMove(move, timeout=DEADLINE_SECONDS)
+        except grpc.RpcError as error:
+            # The game ended by resignation or on time, as the stream will say.
+            if error.code() != grpc.StatusCode.FAILED_PRECONDITION:
+                raise
+    return game
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("code", help="GAME_ID.INVITATION, as `tictactoe host` prints")
+    parser.add_argument("--server", default="127.0.0.1:50051")
+    parser.add_argument("--name", default="Python")
+    arguments = parser.parse_args()
+    options = [("grpc.service_config", SERVICE_CONFIG.read_text())]
+    with grpc.insecure_channel(arguments.server, options) as channel:
+        try:
+            game = play(GameServiceStub(channel), arguments.code, arguments.name)
+        except grpc.RpcError as error:
+            sys.exit(f"{error.code().name}: {error.details()}")
+    results = {game_pb.MARK_X: "X wins", game_pb.MARK_O: "O wins"}
+    print(game.record, results.get(game.winner, "draw"), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

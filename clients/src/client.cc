@@ -1,0 +1,274 @@
+#include "tictactoe/client/client.h"
+
+#include <grpcpp/create_channel.h>
+#include <grpcpp/security/credentials.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <random>
+
+#include "absl/strings/cord.h"
+#include "absl/strings/escaping.h"
+#include "absl/time/clock.h"
+#include "google/rpc/error_details.pb.h"
+#include "google/rpc/status.pb.h"
+#include "tictactoe/v1/analysis_service.grpc.pb.h"
+#include "tictactoe/v1/game_service.grpc.pb.h"
+
+namespace tictactoe::client {
+namespace {
+
+constexpr absl::string_view kReasonKey = "tictactoe/reason";
+constexpr absl::Duration kFirstBackoff = absl::Milliseconds(20);
+constexpr absl::Duration kLongestBackoff = absl::Seconds(1);
+
+absl::Status FromGrpc(const grpc::Status& status) {
+  absl::Status result(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+  google::rpc::Status details;
+  if (status.ok() || !details.ParseFromString(status.error_details())) return result;
+  for (const auto& detail : details.details()) {
+    if (google::rpc::ErrorInfo info; detail.UnpackTo(&info))
+      result.SetPayload(kReasonKey, absl::Cord(info.reason()));
+  }
+  return result;
+}
+
+// A server that is stopping cancels the calls that it has not begun.
+bool IsTransient(const absl::Status& status) {
+  return absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status) ||
+         absl::IsCancelled(status);
+}
+
+std::shared_ptr<grpc::ChannelCredentials> Credentials(const Options& options) {
+  namespace tls = grpc::experimental;
+  if (options.tls_ca.empty() && options.tls_cert.empty()) {
+    return options.tls ? grpc::SslCredentials({}) : grpc::InsecureChannelCredentials();
+  }
+  tls::TlsChannelCredentialsOptions settings;
+  settings.set_certificate_provider(std::make_shared<tls::FileWatcherCertificateProvider>(
+      options.tls_key, options.tls_cert, options.tls_ca, /*refresh_interval_sec=*/1));
+  if (!options.tls_ca.empty()) settings.watch_root_certs();
+  if (!options.tls_cert.empty()) settings.watch_identity_key_cert_pairs();
+  return tls::TlsCredentials(settings);
+}
+
+// gRPC would abort on the first and the last of these, and wait for ever for a missing file.
+absl::Status CheckOptions(const Options& options) {
+  if (options.tls_cert.empty() != options.tls_key.empty()) {
+    return absl::InvalidArgumentError("A client certificate needs both tls_cert and tls_key.");
+  }
+  for (const std::string& path : {options.tls_ca, options.tls_cert, options.tls_key}) {
+    if (!path.empty() && access(path.c_str(), R_OK) != 0)
+      return absl::InvalidArgumentError("Cannot read " + path + ".");
+  }
+  if (!std::ranges::all_of(options.api_key, [](char c) { return c > ' ' && c <= '~'; })) {
+    return absl::InvalidArgumentError("An API key is printable ASCII without spaces.");
+  }
+  return absl::OkStatus();
+}
+
+std::shared_ptr<grpc::Channel> OpenChannel(const Options& options) {
+  grpc::ChannelArguments arguments;
+  arguments.SetLoadBalancingPolicyName("round_robin");
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 1000);
+  arguments.SetInt(GRPC_ARG_DNS_MIN_TIME_BETWEEN_RESOLUTIONS_MS, 1000);
+  // Finds a dead connection under a quiet watch. The server allows a ping every 10 s.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  return grpc::CreateCustomChannel(options.server, Credentials(options), arguments);
+}
+
+}  // namespace
+
+class Client::Connection {
+ public:
+  // The waits between one call's attempts.
+  class Backoff {
+   public:
+    explicit Backoff(Connection& connection) : connection_(connection) {}
+
+    void Reset() {
+      delay_ = kFirstBackoff;
+      failing_since_ = absl::InfiniteFuture();
+      connection_.Note(absl::OkStatus());
+    }
+
+    // Waits and returns true if `status` is worth another attempt.
+    bool Retry(const absl::Status& status, const std::stop_token& stop) {
+      if (stop.stop_requested()) return false;
+      if (!IsTransient(status)) {
+        Reset();
+        return false;
+      }
+      if (!ReasonOf(status).empty()) connection_.answered_ = true;
+      const Options& options = connection_.options_;
+      const absl::Time now = absl::Now();
+      failing_since_ = std::min(failing_since_, now);
+      if (now - failing_since_ >=
+          (connection_.answered_ ? options.patience : options.first_patience))
+        return false;
+      connection_.Note(status);
+
+      // Jitter keeps a crowd of clients from returning all at once.
+      std::random_device random;
+      const auto until =
+          absl::ToChronoTime(now + delay_ * std::uniform_real_distribution(0.5, 1.0)(random));
+      delay_ = std::min(delay_ * 2, kLongestBackoff);
+      // A blocking client's channel reconnects only while something waits on it.
+      connection_.channel_->WaitForConnected(until);
+      std::mutex mutex;
+      std::unique_lock lock(mutex);
+      std::condition_variable_any().wait_until(lock, stop, until, [] { return false; });
+      return !stop.stop_requested();
+    }
+
+   private:
+    Connection& connection_;
+    absl::Duration delay_ = kFirstBackoff;
+    absl::Time failing_since_ = absl::InfiniteFuture();
+  };
+
+  explicit Connection(Options options)
+      : options_(std::move(options)),
+        invalid_(CheckOptions(options_)),
+        channel_(OpenChannel(invalid_.ok() ? options_ : Options())),
+        games_(channel_),
+        analysis_(channel_) {}
+
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                             Response*),
+                                const Request& request, int* attempts = nullptr) {
+    if (!invalid_.ok()) return invalid_;
+    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_));
+    for (Backoff backoff(*this);;) {
+      grpc::ClientContext context;
+      Authorize(context);
+      context.set_deadline(absl::ToChronoTime(absl::Now() + options_.attempt_time));
+      Response response;
+      const absl::Status status = FromGrpc((stub.*method)(&context, request, &response));
+      if (attempts != nullptr) ++*attempts;
+      if (!backoff.Retry(status, {}))
+        return status.ok() ? absl::StatusOr<Response>(std::move(response)) : status;
+    }
+  }
+
+  absl::Status Watch(v1::WatchGameRequest request,
+                     const std::function<void(const v1::WatchGameResponse&)>& on_version,
+                     const std::stop_token& stop) {
+    if (!invalid_.ok()) return invalid_;
+    int passed_on = 0;
+    for (Backoff backoff(*this);;) {
+      grpc::ClientContext context;
+      Authorize(context);
+      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+      const auto stream = games_.WatchGame(&context, request);
+      for (v1::WatchGameResponse message; stream->Read(&message);) {
+        backoff.Reset();
+        if (message.game().version() <= passed_on) continue;
+        // A new stream starts with the version already seen, which shows at once that it works.
+        request.set_from_version(passed_on = message.game().version());
+        on_version(message);
+      }
+      absl::Status status = FromGrpc(stream->Finish());
+      if (!backoff.Retry(status, stop))
+        return stop.stop_requested() ? absl::CancelledError() : status;
+    }
+  }
+
+ private:
+  void Authorize(grpc::ClientContext& context) const {
+    if (!options_.api_key.empty())
+      context.AddMetadata("authorization", "Bearer " + options_.api_key);
+  }
+
+  void Note(const absl::Status& status) {
+    if (status.ok()) answered_ = true;
+    if (answered_ && lost_.exchange(!status.ok()) == status.ok()) options_.on_connection(status);
+  }
+
+  const Options options_;
+  const absl::Status invalid_;
+  const std::shared_ptr<grpc::Channel> channel_;
+  v1::GameService::Stub games_;
+  v1::AnalysisService::Stub analysis_;
+  std::atomic<bool> answered_ = false;
+  std::atomic<bool> lost_ = false;
+};
+
+std::string NewSecret() {
+  std::string bytes(16, '\0');
+  if (getentropy(bytes.data(), bytes.size()) != 0)
+    std::abort();  // A guessable secret would be worse.
+  return absl::BytesToHexString(bytes);
+}
+
+std::string ReasonOf(const absl::Status& status) {
+  return std::string(status.GetPayload(kReasonKey).value_or(absl::Cord()));
+}
+
+Client::Client(Options options) : connection_(std::make_unique<Connection>(std::move(options))) {}
+Client::~Client() = default;
+
+absl::StatusOr<v1::CreateGameResponse> Client::CreateGame(v1::CreateGameRequest request) {
+  if (request.owner_token().empty()) request.set_owner_token(NewSecret());
+  if (request.request_id().empty()) request.set_request_id(NewSecret());
+  return connection_->Call(&v1::GameService::Stub::CreateGame, request);
+}
+
+absl::StatusOr<v1::GetGameResponse> Client::GetGame(const v1::GetGameRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::GetGame, request);
+}
+
+absl::StatusOr<v1::Game> Client::GetGame(const std::string& id) {
+  v1::GetGameRequest request;
+  request.set_game_id(id);
+  const absl::StatusOr<v1::GetGameResponse> response = GetGame(request);
+  return response.ok() ? absl::StatusOr<v1::Game>(response->game()) : response.status();
+}
+
+absl::StatusOr<v1::MakeMoveResponse> Client::MakeMove(v1::MakeMoveRequest request) {
+  if (request.move_number() == 0) {
+    const absl::StatusOr<v1::Game> game = GetGame(request.game_id());
+    if (!game.ok()) return game.status();
+    request.set_move_number(game->next_move_number());
+  }
+  return connection_->Call(&v1::GameService::Stub::MakeMove, request);
+}
+
+absl::StatusOr<v1::JoinGameResponse> Client::JoinGame(v1::JoinGameRequest request) {
+  if (request.seat_token().empty()) request.set_seat_token(NewSecret());
+  return connection_->Call(&v1::GameService::Stub::JoinGame, request);
+}
+
+absl::StatusOr<v1::ResignGameResponse> Client::ResignGame(const v1::ResignGameRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::ResignGame, request);
+}
+
+absl::StatusOr<v1::ListGamesResponse> Client::ListGames(const v1::ListGamesRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::ListGames, request);
+}
+
+absl::Status Client::DeleteGame(const v1::DeleteGameRequest& request) {
+  int attempts = 0;
+  const absl::Status status =
+      connection_->Call(&v1::GameService::Stub::DeleteGame, request, &attempts).status();
+  return absl::IsNotFound(status) && attempts > 1 ? absl::OkStatus() : status;
+}
+
+absl::StatusOr<v1::AnalyzePositionResponse> Client::AnalyzePosition(
+    const v1::AnalyzePositionRequest& request) {
+  return connection_->Call(&v1::AnalysisService::Stub::AnalyzePosition, request);
+}
+
+absl::Status Client::WatchGame(v1::WatchGameRequest request,
+                               const std::function<void(const v1::WatchGameResponse&)>& on_version,
+                               const std::stop_token& stop) {
+  return connection_->Watch(std::move(request), on_version, stop);
+}
+
+}  // namespace tictactoe::client
