@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: tictactoe
+spec:
+  ports:
+    - {name: grpc, port: 50051, targetPort: grpc, appProtocol: grpc}

@@ -1,0 +1,31 @@
+# Resolves to every ready pod, so that a client can spread its calls over them.
+apiVersion: v1
+kind: Service
+metadata:
+  name: tictactoe-replicas
+spec:
+  clusterIP: None
+  selector: {app.kubernetes.io/name: tictactoe}
+  ports:
+    - {name: grpc, port: 50051, targetPort: grpc, appProtocol: grpc}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: tictactoe
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: tictactoe}
+  policyTypes: [Ingress, Egress]
+  ingress:
+    - from:
+        - podSelector: {}
+        - namespaceSelector:
+            matchLabels: {tictactoe-client: "true"}
+      ports: [{port: grpc}]
+    - from:
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: monitoring}
+      ports: [{port: metrics}]
+  egress:
+    - ports: [{port: 5432}, {port: 6432}, {port: 53}, {port: 53, protocol: UDP}]

@@ -1,0 +1,22 @@
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: tictactoe
+spec:
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: tictactoe}
+  minReplicas: 3
+  maxReplicas: 12  # At five connections each, within PostgreSQL's default of 100.
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: {type: Utilization, averageUtilization: 80}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: tictactoe
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: {app.kubernetes.io/name: tictactoe}
