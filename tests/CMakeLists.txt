@@ -1,0 +1,56 @@
+find_package(GTest CONFIG REQUIRED)
+option(TICTACTOE_BUILD_FUZZERS "Build the libFuzzer targets; needs Clang and a sanitizer" OFF)
+
+add_subdirectory(bench)
+
+# Tests compile much sooner with less optimisation.
+add_compile_options(-O0)
+
+add_library(test_support STATIC support/postgres.cc support/process.cc)
+target_compile_definitions(test_support PRIVATE TICTACTOE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC Threads::Threads)
+
+add_library(test_server STATIC support/server.cc)
+target_link_libraries(test_server PUBLIC test_support tictactoe_proto absl::status absl::str_format)
+
+add_executable(tictactoe-robustness robustness/checkers.cc robustness/cutter.cc robustness/main.cc robustness/users.cc)
+target_link_libraries(tictactoe-robustness PRIVATE test_server tictactoe::client tictactoe_command_line)
+add_test(NAME robustness COMMAND tictactoe-robustness --moves=1000 --faults=5)
+add_test(NAME rolling_restart COMMAND tictactoe-robustness --moves=500 --faults=3 --rolling)
+
+# All that ctest needs, without the benchmarks.
+add_custom_target(tests DEPENDS tictactoe tictactoe-engine tictactoe-match tictactoe-robustness tictactoe-server)
+
+# A GoogleTest program, run in SHARDS parts at once.
+function(tictactoe_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" SHARDS "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  add_dependencies(tests ${name})
+  target_link_libraries(${name} PRIVATE GTest::gmock_main test_support tictactoe::engine ${arg_LIBRARIES})
+  foreach(shard RANGE 1 ${arg_SHARDS})
+    math(EXPR index "${shard} - 1")
+    add_test(NAME ${name}.${shard} COMMAND ${name} --gtest_brief=1)
+    set_tests_properties(${name}.${shard} PROPERTIES TIMEOUT 600
+      ENVIRONMENT "GTEST_TOTAL_SHARDS=${arg_SHARDS};GTEST_SHARD_INDEX=${index}")
+  endforeach()
+endfunction()
+
+tictactoe_test(engine_tests SHARDS 2
+  SOURCES engine/notation_test.cc engine/rules_test.cc engine/search_test.cc
+  LIBRARIES tictactoe_ugi protobuf::libprotobuf)
+target_compile_options(engine_tests PRIVATE -O1)
+tictactoe_test(core_tests SHARDS 1
+  SOURCES robustness/checkers.cc robustness/checkers_test.cc service/core_test.cc service/decide_test.cc
+          service/store_test.cc
+  LIBRARIES tictactoe_play)
+tictactoe_test(end_to_end_tests SHARDS 3
+  SOURCES end_to_end/bots_test.cc end_to_end/callers_test.cc end_to_end/durability_test.cc
+          end_to_end/life_test.cc end_to_end/operation_test.cc end_to_end/play_test.cc
+          end_to_end/programs_test.cc end_to_end/prompt_test.cc end_to_end/replicas_test.cc
+          end_to_end/security_test.cc end_to_end/terminal_test.cc end_to_end/watch_test.cc
+  LIBRARIES test_server)
+set_target_properties(end_to_end_tests PROPERTIES UNITY_BUILD ON)
+
+if(TICTACTOE_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,15 @@
+find_package(benchmark CONFIG REQUIRED)
+find_library(NGHTTP2_LIBRARY nghttp2 REQUIRED)
+
+add_executable(tictactoe-match match_main.cc)
+target_link_libraries(tictactoe-match PRIVATE test_support tictactoe_command_line)
+
+add_executable(tictactoe-engine-bench engine_bench.cc)
+target_link_libraries(tictactoe-engine-bench PRIVATE tictactoe::engine benchmark::benchmark_main)
+
+add_executable(tictactoe-bench
+  bench_main.cc floor.cc generator.cc neighbours.cc players.cc replicas.cc scale.cc speed.cc stress.cc)
+set_target_properties(tictactoe-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(tictactoe-bench PRIVATE -O1)
+target_link_libraries(tictactoe-bench PRIVATE test_server tictactoe_command_line tictactoe_rpc ${NGHTTP2_LIBRARY})
+add_dependencies(tictactoe-bench tictactoe-server)

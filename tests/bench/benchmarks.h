@@ -1,0 +1,35 @@
+// The benchmarks of the service. Each starts its own servers on loopback.
+#pragma once
+
+#include <string>
+
+#include "tests/bench/samples.h"
+
+namespace tictactoe::bench {
+
+// Records a figure. Dots in `name` nest it in the JSON.
+void Report(const std::string& name, double value);
+
+inline void ReportLatency(const std::string& name, const Samples& milliseconds) {
+  Report(name + ".p50", milliseconds.Median());
+  Report(name + ".p99", milliseconds.Quantile(0.99));
+  Report(name + ".p999", milliseconds.Quantile(0.999));
+}
+
+// `quick` trades accuracy for time.
+void Moves(bool quick);
+void Watchers(bool quick);
+void Scale(bool quick);
+void ScaleOnPostgres(bool quick);
+void Neighbours(bool quick);
+void Timeouts(bool quick);
+void Replicas(bool quick);
+void Overload(bool quick);
+void Soak(bool quick);
+
+// Stores games of one owner until there are `count`, in a store that is not being served. A hundred
+// of the first 100,000 are waiting, and another hundred have the label rare=yes.
+inline const std::string kFillOwner = "the-owner-of-every-stored-game";
+void Fill(const std::string& store, int count, bool expired = false);
+
+}  // namespace tictactoe::bench

@@ -1,0 +1,91 @@
+#include "tests/bench/players.h"
+
+#include <sys/prctl.h>
+
+namespace tictactoe::bench {
+
+Players::Players(Generator& generator, int target, int games, bool checked)
+    : generator_(generator), target_(target), checked_(checked), tables_(games) {
+  for (Table& table : tables_) Create(table);
+  Settle();
+}
+
+void Players::Create(Table& table) {
+  v1::CreateGameRequest request;
+  request.set_variant(v1::VARIANT_ULTIMATE);
+  table.position = Position({Variant::kUltimate});
+  generator_.Call(
+      target_, "GameService/CreateGame", request,
+      {[&table](std::string_view bytes) { table.created.ParseFromString(std::string(bytes)); },
+       [this, &table](int code) {
+         Require(code == 0, "every game is made");
+         idle_.push_back(&table);
+       }});
+}
+
+void Players::Move(const std::function<void()>& done) {
+  Table& table = *idle_.front();
+  idle_.pop_front();
+  const tictactoe::Move move = RandomMove(table.position, random_);
+  request_.set_game_id(table.created.game().id());
+  request_.set_seat_token(table.position.turn() == Mark::kX ? table.created.x_token()
+                                                            : table.created.o_token());
+  request_.mutable_move()->set_board(move.board);
+  request_.mutable_move()->set_cell(move.cell);
+  table.position.Play(move);
+  request_.set_move_number(table.position.moves_played());
+
+  const auto check = [this, &table](std::string_view bytes) {
+    reply_bytes_ += bytes.size();
+    const bool parsed = reply_.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+    const v1::Game& game = reply_.game();
+    Require(parsed && (!checked_ || (game.version() == table.position.moves_played() + 1 &&
+                                     game.legal_moves_size() == table.position.CountMoves() &&
+                                     game.required_board() == table.position.required_board())),
+            "every reply agrees with the engine");
+  };
+  generator_.Call(target_, "GameService/MakeMove", request_,
+                  {check, [this, &table, done](int code) {
+                     Require(code == 0, "every move is accepted");
+                     ++moves_;
+                     done();
+                     table.position.over() ? Create(table) : idle_.push_back(&table);
+                   }});
+}
+
+void Players::Settle() {
+  generator_.RunUntil([&] { return idle_.size() == tables_.size(); });
+}
+
+double Players::Flood(double seconds) {
+  const int64_t before = moves_;
+  const Stopwatch watch;
+  generator_.RunUntil([&] {
+    MoveAll();
+    return watch.seconds() >= seconds;
+  });
+  Settle();
+  return static_cast<double>(moves_ - before) / watch.seconds();
+}
+
+Samples Players::Pace(double rate, double seconds) {
+  prctl(PR_SET_TIMERSLACK, 1);  // Waking late would be charged to the server.
+  Samples latencies;
+  const auto gap = std::chrono::nanoseconds(static_cast<int64_t>(1e9 / rate));
+  Clock::time_point due = Clock::now();
+  for (auto left = static_cast<int64_t>(rate * seconds); left > 0;) {
+    for (; left > 0 && due <= Clock::now() && !idle_.empty(); --left, due += gap)
+      Move([&latencies, since = Stopwatch{due}] { latencies.Add(1000 * since.seconds()); });
+    generator_.Step(idle_.empty() ? Clock::now() + gap : due);
+  }
+  Settle();
+  return latencies;
+}
+
+v1::WatchGameRequest WatchRequest(const std::string& id) {
+  v1::WatchGameRequest request;
+  request.set_game_id(id);
+  return request;
+}
+
+}  // namespace tictactoe::bench

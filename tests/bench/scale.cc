@@ -1,0 +1,124 @@
+// What changes when the store holds ten times the games.
+#include <csignal>
+#include <map>
+
+#include "service/play/secrets.h"
+#include "service/store/postgres.h"
+#include "service/store/sqlite.h"
+#include "tests/bench/benchmarks.h"
+#include "tests/bench/players.h"
+#include "tests/support/postgres.h"
+#include "tests/support/server.h"
+
+namespace tictactoe::bench {
+namespace {
+
+bool IsSqlite(const std::string& store) { return store.starts_with("sqlite:"); }
+
+service::Backend Open(const std::string& store) {
+  return (IsSqlite(store) ? service::OpenSqlite(store.substr(7)) : service::OpenPostgres(store, 1))
+      .value();
+}
+
+// A random game, played to its end unless it is waiting.
+service::GamePtr StoredGame(int number, const service::Verifier& owner, bool expired) {
+  const auto setup = std::make_shared<service::Setup>(service::Setup{
+      service::NewGameId(), {{Variant::kUltimate}}, owner, "request-" + std::to_string(number)});
+  const int slot = number < 100'000 ? number % 1000 : -1;
+  setup->settings.seats[1].open = slot == 0;
+  if (slot == 1) setup->settings.labels["rare"] = "yes";
+  const absl::Time time = absl::FromUnixMicros(absl::ToUnixMicros(absl::Now())) - absl::Hours(2);
+  const auto game = std::make_shared<service::Game>(setup, time);
+  game->set_retention(absl::Hours(expired ? 1 : 720));
+  for (Random random(number); game->state() == service::GameState::kInProgress;)
+    game->Apply({time, service::Event::kMoved, game->position().turn(),
+                 RandomMove(game->position(), random)});
+  return game;
+}
+
+// The median of `task`'s times, in milliseconds.
+double Time(const std::function<void()>& task) {
+  Samples times;
+  for (int i = 0; i < 50; ++i) {
+    const Stopwatch watch;
+    task();
+    times.Add(1000 * watch.seconds());
+  }
+  return times.Median();
+}
+
+void Measure(const std::string& store, std::map<std::string, Samples>& figures) {
+  {
+    const service::Backend backend = Open(store);
+    figures["poll_ms"].Add(Time([&] {
+      for (const auto chore : {service::Chore::kPlay, service::Chore::kExpire})
+        Require(backend.writers[0]->Claim(chore, absl::Now(), absl::Now(), 64).ok(),
+                "polls succeed");
+    }));
+  }
+  const Stopwatch start;
+  testing::Server server({"--store=" + store});
+  figures["start_ms"].Add(1000 * start.seconds());
+  const testing::Api api(server.address());
+  for (const auto& [name, filter] : {std::pair("list_ms", ""),
+                                     {"list_rare_label_ms", "labels {key: 'rare' value: 'yes'}"},
+                                     {"list_rare_state_ms", "states: GAME_STATE_WAITING"}}) {
+    const std::string request = "owner_token: '" + kFillOwner + "' " + filter;
+    figures[name].Add(
+        Time([&] { Require(api.List(request)->games_size() == 50, "pages are full"); }));
+  }
+  Generator generator;
+  Players players(generator, generator.Connect(server.address()), 64);
+  figures["move_ms"].Add(players.Pace(200, 0.5).Median());
+  figures["moves_per_second"].Add(players.Flood(2));
+  figures["resident_mib"].Add(static_cast<double>(server.process().ResidentKib()) / 1024);
+  server.Stop(SIGTERM);
+}
+
+void Compare(const std::string& name, const std::array<std::string, 2>& stores, bool quick,
+             const std::function<void()>& settle) {
+  Fill(stores[0], 100'000);
+  Fill(stores[1], quick ? 200'000 : 1'000'000);
+  settle();
+  std::array<std::map<std::string, Samples>, 2> figures;
+  for (int round = 0; round < (quick ? 2 : 10); ++round)
+    Measure(stores[round % 2], figures[round % 2]);
+  for (const auto& [figure, small] : figures[0]) {
+    const std::string prefix = absl::StrCat(name, ".", figure);
+    Report(prefix + ".small", small.Median());
+    Report(prefix + ".large", figures[1][figure].Median());
+  }
+}
+
+}  // namespace
+
+void Fill(const std::string& store, int count, bool expired) {
+  const service::Backend backend = Open(store);
+  const service::Verifier owner = service::Owner(kFillOwner).key();
+  for (int number = 0; number < count;) {
+    std::vector<service::Write> writes(std::min(IsSqlite(store) ? 20'000 : 250, count - number));
+    for (service::Write& write : writes)
+      write = {service::Write::kInsert, StoredGame(number++, owner, expired)};
+    std::ranges::sort(writes, {}, [](const service::Write& write) { return write.game->id(); });
+    Require(backend.writers[0]->Commit(writes).ok(), "the store takes its games");
+  }
+}
+
+void Scale(bool quick) {
+  const testing::Scratch folder;
+  Compare("sqlite", {"sqlite:" + folder / "small.db", "sqlite:" + folder / "large.db"}, quick,
+          sync);
+}
+
+void ScaleOnPostgres(bool quick) {
+  testing::Postgres postgres;
+  const std::array names = {postgres.NewDatabase(), postgres.NewDatabase()};
+  Compare("postgres", {postgres.Url(names[0]), postgres.Url(names[1])}, quick, [&] {
+    for (const std::string& name : names) postgres.Sql(name, "VACUUM ANALYZE");
+    postgres.Sql(names[1], "CHECKPOINT");
+    Report("postgres.large_mib",
+           std::stod(postgres.Sql(names[1], "SELECT pg_database_size(current_database()) >> 20")));
+  });
+}
+
+}  // namespace tictactoe::bench

@@ -1,0 +1,116 @@
+// Callers that share no code with the server: grpcurl, Python, and the commands in the manual.
+#include <filesystem>
+#include <sstream>
+
+#include "tests/end_to_end/fixture.h"
+
+namespace tictactoe::testing {
+namespace {
+
+class Callers : public ServerTest {
+ protected:
+  std::string Grpcurl(const Words& words, const std::string& data = "{}") const {
+    Words command = {"grpcurl", "-plaintext", "-d", data, server_.address()};
+    command.insert(command.end(), words.begin(), words.end());
+    return Execute(command).output;
+  }
+
+  // Runs the page's `sh` blocks as one script, against this test's server. Anything that asks for
+  // input is told to resign.
+  std::string RunPage(const std::string& page) const {
+    std::string script = "cd " + folder_.path() + "\n";
+    std::istringstream lines(Contents(Source(page)));
+    bool inside = false;
+    for (std::string line; std::getline(lines, line);) {
+      if (line.starts_with("```")) {
+        inside = line == "```sh";
+      } else if (inside && !line.starts_with("deploy/run") && !line.starts_with("tests/run")) {
+        if (const size_t at = line.find("127.0.0.1:50051"); at != std::string::npos)
+          line.replace(at, 15, server_.address());
+        script += line + '\n';
+      }
+    }
+    std::filesystem::create_directory(folder_ / "build");
+    std::filesystem::create_directory_symlink(Binary(""), folder_ / "build/bin");
+    std::filesystem::create_directory_symlink(Source("proto"), folder_ / "proto");
+    const Ran ran =
+        Execute({"bash", "-c", "bash -euo pipefail \"$0\" < <(yes resign 2>&-)",
+                 folder_.Write("script", script)},
+                "", {"TICTACTOE_SERVER=" + server_.address(), "XDG_STATE_HOME=" + folder_.path()});
+    EXPECT_EQ(ran.code, 0) << ran.output;
+    return ran.output;
+  }
+};
+
+TEST_F(Callers, GrpcurlNeedsOnlyReflection) {
+  REQUIRE_TOOL("grpcurl");
+  const std::string games = "tictactoe.v1.GameService";
+  EXPECT_THAT(Grpcurl({"list"}), HasSubstr(games));
+  EXPECT_THAT(Grpcurl({"describe", games}), HasSubstr("stream .tictactoe.v1.WatchGameResponse"));
+  EXPECT_THAT(Grpcurl({"grpc.health.v1.Health/Check"}), HasSubstr("\"SERVING\""));
+
+  const std::string created = Grpcurl({games + "/CreateGame"}, R"({"opening": "1 3 4 8"})");
+  const auto request = [&](const std::string& rest) {
+    return Execute({"jq", "{gameId: .game.id, " + rest + "}"}, created).output;
+  };
+  const std::string refused =
+      Grpcurl({games + "/MakeMove"}, request("seatToken: .xToken, move: {cell: 3}"));
+  EXPECT_THAT(refused, HasSubstr("google.rpc.ErrorInfo"));
+  EXPECT_THAT(refused, HasSubstr(R"("reason": "CELL_TAKEN")"));
+  EXPECT_THAT(Grpcurl({games + "/MakeMove"}, request("seatToken: .xToken, move: {cell: 7}")),
+              HasSubstr(R"("winner": "MARK_X")"));
+  EXPECT_EQ(CountOf(Grpcurl({games + "/WatchGame"}, request("fromVersion: 1")), "\"event\""), 2);
+}
+
+TEST_F(Callers, TheReadmesCommandsWork) {
+  REQUIRE_TOOL("grpcurl");
+  const std::string output = RunPage("README.md");
+  EXPECT_THAT(output, HasSubstr("resigned"));
+  EXPECT_THAT(output, HasSubstr("legalMoves"));
+}
+
+TEST_F(Callers, TheApiGuidesCommandsWork) {
+  REQUIRE_TOOL("grpcurl");
+  const std::string output = RunPage("proto/README.md");
+  EXPECT_THAT(output, HasSubstr("CELL_TAKEN"));
+  EXPECT_THAT(output, HasSubstr("END_REASON_RESIGNATION"));
+}
+
+TEST_F(Callers, DeployRunServesAndPlays) {
+  if (std::error_code ignored;
+      !std::filesystem::equivalent(Binary(""), Source("build/bin"), ignored))
+    GTEST_SKIP() << "deploy/run uses build/, and these tests are in another folder";
+  const Words environment = {"XDG_STATE_HOME=" + folder_.path()};
+  const Ran first = Execute({Source("deploy/run"), "play"}, "Ann\nBob\n1\n3\n", environment);
+  EXPECT_EQ(first.code, 1);
+  const std::string resume = first.output.substr(first.output.find("To resume: ") + 11);
+  EXPECT_THAT(Execute({"sh", "-c", resume}, "4\n8\n7\n", environment).output,
+              HasSubstr("Ann wins"));
+
+  Process served({Source("deploy/run"), "--listen=127.0.0.1:0"}, environment);
+  EXPECT_EQ(Api(served.ReadUntil("play --server=").value()).Create().outcome, "OK");
+  served.Signal(SIGTERM);
+  EXPECT_EQ(served.Wait(), 0);
+}
+
+// Python's calls are repeated only by gRPC itself, under proto/service_config.json.
+TEST_F(Callers, TwoPythonPlayersFinishAGameDespiteAnOutage) {
+  ASSERT_EQ(Execute({Source("clients/python/generate"), folder_.path()}).code, 0);
+  const auto created = api_.Create("variant: VARIANT_ULTIMATE x {open: true} o {open: true}");
+  const std::string id = created->game().id();
+  const auto player = [&](const std::string& invitation) {
+    return std::make_unique<Process>(Words{"/usr/bin/python3", Source("clients/python/play.py"),
+                                           "--server=" + server_.address(), id + "." + invitation},
+                                     Words{"PYTHONPATH=" + folder_.path()});
+  };
+  const std::array players = {player(created->x_invitation()), player(created->o_invitation())};
+  ASSERT_TRUE(Eventually([&] { return api_.Get(id)->game().version() > 4; }));
+  Restart(SIGKILL);
+  for (const auto& one : players) EXPECT_EQ(one->Wait(), 0) << one->output();
+  const v1::Game game = api_.Get(id)->game();
+  EXPECT_EQ(game.state(), v1::GAME_STATE_FINISHED);
+  for (const auto& one : players) EXPECT_THAT(one->output(), HasSubstr(game.record() + "\n"));
+}
+
+}  // namespace
+}  // namespace tictactoe::testing

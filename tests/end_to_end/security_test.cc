@@ -1,0 +1,124 @@
+// TLS and API keys.
+#include <filesystem>
+
+#include "google/protobuf/message.h"
+#include "tests/end_to_end/fixture.h"
+
+namespace tictactoe::testing {
+namespace {
+
+// The distinct outcomes of an empty request to every RPC that the protos define.
+std::set<std::string> TryEveryRpc(const Api& api) {
+  std::set<std::string> outcomes = {api.Watch("")->Finish()};
+  auto& factory = *google::protobuf::MessageFactory::generated_factory();
+  for (const auto* file : {v1::GetGameRequest::descriptor()->file(),
+                           v1::AnalyzePositionRequest::descriptor()->file()}) {
+    for (int i = 0; i < file->service(0)->method_count(); ++i) {
+      const auto* method = file->service(0)->method(i);
+      if (method->server_streaming()) continue;
+      const std::unique_ptr<google::protobuf::Message> response(
+          factory.GetPrototype(method->output_type())->New());
+      outcomes.insert(api.Call(*factory.GetPrototype(method->input_type()), *response).outcome);
+    }
+  }
+  return outcomes;
+}
+
+class Security : public ::testing::Test {
+ protected:
+  // Writes NAME.pem and NAME.key, a certificate that is its own authority.
+  void Certify(const std::string& name) const {
+    ASSERT_EQ(Execute({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                       "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=" + name, "-addext",
+                       "subjectAltName=IP:127.0.0.1", "-out", Path(name + ".pem"), "-keyout",
+                       Path(name + ".key")})
+                  .code,
+              0);
+  }
+  std::string Path(const std::string& name) const { return folder_ / name; }
+  Credentials Tls(const std::string& trusted, const std::string& own = "") const {
+    return {"", Contents(Path(trusted + ".pem")), Contents(Path(own + ".pem")),
+            Contents(Path(own + ".key"))};
+  }
+  Ran List(const Server& server, Words flags) const {
+    flags.insert(flags.begin(), {Binary("tictactoe"), "list", "--server=" + server.address()});
+    return Execute(flags, "", {"XDG_STATE_HOME=" + folder_.path()});
+  }
+
+  Scratch folder_;
+  const std::string cert_ = "--tls_cert=" + Path("server.pem");
+  const std::string key_ = "--tls_key=" + Path("server.key");
+};
+
+TEST_F(Security, EveryRpcNeedsAKey) {
+  const std::string flag = "--api_key_file=" + folder_.Write("keys",
+                                                             "\xEF\xBB\xBF"
+                                                             "first\r\n\r\n  second \r\n");
+  const Server server({flag});
+  for (const char* header : {"", "Bearer", "Bearer ", "Bearer firs", "Bearer first1", "first"}) {
+    EXPECT_THAT(TryEveryRpc(Api(server.address(), {header})),
+                ElementsAre("UNAUTHENTICATED/BAD_API_KEY"))
+        << header;
+  }
+  for (const char* header : {"Bearer first", "bearer second"}) {
+    EXPECT_THAT(TryEveryRpc(Api(server.address(), {header})),
+                Not(::testing::Contains(StartsWith("UNA"))));
+  }
+  EXPECT_THAT(List(server, {}).output, HasSubstr("--api_key_file"));
+  EXPECT_EQ(List(server, {flag}).code, 0);
+}
+
+TEST_F(Security, ReflectionNeedsAKeyAndHealthDoesNot) {
+  REQUIRE_TOOL("grpcurl");
+  const Server server({"--api_key_file=" + folder_.Write("keys", "key")});
+  const std::string& address = server.address();
+  EXPECT_THAT(Execute({"grpcurl", "-plaintext", address, "list"}).output,
+              HasSubstr("Unauthenticated"));
+  EXPECT_THAT(
+      Execute({"grpcurl", "-plaintext", "-H", "authorization: Bearer key", address, "list"}).output,
+      HasSubstr("GameService"));
+  EXPECT_THAT(Execute({"grpcurl", "-plaintext", "-import-path", "/usr/share/grpc-proto", "-proto",
+                       "grpc/health/v1/health.proto", address, "grpc.health.v1.Health/Check"})
+                  .output,
+              HasSubstr("\"SERVING\""));
+}
+
+TEST_F(Security, ABadFileIsAnErrorAndNotAnOpenDoor) {
+  for (const char* text : {"", "\r\n \n"})
+    ExpectNoStart({"--api_key_file=" + folder_.Write("keys", text)}, "holds no key");
+  ExpectNoStart({"--api_key_file=" + folder_.Write("keys", "a\nb c")}, "line 2");
+  ExpectNoStart({"--api_key_file="}, "cannot use --api_key_file");
+  ExpectNoStart({cert_, key_}, "No such file");
+  Certify("server");
+  Certify("other");
+  ExpectNoStart({cert_}, "both --tls_cert and --tls_key");
+  ExpectNoStart({cert_, "--tls_key=" + Path("other.key")}, "key of --tls_cert");
+  ExpectNoStart({cert_, key_, "--tls_client_ca=" + Path("keys")}, "PEM certificates");
+}
+
+TEST_F(Security, MutualTlsRefusesEveryRpcWithoutTheRightCertificate) {
+  for (const char* name : {"server", "client", "stranger"}) Certify(name);
+  const Server server({cert_, key_, "--tls_client_ca=" + Path("client.pem")});
+  for (const Credentials& wrong :
+       {Credentials(), Tls("server"), Tls("server", "stranger"), Tls("stranger", "client")}) {
+    EXPECT_THAT(TryEveryRpc(Api(server.address(), wrong)), ElementsAre("UNAVAILABLE"));
+  }
+  EXPECT_EQ(Api(server.address(), Tls("server", "client")).Create().outcome, "OK");
+  EXPECT_EQ(List(server, {"--tls_ca=" + Path("server.pem"), "--tls_cert=" + Path("client.pem"),
+                          "--tls_key=" + Path("client.key")})
+                .code,
+            0);
+  EXPECT_THAT(server.Http("/readyz"), StartsWith("200"));
+}
+
+TEST_F(Security, ARenewedCertificateIsServedWithoutARestart) {
+  Certify("server");
+  const Server server({cert_, key_});
+  EXPECT_EQ(List(server, {"--tls_ca=" + Path("server.pem")}).code, 0);
+  Certify("server");
+  EXPECT_TRUE(
+      Eventually([&] { return Api(server.address(), Tls("server")).Create().outcome == "OK"; }));
+}
+
+}  // namespace
+}  // namespace tictactoe::testing

@@ -1,0 +1,202 @@
+#include <sstream>
+
+#include "engine/program/ugi.h"
+#include "gmock/gmock.h"
+#include "tests/engine/oracle.h"
+#include "tests/support/records.h"
+#include "tictactoe/engine/levels.h"
+#include "tictactoe/engine/network.h"
+
+namespace tictactoe::testing {
+namespace {
+
+// Plain minimax: positive is a win for the side to move, and the quicker the greater.
+int Exhaust(const Position& position) {
+  if (position.outcome() == Outcome::kDrawn) return 0;
+  if (position.over())
+    return (position.outcome() == WonBy(position.turn()) ? 1 : -1) *
+           (100 - position.moves_played());
+  int best = -100;
+  for (const Move move : position.LegalMoves())
+    best = std::max(best, -Exhaust(position.After(move)));
+  return best;
+}
+
+Proof ProofOf(int value) {
+  return value > 0 ? Proof::kWin : value < 0 ? Proof::kLoss : Proof::kDraw;
+}
+
+// Plays level 10 as `bot` against every line, and returns the number of games.
+int ExpectNoLoss(Searcher& searcher, const Position& position, Mark bot, uint64_t seed) {
+  EXPECT_NE(position.outcome(), WonBy(Opponent(bot)));
+  if (position.over()) return 1;
+  if (position.turn() == bot)
+    return ExpectNoLoss(
+        searcher, position.After(ChooseMove(searcher, position, 10, {.seed = seed})), bot, seed);
+  int games = 0;
+  for (const Move move : position.LegalMoves())
+    games += ExpectNoLoss(searcher, position.After(move), bot, seed);
+  return games;
+}
+
+TEST(Search, LevelTenNeverLosesClassic) {
+  Searcher searcher(1 << 20);
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    for (const Mark bot : kMarks)
+      EXPECT_GT(ExpectNoLoss(searcher, Position(kClassic), bot, seed), 50);
+  }
+}
+
+TEST(Search, EndgamesAreProvedAndPlayedAsExhaustiveSearchWould) {
+  Searcher searcher(1 << 20);  // Never cleared: what it remembers of other games must do no harm.
+  for (uint64_t seed = 0; seed < 450; ++seed) {
+    const Rules rules = std::array{kClassic, kUltimate, kMostBoards}[seed % 3];
+    const int cells = rules == kClassic ? 7 : 10;
+    const Position position =
+        FindRecord(
+            rules, [&](const Position& p) { return !p.over() && p.free_cells() <= cells; }, seed)
+            .position;
+    const int value = Exhaust(position);
+    // A search that is cut short may prove nothing, but never something false.
+    for (const uint64_t nodes : {10, 60, 300}) {
+      const Analysis hasty =
+          searcher.Search(position, {.nodes = nodes, .seed = seed, .noise = 200});
+      if (hasty.proof == Proof::kNone) continue;
+      ASSERT_EQ(hasty.proof, ProofOf(value)) << seed;
+      ASSERT_EQ(ProofOf(-Exhaust(position.After(hasty.best_move()))), hasty.proof) << seed;
+    }
+    const Analysis analysis = searcher.Search(position, {.seed = seed});
+    ASSERT_EQ(analysis.proof, ProofOf(value)) << seed;
+    ASSERT_EQ(-Exhaust(position.After(analysis.best_move())), value)
+        << "not the quickest win or slowest loss: " << seed;
+  }
+}
+
+TEST_F(OracleTest, EverySolvedPositionGetsItsProofAndAnOptimalMove) {
+  Searcher searcher;
+  for (const OracleEntry& entry : Read("solved.jsonl")) {
+    const Position position = ReadRecord(WriteRecord(entry.Moves("moves")), kUltimate).position;
+    searcher.Forget();
+    const Analysis analysis =
+        searcher.Search(position, {.nodes = 300'000});  // Under 100 ms' worth.
+    EXPECT_EQ((std::array{"none", "win", "draw", "loss"}[static_cast<int>(analysis.proof)]),
+              entry.Text("value"));
+    EXPECT_THAT(entry.Moves("optimal_moves"), ::testing::Contains(analysis.best_move()));
+  }
+}
+
+TEST(Search, ASeedAndANodeBudgetFixTheAnswer) {
+  const Position position = ReadRecord("55 51 15", kMostBoards).position;
+  Searcher used(1 << 20);
+  used.Search(Position(kUltimate), {.nodes = 5000});
+  used.Forget();
+  const Analysis first = Searcher(1 << 20).Search(position, {.nodes = 20'000, .seed = 3});
+  const Analysis second = used.Search(position, {.nodes = 20'000, .seed = 3});
+  EXPECT_EQ(first.line, second.line);
+  EXPECT_EQ(first.score, second.score);
+  EXPECT_EQ(first.nodes, second.nodes);
+  EXPECT_NEAR(static_cast<double>(first.nodes), 20'000, 200);
+  EXPECT_EQ(ReadRecord("55 51 15 " + WriteRecord(first.line), kMostBoards).error, "");
+}
+
+TEST(Search, ACancelledOrTimelessSearchStillGivesALegalMove) {
+  const std::stop_source cancelled;
+  cancelled.request_stop();
+  for (const SearchLimits& limits : {SearchLimits{.stop = cancelled.get_token()},
+                                     SearchLimits{.time = std::chrono::seconds(-1)}}) {
+    const Analysis analysis = Searcher(0).Search(Position(kUltimate), limits);
+    EXPECT_FALSE(Position(kUltimate).Check(analysis.best_move()));
+    EXPECT_LT(analysis.nodes, 1000);
+  }
+}
+
+TEST(Search, UpdatedSumsEqualFreshOnes) {
+  const Network& network = Network::Trained();
+  for (uint64_t seed = 0; seed < 30; ++seed) {
+    Position position(kMostBoards);
+    Network::Sums sums{};
+    Network::Sums fresh{};
+    network.Start(position, sums);
+    for (const Move move : FindRecord(kMostBoards, &Position::over, seed).moves) {
+      if (position.After(move).over()) break;
+      network.Advance(position, sums, position.After(move), move.board, sums);
+      position.Play(move);
+      network.Start(position, fresh);
+      ASSERT_EQ(sums.seen_by, fresh.seen_by);
+    }
+  }
+}
+
+TEST(Levels, EachLowLevelOutscoresTheOneBelow) {
+  constexpr int kGames = 100;
+  Searcher searcher(0);
+  for (int level = 2; level <= 7; ++level) {
+    int lead = 0;
+    for (uint64_t game = 0; game < kGames; ++game) {
+      const Mark stronger = kMarks[game % 2];
+      Position position(kUltimate);
+      while (!position.over())
+        position.Play(ChooseMove(searcher, position,
+                                 position.turn() == stronger ? level : level - 1, {.seed = game}));
+      lead += position.outcome() == WonBy(stronger)   ? 1
+              : position.outcome() == Outcome::kDrawn ? 0
+                                                      : -1;
+    }
+    EXPECT_GT(lead, kGames / 5) << level;
+  }
+}
+
+TEST(Levels, ThinkingNeverSpendsTheWholeClock) {
+  std::chrono::microseconds left = std::chrono::seconds(10);
+  for (int move = 0; move < 41; ++move) left -= ThinkingTime(Position(kUltimate), left, {});
+  EXPECT_GT(left, std::chrono::seconds(1));
+  EXPECT_LT(ThinkingTime(Position(kUltimate), left, std::chrono::hours(1)), left);
+}
+
+std::string Ugi(const std::string& input) {
+  std::istringstream in(input);
+  std::ostringstream out;
+  SpeakUgi(in, out);
+  return out.str();
+}
+
+TEST(UgiProtocol, AnswersAHandshakeAndASearch) {
+  EXPECT_THAT(
+      Ugi("ugi\r\nisready\r\nuginewgame\r\nposition startpos moves a1\r\ngo nodes 500\r\n"),
+      ::testing::MatchesRegex("id name .*ugiok\nreadyok\ninfo depth .*\nbestmove [a-c][1-3]\n"));
+}
+
+TEST(UgiProtocol, StopAndTheEndOfInputEndAnEndlessSearch) {
+  for (const char* input :
+       {"go infinite\nstop\n", "go\n", "go\nquit\n", "go p1time 50 p2time 50 p1inc 0 p2inc 0\n"}) {
+    EXPECT_THAT(Ugi(input), ::testing::HasSubstr("bestmove ")) << input;
+  }
+}
+
+TEST(UgiProtocol, QueriesFollowThePositionAndTheTiebreak) {
+  const auto by_boards = [](const Position& p) {
+    return p.outcome() == Outcome::kOWon && p.WinningLine() == 0;
+  };
+  std::string position = "position startpos moves";
+  for (const Move move : FindRecord(kMostBoards, by_boards).moves)
+    position += " " + WriteUgiMove(move);
+  EXPECT_EQ(Ugi("query p1turn\nquery gameover\nquery result\n"),
+            "response true\nresponse false\nresponse none\n");
+  EXPECT_EQ(Ugi(position + "\nquery gameover\nquery result\n"), "response true\nresponse draw\n");
+  EXPECT_EQ(Ugi("setoption name Tiebreak value most_boards\n" + position + "\nquery result\n"),
+            "response p2win\n");
+}
+
+TEST(UgiProtocol, AMalformedLineIsReportedAndChangesNothing) {
+  for (const std::string line :
+       {"frobnicate", "position", "position fen 9/9", "position startpos moves a1 a1",
+        "position startpos moves z0", "go movetime", "go nodes 99999999999999999999", "setoption",
+        "setoption name Hash value -1", "query", "\xFF\xFE"}) {
+    EXPECT_THAT(Ugi("position startpos moves e5\n" + line + "\nquery p1turn\n"),
+                ::testing::MatchesRegex("info string [^\n]*\nresponse false\n"))
+        << line;
+  }
+}
+
+}  // namespace
+}  // namespace tictactoe::testing

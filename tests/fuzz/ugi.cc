@@ -1,0 +1,15 @@
+#include "engine/program/ugi.h"
+
+#include <cstdint>
+#include <span>
+#include <sstream>
+
+// A stop follows each line, so that no search outlasts the fuzzer's patience.
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  std::stringstream in;
+  for (const uint8_t byte : std::span(data, size)) in << (byte == '\n' ? "\nstop" : "") << byte;
+  in << "\nquit\n";
+  std::ostringstream out;
+  tictactoe::SpeakUgi(in, out);
+  return 0;
+}
