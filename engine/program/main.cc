@@ -86,7 +86,7 @@ int Bench() {
   time("random playouts", [&] {
     constexpr int kPlayouts = 2'000'000;
     Random random(1);
-    for (int i = 0; i < kPlayouts; ++i) Playout(start, random);
+    Playouts(start, kPlayouts, random);
     return kPlayouts;
   });
   time("search nodes", [&] {

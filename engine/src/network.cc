@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "dispatch.h"
+
 namespace tictactoe {
 namespace {
 
@@ -46,8 +48,7 @@ constexpr int Mirrored(int feature) {
   return feature % (2 * kStep) < kStep ? feature + kStep : feature - kStep;
 }
 
-// The two kernels are compiled once for any processor and once for AVX2. They work in integers, so
-// both builds give the same scores.
+// The two kernels work in integers, so every processor gives the same scores.
 [[gnu::always_inline]] inline void ApplyKernel(const Network& network, const Changes& added,
                                                const Changes& removed, const Network::Sums& from,
                                                Network::Sums& to) {
@@ -90,21 +91,6 @@ constexpr int Mirrored(int feature) {
   return static_cast<int>(output / (Network::kOne * Network::kOne * Network::kOne / kScoreScale));
 }
 
-#ifdef __x86_64__
-template <auto kKernel, typename... Args>
-[[gnu::target("avx2")]] auto WithAvx2(Args&... args) {
-  return kKernel(args...);
-}
-#endif
-
-template <auto kKernel, typename... Args>
-auto Run(Args&... args) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2")) return WithAvx2<kKernel>(args...);
-#endif
-  return kKernel(args...);
-}
-
 }  // namespace
 
 uint32_t GridFeatures(const Position& position, int grid, Mark mark) {
@@ -133,7 +119,7 @@ void Network::Start(const Position& position, Sums& sums) const {
   for (int grid = 0; grid <= 9; ++grid) {
     Changes added;
     for (const Mark mark : kMarks) added.Add(grid, mark, GridFeatures(position, grid, mark));
-    Run<ApplyKernel>(*this, added, none, sums, sums);
+    Dispatch<ApplyKernel>(*this, added, none, sums, sums);
   }
 }
 
@@ -151,11 +137,11 @@ void Network::Advance(const Position& before, const Sums& from, const Position& 
   };
   compare(board);
   if (before.open_boards() != after.open_boards()) compare(0);
-  Run<ApplyKernel>(*this, added, removed, from, to);
+  Dispatch<ApplyKernel>(*this, added, removed, from, to);
 }
 
 int Network::Evaluate(const Position& position, const Sums& sums) const {
-  return Run<HeadKernel>(heads[Context(position)], sums.seen_by[Index(position.turn())]);
+  return Dispatch<HeadKernel>(heads[Context(position)], sums.seen_by[Index(position.turn())]);
 }
 
 }  // namespace tictactoe

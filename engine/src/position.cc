@@ -36,19 +36,20 @@ std::optional<Illegal> Position::Check(Move move) const {
   return std::nullopt;
 }
 
-void Position::End(Mark mover) {
-  const int lead = Count(won_[0]) - Count(won_[1]);
-  const bool boards_count =
-      rules_.variant == Variant::kClassic || rules_.tiebreak == Tiebreak::kMostBoards;
-  if (HasLine(boards_won(mover))) {
-    outcome_ = WonBy(mover);
-  } else if (boards_count && lead != 0) {
-    outcome_ = lead > 0 ? Outcome::kXWon : Outcome::kOWon;
-  } else {
-    outcome_ = Outcome::kDrawn;
-  }
+void Position::End() {
+  outcome_ = FinalOutcome(rules_, boards_won(Mark::kX), boards_won(Mark::kO));
   open_ = 0;
   free_cells_ = 0;
+}
+
+Outcome FinalOutcome(Rules rules, Squares x_boards, Squares o_boards) {
+  if (HasLine(x_boards)) return Outcome::kXWon;
+  if (HasLine(o_boards)) return Outcome::kOWon;
+  const int lead = Count(x_boards) - Count(o_boards);
+  const bool boards_count =
+      rules.variant == Variant::kClassic || rules.tiebreak == Tiebreak::kMostBoards;
+  if (!boards_count || lead == 0) return Outcome::kDrawn;
+  return lead > 0 ? Outcome::kXWon : Outcome::kOWon;
 }
 
 }  // namespace tictactoe

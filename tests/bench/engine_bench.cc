@@ -23,6 +23,14 @@ void RandomPlayouts(benchmark::State& state) {
 }
 BENCHMARK(RandomPlayouts);
 
+void RandomPlayoutsInStep(benchmark::State& state) {
+  constexpr int kCount = 32;
+  Random random(1);
+  while (state.KeepRunningBatch(kCount)) benchmark::DoNotOptimize(Playouts(kStart, kCount, random));
+  state.SetItemsProcessed(state.iterations());
+}
+BENCHMARK(RandomPlayoutsInStep);
+
 void SearchNodes(benchmark::State& state) {
   Searcher searcher;
   int64_t nodes = 0;

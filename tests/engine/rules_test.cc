@@ -1,3 +1,4 @@
+#include <cmath>
 #include <map>
 
 #include "gmock/gmock.h"
@@ -225,6 +226,43 @@ TEST(Ultimate, APlayoutIsRandomMovesToTheEnd) {
     EXPECT_EQ(Playout(Position(rules), random),
               FindRecord(rules, &Position::over, seed).position.outcome());
   }
+}
+
+// The exact chance that random play ends in `outcome`.
+double ChanceOf(Outcome outcome, const Position& position) {
+  if (position.over()) return position.outcome() == outcome ? 1 : 0;
+  double sum = 0;
+  for (const Move move : position.LegalMoves()) sum += ChanceOf(outcome, position.After(move));
+  return sum / position.CountMoves();
+}
+
+TEST(Ultimate, PlayoutsInStepEndAsOftenInEachWayAsRandomPlayShould) {
+  constexpr int kCount = 2001;  // Not a whole number of batches.
+  for (uint64_t seed = 0; seed < 60; ++seed) {
+    const Rules rules = std::array{kClassic, kUltimate, kMostBoards}[seed % 3];
+    const Position position =
+        FindRecord(
+            rules, [](const Position& one) { return one.free_cells() <= 7; }, seed)
+            .position;
+    Random random(seed);
+    OutcomeCounts counts = Playouts(position, kCount, random);
+    EXPECT_EQ(counts[Outcome::kXWon] + counts[Outcome::kOWon] + counts[Outcome::kDrawn], kCount);
+    for (const Outcome outcome : {Outcome::kXWon, Outcome::kOWon, Outcome::kDrawn}) {
+      const double chance = ChanceOf(outcome, position);
+      const double deviation = std::sqrt(kCount * chance * (1 - chance));
+      EXPECT_NEAR(counts[outcome], kCount * chance, 4 * deviation) << "seed " << seed;
+    }
+  }
+}
+
+TEST(Ultimate, WholeGamesInStepEndLikeThoseOneAtATime) {
+  constexpr int kCount = 20'000;
+  Random random(1);
+  OutcomeCounts in_step = Playouts(Position(kUltimate), kCount, random);
+  OutcomeCounts singly{};
+  for (int i = 0; i < kCount; ++i) ++singly[Playout(Position(kUltimate), random)];
+  for (const Outcome outcome : {Outcome::kXWon, Outcome::kOWon, Outcome::kDrawn})
+    EXPECT_NEAR(in_step[outcome], singly[outcome], 300);  // Three standard deviations.
 }
 
 TEST_F(OracleTest, EveryGameHasItsMoveCountsAndResult) {

@@ -71,7 +71,7 @@ class Position {
       open_ ^= Square(move.board);
       free_cells_ -= Count(left);
       if (HasLine(mine)) won_[Index(mover)] |= Square(move.board);
-      if (HasLine(won_[Index(mover)]) || open_ == 0) End(mover);
+      if (HasLine(won_[Index(mover)]) || open_ == 0) End();
     }
     required_board_ = (open_ >> move.cell & 1) * move.cell;
   }
@@ -85,7 +85,7 @@ class Position {
   friend bool operator==(const Position&, const Position&) = default;
 
  private:
-  void End(Mark mover);
+  void End();
 
   std::array<std::array<Squares, 2>, 10> marks_{};
   std::array<Squares, 2> won_{};
@@ -96,5 +96,8 @@ class Position {
   uint8_t moves_played_ = 0;
   Outcome outcome_ = Outcome::kOpen;
 };
+
+// The result of a game that ended with these boards won.
+Outcome FinalOutcome(Rules rules, Squares x_boards, Squares o_boards);
 
 }  // namespace tictactoe
