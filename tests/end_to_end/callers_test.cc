@@ -51,22 +51,22 @@ TEST_F(Callers, GrpcurlNeedsOnlyReflection) {
 
   const std::string created = Grpcurl({games + "/CreateGame"}, R"({"opening": "1 3 4 8"})");
   const auto request = [&](const std::string& rest) {
-    return Execute({"jq", "{gameId: .game.id, " + rest + "}"}, created).output;
+    return Execute({"jq", "{game_id: .game.id, " + rest + "}"}, created).output;
   };
   const std::string refused =
-      Grpcurl({games + "/MakeMove"}, request("seatToken: .xToken, move: {cell: 3}"));
+      Grpcurl({games + "/MakeMove"}, request("seat_token: .x_token, move: {cell: 3}"));
   EXPECT_THAT(refused, HasSubstr("google.rpc.ErrorInfo"));
   EXPECT_THAT(refused, HasSubstr(R"("reason": "CELL_TAKEN")"));
-  EXPECT_THAT(Grpcurl({games + "/MakeMove"}, request("seatToken: .xToken, move: {cell: 7}")),
+  EXPECT_THAT(Grpcurl({games + "/MakeMove"}, request("seat_token: .x_token, move: {cell: 7}")),
               HasSubstr(R"("winner": "MARK_X")"));
-  EXPECT_EQ(CountOf(Grpcurl({games + "/WatchGame"}, request("fromVersion: 1")), "\"event\""), 2);
+  EXPECT_EQ(CountOf(Grpcurl({games + "/WatchGame"}, request("from_version: 1")), "\"event\""), 2);
 }
 
 TEST_F(Callers, TheReadmesCommandsWork) {
   REQUIRE_TOOL("grpcurl");
   const std::string output = RunPage("README.md");
   EXPECT_THAT(output, HasSubstr("resigned"));
-  EXPECT_THAT(output, HasSubstr("legalMoves"));
+  EXPECT_THAT(output, HasSubstr("legal_moves"));
 }
 
 TEST_F(Callers, TheApiGuidesCommandsWork) {
