@@ -15,6 +15,8 @@ add_library(tictactoe_engine STATIC
 add_library(tictactoe::engine ALIAS tictactoe_engine)
 set_target_properties(tictactoe_engine PROPERTIES EXPORT_NAME engine UNITY_BUILD OFF)
 target_compile_features(tictactoe_engine PUBLIC cxx_std_20)
+# CI's sanitizer builds are unoptimised, to compile sooner. A search would crawl.
+target_compile_options(tictactoe_engine PRIVATE $<$<CONFIG:Check>:-O2>)
 target_include_directories(tictactoe_engine
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${PROJECT_BINARY_DIR})

@@ -46,10 +46,10 @@ absl::StatusOr<Seats> Complete(client::Client& client, const std::string& pendin
   }
   const std::string& id = created->game().id();
   const std::string invitation = created->x_invitation() + created->o_invitation();
+  const std::string code = invitation.empty() ? "" : id + "." + invitation;
   for (const auto& [name, secret] :
        {std::pair(SeatName(id, v1::MARK_X), created->x_token()),
-        std::pair(SeatName(id, v1::MARK_O), created->o_token()),
-        std::pair(id + ".code", invitation.empty() ? "" : id + "." + invitation)}) {
+        std::pair(SeatName(id, v1::MARK_O), created->o_token()), std::pair(id + ".code", code)}) {
     if (secret.empty()) continue;
     if (const auto kept = keychain::Keep(name, secret); !kept.ok()) return kept.status();
   }

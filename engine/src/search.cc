@@ -102,8 +102,8 @@ class Searcher::Tree {
 
   struct Node {
     Network::Sums sums;
-    Position position;
     uint64_t boards_key;
+    Position position;
     Move move;  // The one that led here.
     bool summed;
   };

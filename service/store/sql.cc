@@ -143,6 +143,7 @@ class SqlGames final : public Database {
     });
 
     std::vector<SqlStatement> statements;
+    statements.reserve(2 * writes.size());
     for (const size_t i : order) statements.push_back(RowStatement(writes[i]));
     for (const Write& write : writes) AddListingStatements(write, statements);
     ASSIGN_OR_RETURN(const auto results, connection_->Transact(SqlConnection::kWrite, statements));

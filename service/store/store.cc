@@ -78,7 +78,8 @@ class Store::Lane {
         job(*database_);
         ++served;
       }
-      if ((store_.queued_ -= static_cast<int64_t>(served)) == 0) store_.queued_.notify_all();
+      const int64_t left = store_.queued_ -= static_cast<int64_t>(served);
+      if (left == 0) store_.queued_.notify_all();
     }
   }
 

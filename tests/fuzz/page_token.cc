@@ -11,7 +11,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (read && ReadPageToken(WritePageToken(*read)) != read) std::abort();
   if (ListKey key{}; size >= sizeof(key)) {
     std::memcpy(&key, data, sizeof(key));
-    if (ReadPageToken(WritePageToken(key)) != key) std::abort();
+    // No game is older than 1970, so such a key must be refused.
+    const auto expected = key.created < 0 ? std::nullopt : std::optional(key);
+    if (ReadPageToken(WritePageToken(key)) != expected) std::abort();
   }
   return 0;
 }

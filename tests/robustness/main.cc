@@ -58,6 +58,7 @@ struct Cluster {
 int Run(int64_t moves, int faults, uint64_t seed, bool rolling) {
   Cluster cluster;
   std::vector<std::string> addresses;
+  addresses.reserve(cluster.servers.size());
   for (const Server& server : cluster.servers) addresses.push_back(server.address());
   Users users(addresses, seed);
   Random random(seed);
