@@ -29,7 +29,7 @@ target_link_libraries(tictactoe_ops PUBLIC tictactoe_play PRIVATE spdlog::spdlog
 add_library(tictactoe_rpc STATIC
   rpc/analysis_service.cc rpc/api_keys.cc rpc/convert.cc rpc/game_service.cc rpc/method.cc rpc/server.cc
   rpc/transport.cc rpc/watch_streams.cc)
-target_link_libraries(tictactoe_rpc PUBLIC tictactoe_ops tictactoe_proto PRIVATE gRPC::grpc++_reflection OpenSSL::SSL)
+target_link_libraries(tictactoe_rpc PUBLIC tictactoe_ops tictactoe_proto PRIVATE absl::synchronization gRPC::grpc++_reflection OpenSSL::SSL)
 
 add_executable(tictactoe-server flags.cc main.cc)
 set_target_properties(tictactoe-server PROPERTIES UNITY_BUILD OFF)

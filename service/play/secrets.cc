@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
 
 #include "absl/strings/escaping.h"
 
@@ -67,10 +68,14 @@ absl::Status CheckChosenToken(absl::string_view field, std::string_view token) {
 }
 
 Verifier VerifierOf(const GameId& id, std::string_view secret) {
-  const std::string salted = id.ToBytes().append(secret);
+  // Every move comes here, and making a context costs more than the hash.
+  thread_local const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(),
+                                                                                  EVP_MD_CTX_free);
   Verifier verifier;
-  Require(EVP_Digest(salted.data(), salted.size(), verifier.bytes.data(), nullptr, Sha256(),
-                     nullptr) == 1);
+  Require(hash && EVP_DigestInit_ex2(hash.get(), Sha256(), nullptr) &&
+          EVP_DigestUpdate(hash.get(), id.bytes.data(), id.bytes.size()) &&
+          EVP_DigestUpdate(hash.get(), secret.data(), secret.size()) &&
+          EVP_DigestFinal_ex(hash.get(), verifier.bytes.data(), nullptr));
   return verifier;
 }
 

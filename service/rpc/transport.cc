@@ -12,6 +12,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
+#include "absl/synchronization/mutex.h"
 #include "service/game/refusal.h"
 
 namespace tictactoe::service {
@@ -111,6 +112,8 @@ absl::Status CheckTransport(const TransportOptions& options) {
 }
 
 void ConfigureTransport(const TransportOptions& options, grpc::ServerBuilder& builder, int& port) {
+  // Debian's Abseil otherwise records the order of every lock that gRPC takes, under one spin lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   builder.AddListeningPort(options.listen, Credentials(options), &port);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers would share a port.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);

@@ -106,6 +106,7 @@ struct Backend {
   std::vector<std::unique_ptr<Database>> writers;  // As many as can usefully commit at once.
   std::unique_ptr<Database> reader;                // For queries that must not hold up a move.
   bool shared = false;                             // Whether other servers may write to it too.
+  bool instant = false;  // Whether its calls never wait, and any thread may make them at any time.
 };
 
 // Copies each game that `to` lacks, and returns how many those were. It can be run again after an

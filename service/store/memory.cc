@@ -176,7 +176,7 @@ class MemoryDatabase final : public Database {
 
 Backend OpenMemory() {
   const auto tables = std::make_shared<Tables>();
-  Backend backend = {.reader = std::make_unique<MemoryDatabase>(tables)};
+  Backend backend = {.reader = std::make_unique<MemoryDatabase>(tables), .instant = true};
   backend.writers.push_back(std::make_unique<MemoryDatabase>(tables));
   return backend;
 }

@@ -1,6 +1,7 @@
 #include "service/store/store.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <thread>
 
@@ -11,9 +12,18 @@ namespace {
 
 constexpr size_t kMaxBatch = 256;
 
+absl::StatusOr<GamePtr> Only(absl::StatusOr<std::vector<absl::StatusOr<GamePtr>>> games) {
+  return games.ok() ? std::move(games->front()) : games.status();
+}
+
+absl::StatusOr<bool> Only(const absl::StatusOr<std::vector<bool>>& made) {
+  return made.ok() ? absl::StatusOr<bool>(made->front()) : made.status();
+}
+
 }  // namespace
 
-// One connection, its thread and its queues. A game always uses the same lane.
+// One connection and its queues. A game always uses the same lane. Two threads take turns at the
+// connection, so that one batch is answered while the next is written.
 class Store::Lane {
  public:
   struct PendingLoad {
@@ -27,7 +37,9 @@ class Store::Lane {
   using Job = std::function<void(Database&)>;
 
   Lane(Store& store, std::unique_ptr<Database> database)
-      : store_(store), database_(std::move(database)), thread_([this] { Serve(); }) {}
+      : store_(store), database_(std::move(database)) {
+    for (std::jthread& thread : threads_) thread = std::jthread([this] { Serve(); });
+  }
 
   ~Lane() {
     {
@@ -35,7 +47,6 @@ class Store::Lane {
       closing_ = true;
     }
     wake_.notify_one();
-    thread_.join();
   }
 
   void Add(PendingLoad load) { Push(loads_, std::move(load)); }
@@ -69,67 +80,77 @@ class Store::Lane {
     return has_work();
   }
 
-  // Loads come first, so that the writes they lead to join this round's commit.
   void Serve() {
-    while (AwaitWork()) {
-      size_t served = LoadBatch(Take(loads_, kMaxBatch));
-      served += CommitBatch(Take(writes_, kMaxBatch));
+    for (std::unique_lock turn(turn_); AwaitWork(); turn.lock()) {
       for (const Job& job : Take(jobs_, 1)) {
         job(*database_);
-        ++served;
+        store_.Dequeue(1);
       }
-      const int64_t left = store_.queued_ -= static_cast<int64_t>(served);
-      if (left == 0) store_.queued_.notify_all();
+      // Loads come before the commit, so that the writes they lead to can join it.
+      LoadBatch(Take(loads_, kMaxBatch));
+      const std::vector<PendingWrite> batch = TakeWrites();
+      const std::vector<bool> made = CommitBatch(batch);
+      turn.unlock();
+      for (size_t i = 0; i < made.size(); ++i) batch[i].done(made[i]);
+      store_.Dequeue(made.size());
     }
   }
 
-  size_t LoadBatch(const std::vector<PendingLoad>& loads) {
-    if (loads.empty()) return 0;
+  void LoadBatch(const std::vector<PendingLoad>& loads) {
+    if (loads.empty()) return;
     std::vector<GameId> ids(loads.size());
     std::ranges::transform(loads, ids.begin(), &PendingLoad::id);
     auto games = store_.ForCaller(database_->Load(ids));
     if (!games.ok()) return FailWaiting(loads, loads_, games.status());
     for (size_t i = 0; i < loads.size(); ++i) loads[i].done(std::move((*games)[i]));
-    return loads.size();
+    store_.Dequeue(loads.size());
   }
 
-  size_t CommitBatch(std::vector<PendingWrite> batch) {
-    const size_t served = batch.size();
-    RefuseInsertsPastLimits(batch);
-    if (batch.empty()) return served;
-
-    // A second write to a game goes back to the queue, to be judged after the first.
+  // In order of id. A second write to a game goes back to the queue, to be judged after the first.
+  std::vector<PendingWrite> TakeWrites() {
+    std::vector<PendingWrite> waiting = Take(writes_, kMaxBatch);
+    RefuseInsertsPastLimits(waiting);
     const auto id_of = [](const PendingWrite& pending) -> const GameId& {
       return pending.write.game->id();
     };
-    std::ranges::stable_sort(batch, {}, id_of);
-    std::vector<PendingWrite> taken;
-    std::vector<Write> writes;
-    for (PendingWrite& pending : batch) {
-      if (!taken.empty() && id_of(taken.back()) == id_of(pending)) {
+    std::ranges::stable_sort(waiting, {}, id_of);
+    std::vector<PendingWrite> batch;
+    for (PendingWrite& pending : waiting) {
+      if (!batch.empty() && id_of(batch.back()) == id_of(pending)) {
         Add(std::move(pending));
+        store_.Dequeue(1);
       } else {
-        writes.push_back(taken.emplace_back(std::move(pending)).write);
+        batch.push_back(std::move(pending));
       }
     }
+    return batch;
+  }
 
-    const absl::Time start = absl::Now();
-    const auto made = store_.ForCaller(database_->Commit(writes));
-    store_.options_.on_commit(writes.size(), absl::Now() - start);
-    if (!made.ok()) return served - taken.size() + FailWaiting(taken, writes_, made.status());
-    for (size_t i = 0; i < taken.size(); ++i) taken[i].done(static_cast<bool>((*made)[i]));
-    return served;
+  // Which writes were made. After a failure, which it answers itself, it returns nothing.
+  std::vector<bool> CommitBatch(const std::vector<PendingWrite>& batch) {
+    if (batch.empty()) return {};
+    std::vector<Write> writes(batch.size());
+    std::ranges::transform(batch, writes.begin(), &PendingWrite::write);
+    for (const Write& write : writes) store_.recent_.Forget(write.game->id());
+    absl::StatusOr<std::vector<bool>> made = store_.CommitTo(*database_, writes);
+    if (!made.ok()) {
+      FailWaiting(batch, writes_, made.status());
+      return {};
+    }
+    for (size_t i = 0; i < writes.size() && !store_.shared_ && !store_.instant_; ++i) {
+      if ((*made)[i] && writes[i].kind != Write::kErase) store_.recent_.Keep(writes[i].game);
+    }
+    return *std::move(made);
   }
 
   // Fails a batch, and with it those behind, who would otherwise each wait out a dead store in
   // turn.
   template <typename T>
-  size_t FailWaiting(const std::vector<T>& batch, std::deque<T>& queue,
-                     const absl::Status& failure) {
+  void FailWaiting(const std::vector<T>& batch, std::deque<T>& queue, const absl::Status& failure) {
     const std::vector<T> behind = Take(queue, SIZE_MAX);
     for (const T& pending : batch) pending.done(failure);
     for (const T& pending : behind) pending.done(failure);
-    return batch.size() + behind.size();
+    store_.Dequeue(batch.size() + behind.size());
   }
 
   void RefuseInsertsPastLimits(std::vector<PendingWrite>& batch) {
@@ -138,13 +159,14 @@ class Store::Lane {
     };
     if (std::ranges::none_of(batch, is_insert)) return;
     absl::StatusOr<Totals> totals = store_.ForCaller(database_->Count());
-    std::erase_if(batch, [&](const PendingWrite& pending) {
+    const size_t refused = std::erase_if(batch, [&](const PendingWrite& pending) {
       if (!is_insert(pending)) return false;
       const absl::Status admitted =
           totals.ok() ? Admit(*pending.write.game, *totals) : totals.status();
       if (!admitted.ok()) pending.done(admitted);
       return !admitted.ok();
     });
+    store_.Dequeue(refused);
   }
 
   absl::Status Admit(const Game& game, Totals& totals) const {
@@ -161,18 +183,20 @@ class Store::Lane {
 
   Store& store_;
   const std::unique_ptr<Database> database_;
-  std::mutex mutex_;
+  std::mutex turn_;   // Guards the connection. Only its holder waits for work.
+  std::mutex mutex_;  // Guards the queues.
   std::condition_variable wake_;
   std::deque<PendingLoad> loads_;
   std::deque<PendingWrite> writes_;
   std::deque<Job> jobs_;
   bool closing_ = false;
-  std::thread thread_;
+  std::array<std::jthread, 2> threads_;
 };
 
 Store::Store(Backend backend, StoreOptions options)
     : options_(std::move(options)),
       shared_(backend.shared),
+      instant_(backend.instant ? backend.reader.get() : nullptr),
       reader_(std::make_unique<Lane>(*this, std::move(backend.reader))) {
   for (auto& writer : backend.writers)
     writers_.push_back(std::make_unique<Lane>(*this, std::move(writer)));
@@ -180,12 +204,19 @@ Store::Store(Backend backend, StoreOptions options)
 
 Store::~Store() { Drain(); }
 
+void Store::Dequeue(size_t served) {
+  const int64_t left = queued_ -= static_cast<int64_t>(served);
+  if (left == 0) queued_.notify_all();
+}
+
 void Store::Drain() {
   while (const int64_t queued = queued_) queued_.wait(queued);
 }
 
 void Store::Load(const GameId& id, Done<GamePtr> done) {
+  if (instant_) return done(Only(ForCaller(instant_->Load({&id, 1}))));
   if (absl::Status room = CheckRoom(); !room.ok()) return done(std::move(room));
+  if (GamePtr game = recent_.Find(id)) return done(std::move(game));
   LaneOf(id).Add(Lane::PendingLoad{id, std::move(done)});
 }
 
@@ -193,9 +224,19 @@ void Store::Commit(Write write, Done<bool> done) {
   // Any other write follows a load, which was let in; refusing it now would waste that work.
   if (write.kind == Write::kInsert) {
     if (absl::Status room = CheckRoom(); !room.ok()) return done(std::move(room));
+  } else if (instant_) {
+    return done(Only(CommitTo(*instant_, {&write, 1})));
   }
   Lane& lane = LaneOf(write.game->id());
   lane.Add(Lane::PendingWrite{std::move(write), std::move(done)});
+}
+
+absl::StatusOr<std::vector<bool>> Store::CommitTo(Database& database,
+                                                  std::span<const Write> writes) const {
+  const absl::Time start = absl::Now();
+  absl::StatusOr<std::vector<bool>> made = ForCaller(database.Commit(writes));
+  options_.on_commit(writes.size(), absl::Now() - start);
+  return made;
 }
 
 absl::Status Store::Report(const absl::Status& cause) const {

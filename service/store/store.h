@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "service/store/database.h"
+#include "service/store/recent_games.h"
 
 namespace tictactoe::service {
 
@@ -24,10 +25,10 @@ struct StoreOptions {
   std::function<void(const absl::Status& cause)> on_failure = [](const absl::Status&) {};
 };
 
-// Each connection has a thread, which serves at once all that queued while it was busy. So commits
+// Each connection serves at once all that queued while it was busy. So commits
 // share a sync under load, and wait for nothing when idle.
 //
-// A `done` runs once, on one of those threads or, for a full queue, at once. It must not block.
+// A `done` runs once, on one of the store's threads or before the call returns. It must not block.
 class Store {
  public:
   Store(Backend backend, StoreOptions options);
@@ -76,12 +77,20 @@ class Store {
   // Keeps a backend's error for the operator, and gives the caller STORE_UNAVAILABLE.
   absl::Status Report(const absl::Status& cause) const;
 
+  absl::StatusOr<std::vector<bool>> CommitTo(Database& database,
+                                             std::span<const Write> writes) const;
   absl::Status CheckRoom() const;
   void Enqueue(Connection connection, std::function<void(Database&)> job);
+  void Dequeue(size_t served);
   Lane& LaneOf(const GameId& id);
 
   const StoreOptions options_;
   const bool shared_;
+  Database* const
+      instant_;  // If set, moves skip the queues: a change of thread would cost the most.
+  // Games as last written, kept only if no other server can write. A game is out of it during its
+  // commit, so it never holds an older version than the database does.
+  RecentGames recent_;
   std::atomic<int64_t> queued_ = 0;
   std::vector<std::unique_ptr<Lane>> writers_;
   std::unique_ptr<Lane> reader_;

@@ -1,8 +1,41 @@
 #include "tests/bench/players.h"
 
+#include <google/protobuf/wire_format_lite.h>
 #include <sys/prctl.h>
 
 namespace tictactoe::bench {
+namespace {
+
+struct Gist {
+  int version = 0;
+  int legal_moves = 0;
+  int required_board = 0;
+
+  friend bool operator==(const Gist&, const Gist&) = default;
+};
+
+// Of a MakeMoveResponse. Building the whole message would take its time from the server's cores,
+// which the floor's one-field reply does not.
+Gist GistOf(std::string_view reply) {
+  using Wire = google::protobuf::internal::WireFormatLite;
+  google::protobuf::io::CodedInputStream in(reinterpret_cast<const uint8_t*>(reply.data()),
+                                            static_cast<int>(reply.size()));
+  Gist gist;
+  int size = 0;
+  bool read = Wire::GetTagFieldNumber(in.ReadTag()) == v1::MakeMoveResponse::kGameFieldNumber &&
+              in.ReadVarintSizeAsInt(&size);
+  for (uint32_t tag = 0; read && (tag = in.ReadTag()) != 0;) {
+    const int field = Wire::GetTagFieldNumber(tag);
+    if (field == v1::Game::kLegalMovesFieldNumber) ++gist.legal_moves;
+    read = field == v1::Game::kVersionFieldNumber ? in.ReadVarintSizeAsInt(&gist.version)
+           : field == v1::Game::kRequiredBoardFieldNumber
+               ? in.ReadVarintSizeAsInt(&gist.required_board)
+               : Wire::SkipField(&in, tag);
+  }
+  return read ? gist : Gist();
+}
+
+}  // namespace
 
 Players::Players(Generator& generator, int target, int games, bool checked)
     : generator_(generator), target_(target), checked_(checked), tables_(games) {
@@ -37,12 +70,10 @@ void Players::Move(const std::function<void()>& done) {
 
   const auto check = [this, &table](std::string_view bytes) {
     reply_bytes_ += bytes.size();
-    const bool parsed = reply_.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-    const v1::Game& game = reply_.game();
-    Require(parsed && (!checked_ || (game.version() == table.position.moves_played() + 1 &&
-                                     game.legal_moves_size() == table.position.CountMoves() &&
-                                     game.required_board() == table.position.required_board())),
-            "every reply agrees with the engine");
+    const Position& position = table.position;
+    const Gist expected = {position.moves_played() + 1, position.CountMoves(),
+                           position.required_board()};
+    Require(!checked_ || GistOf(bytes) == expected, "every reply agrees with the engine");
   };
   generator_.Call(target_, "GameService/MakeMove", request_,
                   {check, [this, &table, done](int code) {

@@ -49,7 +49,6 @@ class Players {
   std::vector<Table> tables_;
   std::deque<Table*> idle_;
   v1::MakeMoveRequest request_;
-  v1::MakeMoveResponse reply_;
   int64_t moves_ = 0;
   size_t reply_bytes_ = 0;
 };

@@ -109,6 +109,15 @@ void Moves(bool quick) {
     ReportLatency("ms_at_2000_per_second." + one.name, one.latencies);
     Report("resident_mib." + one.name, static_cast<double>(one.process.ResidentKib()) / 1024);
   }
+  const auto totals = [&] {
+    return std::array{sqlite.Metric("commit_writes_count"), sqlite.Metric("commit_writes_sum"),
+                      sqlite.Metric("commit_duration_seconds_sum")};
+  };
+  const std::array before = totals();
+  all[2].players.Flood(1);
+  const std::array after = totals();
+  Report("sqlite_commit.writes", (after[1] - before[1]) / (after[0] - before[0]));
+  Report("sqlite_commit.ms", 1000 * (after[2] - before[2]) / (after[0] - before[0]));
 }
 
 void Watchers(bool quick) {

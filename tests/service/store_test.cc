@@ -237,6 +237,7 @@ TEST_P(StoreTest, GamesCopyInAndOutAndASecondCopyAddsNothing) {
 TEST_P(StoreTest, WritesThatQueueShareACommitAndOneAGameWins) {
   const Game contested = Insert(NewGame());
   backend_.writers.resize(1);
+  backend_.instant = false;
   std::vector<size_t> batches;
   Store store(std::move(backend_),
               {.on_commit = [&](size_t writes, absl::Duration) { batches.push_back(writes); }});
@@ -255,8 +256,31 @@ TEST_P(StoreTest, WritesThatQueueShareACommitAndOneAGameWins) {
   EXPECT_THAT(batches, ElementsAre(21, 1, 1));
 }
 
+TEST_P(StoreTest, ALoadSeesWhatTheLastCommitLeft) {
+  Store store(std::move(backend_), {});
+  const Game first = NewGame();
+  const auto record_after = [&](Write::Kind kind, const Game& game) {
+    store.Commit({kind, Share(game)}, [](const absl::StatusOr<bool>&) {});
+    store.Drain();
+    std::string seen;
+    store.Load(first.id(), [&](const absl::StatusOr<GamePtr>& loaded) {
+      seen = loaded.ok() ? WriteRecord((*loaded)->Moves()) : ReasonName(loaded.status());
+    });
+    store.Drain();
+    return seen;
+  };
+  const Game second = Then(first, MakeMove{kXPass, 0, 5});
+  const Game third = Then(second, MakeMove{kOPass, 0, 1});
+  EXPECT_EQ(record_after(Write::kInsert, first), "");
+  EXPECT_EQ(record_after(Write::kUpdate, second), "5");
+  EXPECT_EQ(record_after(Write::kUpdate, Then(first, MakeMove{kXPass, 0, 9})), "5");
+  EXPECT_EQ(record_after(Write::kUpdate, third), "5 1");
+  EXPECT_EQ(record_after(Write::kErase, third), "GAME_NOT_FOUND");
+}
+
 TEST(StoreQueue, RefusesAtOnceWhenFullAndThenRecovers) {
-  Store store(OpenMemory(), {.max_queued = 3});
+  const testing::Scratch folder;
+  Store store(OpenSqlite(folder / "games.db").value(), {.max_queued = 3});
   std::latch release(1);
   std::string reason;
   for (int i = 0; i < 3; ++i)
