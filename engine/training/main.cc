@@ -11,7 +11,9 @@
 namespace tictactoe::training {
 namespace {
 
-constexpr int kDefaultRounds = 100;
+// The search depth and the step size are spread over the schedule. A run may stop short of its end.
+constexpr int kScheduleRounds = 100;
+constexpr int kDefaultRounds = 86;  // Where the shipped weights were taken.
 constexpr int kGamesPerRound = 2500;
 constexpr int kStepsPerRound = 1500;
 
@@ -29,8 +31,8 @@ bool Train(const char* path, int rounds) {
     if (round == rounds) break;
 
     // Later rounds search deeper, remember more and step more finely.
-    const float progress = static_cast<float>(round) / static_cast<float>(rounds);
-    const uint64_t nodes = 300 + 3000 * round / rounds;
+    const float progress = static_cast<float>(round) / kScheduleRounds;
+    const uint64_t nodes = 300 + 3000 * round / kScheduleRounds;
     const auto fresh = SelfPlay(*network, kGamesPerRound, nodes, random.Next());
     examples.insert(examples.end(), fresh.begin(), fresh.end());
     seen += fresh.size();
@@ -52,8 +54,9 @@ int main(int argc, char** argv) {
     const std::string_view text = argv[2];
     if (std::from_chars(text.begin(), text.end(), rounds).ptr != text.end()) rounds = 0;
   }
-  if (argc < 2 || argc > 3 || argv[1][0] == '-' || rounds < 1) {
-    std::cout << "Usage: tictactoe-train WEIGHTS_FILE [ROUNDS]\n";
+  if (argc < 2 || argc > 3 || argv[1][0] == '-' || rounds < 1 ||
+      rounds > tictactoe::training::kScheduleRounds) {
+    std::cout << "Usage: tictactoe-train WEIGHTS_FILE [ROUNDS, up to 100]\n";
     return argc == 2 && std::string_view(argv[1]) == "--help" ? 0 : 1;
   }
   if (tictactoe::training::Train(argv[1], rounds)) return 0;

@@ -1,7 +1,6 @@
 #include "service/store/store.h"
 
 #include <algorithm>
-#include <array>
 #include <deque>
 #include <thread>
 
@@ -22,8 +21,7 @@ absl::StatusOr<bool> Only(const absl::StatusOr<std::vector<bool>>& made) {
 
 }  // namespace
 
-// One connection and its queues. A game always uses the same lane. Two threads take turns at the
-// connection, so that one batch is answered while the next is written.
+// One connection, its thread and its queues. A game always uses the same lane.
 class Store::Lane {
  public:
   struct PendingLoad {
@@ -37,9 +35,7 @@ class Store::Lane {
   using Job = std::function<void(Database&)>;
 
   Lane(Store& store, std::unique_ptr<Database> database)
-      : store_(store), database_(std::move(database)) {
-    for (std::jthread& thread : threads_) thread = std::jthread([this] { Serve(); });
-  }
+      : store_(store), database_(std::move(database)), thread_([this] { Serve(); }) {}
 
   ~Lane() {
     {
@@ -80,19 +76,15 @@ class Store::Lane {
     return has_work();
   }
 
+  // Loads come first, so that the writes they lead to join this round's commit.
   void Serve() {
-    for (std::unique_lock turn(turn_); AwaitWork(); turn.lock()) {
+    while (AwaitWork()) {
+      LoadBatch(Take(loads_, kMaxBatch));
+      CommitBatch(TakeWrites());
       for (const Job& job : Take(jobs_, 1)) {
         job(*database_);
         store_.Dequeue(1);
       }
-      // Loads come before the commit, so that the writes they lead to can join it.
-      LoadBatch(Take(loads_, kMaxBatch));
-      const std::vector<PendingWrite> batch = TakeWrites();
-      const std::vector<bool> made = CommitBatch(batch);
-      turn.unlock();
-      for (size_t i = 0; i < made.size(); ++i) batch[i].done(made[i]);
-      store_.Dequeue(made.size());
     }
   }
 
@@ -126,21 +118,20 @@ class Store::Lane {
     return batch;
   }
 
-  // Which writes were made. After a failure, which it answers itself, it returns nothing.
-  std::vector<bool> CommitBatch(const std::vector<PendingWrite>& batch) {
-    if (batch.empty()) return {};
+  void CommitBatch(const std::vector<PendingWrite>& batch) {
+    if (batch.empty()) return;
     std::vector<Write> writes(batch.size());
     std::ranges::transform(batch, writes.begin(), &PendingWrite::write);
     for (const Write& write : writes) store_.recent_.Forget(write.game->id());
-    absl::StatusOr<std::vector<bool>> made = store_.CommitTo(*database_, writes);
-    if (!made.ok()) {
-      FailWaiting(batch, writes_, made.status());
-      return {};
+    const absl::StatusOr<std::vector<bool>> made = store_.CommitTo(*database_, writes);
+    if (!made.ok()) return FailWaiting(batch, writes_, made.status());
+    const bool sole_writer = !store_.shared_ && !store_.instant_;
+    for (size_t i = 0; i < batch.size(); ++i) {
+      if (sole_writer && (*made)[i] && writes[i].kind != Write::kErase)
+        store_.recent_.Keep(writes[i].game);
+      batch[i].done((*made)[i]);
     }
-    for (size_t i = 0; i < writes.size() && !store_.shared_ && !store_.instant_; ++i) {
-      if ((*made)[i] && writes[i].kind != Write::kErase) store_.recent_.Keep(writes[i].game);
-    }
-    return *std::move(made);
+    store_.Dequeue(batch.size());
   }
 
   // Fails a batch, and with it those behind, who would otherwise each wait out a dead store in
@@ -183,14 +174,13 @@ class Store::Lane {
 
   Store& store_;
   const std::unique_ptr<Database> database_;
-  std::mutex turn_;   // Guards the connection. Only its holder waits for work.
-  std::mutex mutex_;  // Guards the queues.
+  std::mutex mutex_;
   std::condition_variable wake_;
   std::deque<PendingLoad> loads_;
   std::deque<PendingWrite> writes_;
   std::deque<Job> jobs_;
   bool closing_ = false;
-  std::array<std::jthread, 2> threads_;
+  std::jthread thread_;
 };
 
 Store::Store(Backend backend, StoreOptions options)

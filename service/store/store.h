@@ -25,7 +25,7 @@ struct StoreOptions {
   std::function<void(const absl::Status& cause)> on_failure = [](const absl::Status&) {};
 };
 
-// Each connection serves at once all that queued while it was busy. So commits
+// Each connection has a thread, which serves at once all that queued while it was busy. So commits
 // share a sync under load, and wait for nothing when idle.
 //
 // A `done` runs once, on one of the store's threads or before the call returns. It must not block.
