@@ -74,7 +74,10 @@ std::optional<std::string> Console::TakeLine() {
                                         : Trim(std::string_view(pending_).substr(0, end)));
   pending_.erase(0, end + 1);
   // A terminal has echoed the line; for a pipe, the transcript should read the same.
-  if (std::exchange(prompting_, false) && !typed_) Write(Printable(line.substr(0, 80)) + '\n');
+  if (prompting_ && !typed_) Write(Printable(line.substr(0, 80)) + '\n');
+  // A line typed ahead was echoed before the prompt, which would be left hanging.
+  if (prompting_ && typed_ && live_) Write("\r\033[K");
+  prompting_ = false;
   return line;
 }
 

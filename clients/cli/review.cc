@@ -42,7 +42,7 @@ std::string Prospect(const Judgement& judgement) {
     case v1::OUTCOME_LOSS:
       return "lost against best play";
     default:
-      return absl::StrFormat("about %.0f%% of a win", 100 * judgement.score());
+      return absl::StrFormat("expected score %.0f%%", 100 * judgement.score());
   }
 }
 
