@@ -7,6 +7,8 @@ namespace tictactoe::cli {
 namespace {
 
 constexpr size_t kIdSize = 36;
+// Leads from a game to the saved call that made it. A request id is no secret.
+constexpr const char* kRequestLabel = "request_id";
 
 std::string SeatName(const std::string& id, v1::Mark mark) {
   return id + (mark == v1::MARK_X ? ".x" : ".o");
@@ -40,7 +42,9 @@ absl::StatusOr<Seats> Complete(client::Client& client, const std::string& pendin
   }
   const absl::StatusOr<v1::CreateGameResponse> created = client.CreateGame(request);
   if (!created.ok()) {
-    if (absl::IsInvalidArgument(created.status()) || absl::IsResourceExhausted(created.status()))
+    const absl::Status& why = created.status();
+    if (absl::IsInvalidArgument(why) || absl::IsResourceExhausted(why) ||
+        absl::IsUnauthenticated(why))
       keychain::Forget(pending);
     return created.status();
   }
@@ -69,6 +73,7 @@ absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& ser
   if (!owner.ok()) return owner.status();
   request.set_owner_token(*owner);
   request.set_request_id(client::NewSecret());
+  (*request.mutable_labels())[kRequestLabel] = request.request_id();
   const std::string pending = PendingPrefix(server) + request.request_id();
   if (const auto kept = keychain::Keep(pending, request.SerializeAsString()); !kept.ok())
     return kept.status();
@@ -101,10 +106,10 @@ absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& serve
                                 const std::string& id) {
   const absl::StatusOr<v1::Game> game = client.GetGame(id);
   if (!game.ok()) return game.status();
-  if (Saved(*game).tokens.empty()) {
-    // The client that made the game may have died before it heard the answer.
-    for (const std::string& pending : keychain::NamesStartingWith(PendingPrefix(server)))
-      Complete(client, pending).IgnoreError();
+  // The client that made the game may have died before it heard the answer.
+  if (const auto label = game->labels().find(kRequestLabel); label != game->labels().end()) {
+    const std::string pending = PendingPrefix(server) + label->second;
+    if (!keychain::Get(pending).empty()) Complete(client, pending).IgnoreError();
   }
   return Saved(*game);
 }

@@ -145,7 +145,7 @@ class Table {
     if (absl::Status fatal = Explain(response.status()); !fatal.ok()) return fatal;
     const absl::StatusOr<v1::Game> game = client_.GetGame(game_.id());
     if (game.ok()) Show(*game);
-    return game.status();
+    return absl::IsResourceExhausted(game.status()) ? absl::OkStatus() : game.status();
   }
 
   // Says why, and returns OK, if the player can just try again.

@@ -32,7 +32,7 @@ def follow(stub: GameServiceStub, game: game_pb.Game) -> Iterator[game_pb.Game]:
                     yield message.game
             return
         except grpc.RpcError as error:
-            if error.code() != grpc.StatusCode.UNAVAILABLE:
+            if error.code().name not in ("UNAVAILABLE", "CANCELLED"):
                 raise
             time.sleep(0.2)
 

@@ -98,9 +98,9 @@ class Client::Connection {
     }
 
     // Waits and returns true if `status` is worth another attempt.
-    bool Retry(const absl::Status& status, const std::stop_token& stop) {
+    bool Retry(const absl::Status& status, const std::stop_token& stop, bool await_room = false) {
       if (stop.stop_requested()) return false;
-      if (!IsTransient(status)) {
+      if (!IsTransient(status) && !(await_room && absl::IsResourceExhausted(status))) {
         Reset();
         return false;
       }
@@ -175,7 +175,8 @@ class Client::Connection {
         on_version(message);
       }
       absl::Status status = FromGrpc(stream->Finish());
-      if (!backoff.Retry(status, stop))
+      // Watchers crowd onto the other replicas when one stops, and may have to wait for room.
+      if (!backoff.Retry(status, stop, /*await_room=*/passed_on > 0))
         return stop.stop_requested() ? absl::CancelledError() : status;
     }
   }

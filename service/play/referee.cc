@@ -118,6 +118,7 @@ void Referee::Erase(const GamePtr& game, Done<bool> done) {
   store_.Commit({Write::kErase, game},
                 [this, game, done = std::move(done)](const absl::StatusOr<bool>& erased) {
                   if (erased.value_or(false)) {
+                    hub_.Publish(game);  // The news of its last move may still be on its way.
                     hub_.End(game->id(), GameNotFound());
                     on_change_(game->id(), nullptr);
                   }
@@ -132,7 +133,8 @@ void Referee::AwaitBot(const GamePtr& game, SteadyTime limit,
   if (const absl::Status added = hub_.Add(waiter); !added.ok()) return waiter->OnEnd(added);
   hub_.SetAlarm(*waiter, limit);
   store_.Load(game->id(), [this, waiter](const absl::StatusOr<GamePtr>& loaded) {
-    loaded.ok() ? waiter->OnGame(hub_.Publish(*loaded)) : waiter->OnEnd(loaded.status());
+    if (loaded.ok()) return waiter->OnGame(hub_.Publish(*loaded));
+    if (!absl::IsResourceExhausted(loaded.status())) waiter->OnEnd(loaded.status());
   });
 }
 

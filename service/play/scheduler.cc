@@ -76,7 +76,7 @@ absl::Time Scheduler::Poll(Chore chore) {
   for (const absl::StatusOr<GamePtr>& game : claimed->games) {
     if (game.ok()) lag = std::max(lag, now - DueWork(**game).second);
     if (!game.ok()) {
-      finish(game);
+      pending->count_down();  // An unreadable game is no reason to slow the others.
     } else if (chore == Chore::kExpire) {
       referee_.Erase(*game, finish);
     } else if (now >= (*game)->turn_deadline()) {
@@ -97,14 +97,16 @@ void Scheduler::StartBot(const GamePtr& game) {
     const std::scoped_lock lock(mutex_);
     if (!thinking_.emplace(game->id(), game->version()).second) return;
   }
-  pool_.Add(
-      [this, game](Searcher& searcher, std::chrono::microseconds fair_time, std::stop_token stop) {
-        PlayBot(game, searcher,
-                {.time = fair_time, .stop = std::move(stop), .seed = absl::HashOf(game->id())});
-      });
+  const absl::Duration left = game->turn_deadline() - now_();
+  const SteadyTime deadline =
+      left == absl::InfiniteDuration()
+          ? SteadyTime::max()
+          : std::chrono::steady_clock::now() + absl::ToChronoNanoseconds(left);
+  pool_.Add(SearchPool::BotTurn{deadline, std::bind_front(&Scheduler::PlayBot, this, game)});
 }
 
-void Scheduler::PlayBot(const GamePtr& game, Searcher& searcher, SearchLimits limits) {
+void Scheduler::PlayBot(const GamePtr& game, Searcher& searcher, SearchLimits limits,
+                        const std::stop_token& closing) {
   const Position& position = game->position();
   const TimeControl& control = game->settings().time_control;
   const absl::Time now = now_();
@@ -118,8 +120,9 @@ void Scheduler::PlayBot(const GamePtr& game, Searcher& searcher, SearchLimits li
                                                   absl::ToChronoMicroseconds(control.increment))));
   }
   limits.time = absl::ToChronoMicroseconds(time);
+  limits.seed = absl::HashOf(game->id());
   const Move move = ChooseMove(searcher, position, game->bot_to_move(), limits);
-  if (limits.stop.stop_requested()) return;
+  if (closing.stop_requested()) return;
   // If this fails, the game is still due and a later poll brings it back.
   referee_.Run(game->id(),
                MakeMove{position.turn(), move.board, move.cell, game->next_move_number()},

@@ -32,7 +32,8 @@ class Scheduler {
   // Does one batch, and returns when to come back.
   absl::Time Poll(Chore chore);
   void StartBot(const GamePtr& game);
-  void PlayBot(const GamePtr& game, Searcher& searcher, SearchLimits limits);
+  void PlayBot(const GamePtr& game, Searcher& searcher, SearchLimits limits,
+               const std::stop_token& closing);
 
   Store& store_;
   Referee& referee_;

@@ -90,7 +90,8 @@ class Database {
                                                     const ListKey& from, int limit) = 0;
 
   // Up to `limit` games that are due at `now`. Each is next due when the lease ends or at its
-  // clock's deadline, whichever is sooner, unless a commit comes first.
+  // clock's deadline, whichever is sooner, unless a commit comes first. A deadline that is a whole
+  // lease past no longer counts, so that games which cannot be ended do not block the queue.
   virtual absl::StatusOr<Claimed> Claim(Chore chore, absl::Time now, absl::Time lease_end,
                                         int limit) = 0;
 

@@ -86,7 +86,9 @@ class MemoryDatabase final : public Database {
       claimed.games.emplace_back(tables_->games.at(id).game);
     }
     for (const auto& game : claimed.games) {
-      Schedule(tables_->games.at((*game)->id()), std::min(lease_end, (*game)->turn_deadline()));
+      const absl::Time deadline = (*game)->turn_deadline();
+      const bool stuck = deadline <= now - (lease_end - now);
+      Schedule(tables_->games.at((*game)->id()), stuck ? lease_end : std::min(lease_end, deadline));
     }
     if (!due.empty()) claimed.next_due = due.begin()->first;
     return claimed;

@@ -177,10 +177,13 @@ class SqlGames final : public Database {
         "WITH due AS MATERIALIZED (SELECT id FROM games WHERE chore = $1 AND due_at <= $2 ORDER BY "
         "due_at LIMIT $4",
         connection_->has_row_locks() ? " FOR UPDATE SKIP LOCKED" : "",
-        ") UPDATE games SET due_at = CASE WHEN deadline < $3 THEN deadline ELSE $3 END "
+        ") UPDATE games SET due_at = CASE WHEN deadline < $3 AND deadline > $5 THEN deadline ELSE "
+        "$3 END "
         "WHERE id IN (SELECT id FROM due) RETURNING data"));
     const std::array<SqlStatement, 2> statements = {{
-        {claim, {static_cast<int>(chore), TimeOrNull(now), TimeOrNull(lease_end), limit}},
+        {claim,
+         {static_cast<int>(chore), TimeOrNull(now), TimeOrNull(lease_end), limit,
+          TimeOrNull(now - (lease_end - now))}},
         {"SELECT due_at FROM games WHERE chore = $1 AND due_at IS NOT NULL ORDER BY due_at LIMIT 1",
          {static_cast<int>(chore)}},
     }};

@@ -165,6 +165,15 @@ std::string PlainPath(const std::string& path) {
   return (std::filesystem::path(".") / path).string();
 }
 
+// Ours, and never served: a server would have put it in WAL mode.
+bool IsBackup(const std::string& path) try {
+  SQLite::Database file(PlainPath(path), SQLite::OPEN_READONLY);
+  return file.execAndGet("PRAGMA application_id").getInt() == kApplicationId &&
+         file.execAndGet("PRAGMA journal_mode").getString() != "wal";
+} catch (const SQLite::Exception&) {
+  return false;
+}
+
 absl::Status SyncToDisk(const std::string& path) {
   const Descriptor file(path, O_RDONLY);
   return file.get() >= 0 && fsync(file.get()) == 0 ? absl::OkStatus()
@@ -194,8 +203,8 @@ absl::StatusOr<Backend> OpenSqlite(const std::string& path) try {
 }
 
 absl::Status BackUpSqlite(const std::string& path, const std::string& copy) {
-  if (std::error_code ignored; std::filesystem::exists(copy, ignored))
-    return Failure(copy + " already exists");
+  if (std::error_code ignored; std::filesystem::exists(copy, ignored) && !IsBackup(copy))
+    return Failure(copy + " already exists, and is not a backup");
   // Under another name until it is whole, so that an interrupted backup cannot pass for one.
   const std::string partial = PlainPath(copy + ".partial");
   if (Descriptor(partial, O_WRONLY | O_CREAT | O_TRUNC).get() < 0)

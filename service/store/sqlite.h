@@ -10,7 +10,8 @@ namespace tictactoe::service {
 // that is refused is left as it was.
 absl::StatusOr<Backend> OpenSqlite(const std::string& path);
 
-// Writes a consistent copy of `path`, which a server may be using, to the new file `copy`.
+// Writes a consistent copy of `path`, which a server may be using, to `copy`, which must be new or
+// an earlier backup.
 absl::Status BackUpSqlite(const std::string& path, const std::string& copy);
 
 }  // namespace tictactoe::service

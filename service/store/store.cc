@@ -4,6 +4,7 @@
 #include <deque>
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 
 namespace tictactoe::service {
@@ -94,7 +95,12 @@ class Store::Lane {
     std::ranges::transform(loads, ids.begin(), &PendingLoad::id);
     auto games = store_.ForCaller(database_->Load(ids));
     if (!games.ok()) return FailWaiting(loads, loads_, games.status());
-    for (size_t i = 0; i < loads.size(); ++i) loads[i].done(std::move((*games)[i]));
+    for (size_t i = 0; i < loads.size(); ++i) {
+      if (const absl::Status& status = (*games)[i].status(); absl::IsUnavailable(status))
+        store_.options_.on_failure(
+            absl::DataLossError(absl::StrCat(ids[i].ToString(), ": ", status.message())));
+      loads[i].done(std::move((*games)[i]));
+    }
     store_.Dequeue(loads.size());
   }
 
@@ -205,7 +211,7 @@ void Store::Drain() {
 
 void Store::Load(const GameId& id, Done<GamePtr> done) {
   if (instant_) return done(Only(ForCaller(instant_->Load({&id, 1}))));
-  if (absl::Status room = CheckRoom(); !room.ok()) return done(std::move(room));
+  if (absl::Status room = CheckRoom(kWriter); !room.ok()) return done(std::move(room));
   if (GamePtr game = recent_.Find(id)) return done(std::move(game));
   LaneOf(id).Add(Lane::PendingLoad{id, std::move(done)});
 }
@@ -213,7 +219,7 @@ void Store::Load(const GameId& id, Done<GamePtr> done) {
 void Store::Commit(Write write, Done<bool> done) {
   // Any other write follows a load, which was let in; refusing it now would waste that work.
   if (write.kind == Write::kInsert) {
-    if (absl::Status room = CheckRoom(); !room.ok()) return done(std::move(room));
+    if (absl::Status room = CheckRoom(kWriter); !room.ok()) return done(std::move(room));
   } else if (instant_) {
     return done(Only(CommitTo(*instant_, {&write, 1})));
   }
@@ -237,8 +243,9 @@ absl::Status Store::Report(const absl::Status& cause) const {
       "The store is unavailable, and a change may or may not have been made. Repeat the call.");
 }
 
-absl::Status Store::CheckRoom() const {
-  return queued_ < options_.max_queued ? absl::OkStatus()
+absl::Status Store::CheckRoom(Connection connection) const {
+  const int64_t waiting = connection == kReader ? queries_.load() : queued_ - queries_;
+  return waiting < options_.max_queued ? absl::OkStatus()
                                        : LimitReached("max_queued_writes", options_.max_queued);
 }
 

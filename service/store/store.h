@@ -44,9 +44,11 @@ class Store {
   // Runs a query where it cannot hold up a move.
   template <typename T>
   void Query(std::function<absl::StatusOr<T>(Database&)> query, Done<T> done) {
-    if (absl::Status room = CheckRoom(); !room.ok()) return done(std::move(room));
+    if (absl::Status room = CheckRoom(kReader); !room.ok()) return done(std::move(room));
+    ++queries_;
     Enqueue(kReader, [this, query = std::move(query), done = std::move(done)](Database& database) {
       done(ForCaller(query(database)));
+      --queries_;
     });
   }
 
@@ -79,7 +81,7 @@ class Store {
 
   absl::StatusOr<std::vector<bool>> CommitTo(Database& database,
                                              std::span<const Write> writes) const;
-  absl::Status CheckRoom() const;
+  absl::Status CheckRoom(Connection connection) const;
   void Enqueue(Connection connection, std::function<void(Database&)> job);
   void Dequeue(size_t served);
   Lane& LaneOf(const GameId& id);
@@ -92,6 +94,7 @@ class Store {
   // commit, so it never holds an older version than the database does.
   RecentGames recent_;
   std::atomic<int64_t> queued_ = 0;
+  std::atomic<int64_t> queries_ = 0;  // Among those. They have room of their own, apart from moves.
   std::vector<std::unique_ptr<Lane>> writers_;
   std::unique_ptr<Lane> reader_;
 };

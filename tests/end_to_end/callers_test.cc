@@ -87,6 +87,14 @@ TEST_F(Callers, DeployRunServesAndPlays) {
   EXPECT_THAT(Execute({"sh", "-c", resume}, "4\n8\n7\n", environment).output,
               HasSubstr("Ann wins"));
 
+  Process host({Source("deploy/run"), "host"}, environment);
+  host.ReadUntil("joins with:");
+  Process guest({"sh", "-c", host.ReadLine().value() + " --name=Bob"}, environment);
+  host.Send("resign\n");
+  EXPECT_EQ(guest.Wait(), 0);
+  EXPECT_THAT(guest.output(), HasSubstr("Bob wins"));
+  EXPECT_EQ(host.Wait(), 0);
+
   Process served({Source("deploy/run"), "--listen=127.0.0.1:0"}, environment);
   EXPECT_EQ(Api(served.ReadUntil("play --server=").value()).Create().outcome, "OK");
   served.Signal(SIGTERM);

@@ -102,7 +102,13 @@ TEST_F(Durability, ABackupTakenDuringPlayRestores) {
     });
     EXPECT_EQ(Execute(back_up).code, 0);
   }
-  EXPECT_THAT(Execute(back_up).output, HasSubstr("already exists"));
+  EXPECT_EQ(Execute(back_up).code, 0) << "an earlier backup is replaced";
+  for (const std::string& other :
+       {file_, folder_.Write("notes", "mine"), folder_.Write("empty", "")}) {
+    Words over = back_up;
+    over.back() = other;
+    EXPECT_THAT(Execute(over).output, HasSubstr("already exists")) << other;
+  }
   const Server restored({"--store=sqlite:" + folder_ / "backup.db"});
   EXPECT_EQ(Api(restored.address()).MoveOn(created.response, game)->game().version(), 7);
 }

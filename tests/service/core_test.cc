@@ -3,6 +3,7 @@
 
 #include <numeric>
 
+#include "service/store/memory.h"
 #include "service/store/sqlite.h"
 #include "service/watch/cursor.h"
 #include "tests/service/games.h"
@@ -51,10 +52,10 @@ class CoreTest : public ::testing::Test {
  protected:
   CoreTest() { Start(); }
 
-  void Start() {
+  void Start(bool in_memory = false) {
     core_.reset();
     core_ = std::make_unique<Core>(
-        OpenSqlite(folder_ / "games.db").value(),
+        in_memory ? OpenMemory() : OpenSqlite(folder_ / "games.db").value(),
         CoreOptions{.max_analyses = 2,
                     .retention = absl::Hours(1),
                     .poll_interval = absl::Milliseconds(2),
@@ -91,7 +92,12 @@ class CoreTest : public ::testing::Test {
   std::unique_ptr<Core> core_;
 };
 
-TEST_F(CoreTest, RacingPlayersAndWatchersAgreeOnOneHistory) {
+// The memory store commits on its callers' threads, and the others on their own.
+class CoreRaceTest : public CoreTest, public ::testing::WithParamInterface<bool> {};
+INSTANTIATE_TEST_SUITE_P(InMemory, CoreRaceTest, ::testing::Bool());
+
+TEST_P(CoreRaceTest, RacingPlayersAndWatchersAgreeOnOneHistory) {
+  Start(GetParam());
   const GamePtr start = Create({.rules = testing::kUltimate});
   std::vector<std::vector<int>> seen(6);
   std::vector<std::jthread> threads;
@@ -184,6 +190,49 @@ TEST_F(CoreTest, AStalledWatcherIsSentWhatItMissedBeforeTheEnd) {
   EXPECT_EQ(spectator->ReadToEnd(), "SHUTTING_DOWN");
   EXPECT_THAT(spectator->versions, ElementsAre(1, 2, 3, 4));
   EXPECT_EQ(ReasonName(core_->hub.Add(spectator)), "SHUTTING_DOWN");
+}
+
+TEST_F(CoreTest, ADeletionDoesNotOvertakeTheMoveBeforeIt) {
+  const GamePtr game = Create({});
+  const auto spectator = Watch(game, 1);
+  // As another replica would move: without a word to this one's hub.
+  core_->store.Commit({Write::kUpdate, Share(Then(*game, FirstLegalMove(*game)))},
+                      [](const absl::StatusOr<bool>&) {});
+  ASSERT_TRUE(Eventually([&] { return Load(game).value()->version() == 2; }));
+  core_->referee.Delete(game->id(), Owner("owner").key(), [](const absl::Status&) {});
+  EXPECT_EQ(spectator->ReadToEnd(), "GAME_NOT_FOUND");
+  EXPECT_THAT(spectator->versions, ElementsAre(1, 2));
+}
+
+TEST(SearchPool, ABotWhoseClockIsShortCutsALongSearchShort) {
+  std::promise<void> started;
+  std::promise<void> played;
+  std::atomic<bool> hurried = false;
+  SearchPool pool(1, 1);
+  pool.Add(SearchPool::BotTurn{SteadyTime::max(),
+                               [&](Searcher&, const SearchLimits& limits, const std::stop_token&) {
+                                 started.set_value();
+                                 hurried = Eventually([&] { return limits.stop.stop_requested(); });
+                               }});
+  started.get_future().wait();
+  pool.Add(SearchPool::BotTurn{std::chrono::steady_clock::now() - std::chrono::hours(1),
+                               [&](auto&&...) { played.set_value(); }});
+  played.get_future().wait();
+  EXPECT_TRUE(hurried);
+}
+
+TEST(SearchPool, AnEndlessQueueOfBotsDoesNotStarveAnAnalysis) {
+  std::atomic<bool> answered = false;
+  SearchPool::BotTurn again = {SteadyTime::max()};
+  SearchPool pool(1, 1);
+  again.play = [&](auto&&...) { pool.Add(again); };
+  pool.Add(again);
+  pool.Add({Position(),
+            std::chrono::hours(1),
+            SteadyTime::max(),
+            {},
+            [&](const absl::StatusOr<Analysis>& analysis) { answered = analysis.ok(); }});
+  EXPECT_TRUE(Eventually([&] { return answered.load(); }));
 }
 
 TEST_F(CoreTest, AnalysesAreBoundedCancellableAndLeaveRoomForBots) {

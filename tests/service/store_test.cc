@@ -158,6 +158,8 @@ TEST_P(StoreTest, AClaimIsALeaseThatACommitClearsAndATimeoutIgnores) {
   EXPECT_EQ(db().Claim(Chore::kPlay, kStart, kStart, 1).value().next_due, kStart + Seconds(4));
   EXPECT_EQ(Claim(Chore::kPlay, Seconds(4)), 1);
   EXPECT_EQ(Claim(Chore::kPlay, Seconds(4)), 1);
+  EXPECT_EQ(Claim(Chore::kPlay, Seconds(7)), 1);
+  EXPECT_EQ(Claim(Chore::kPlay, Seconds(7)), 0) << "a game that nobody can end leaves the front";
 }
 
 TEST_P(StoreTest, ExpiryIsClaimedInBatchesAndApartFromPlay) {
@@ -292,6 +294,25 @@ TEST(StoreQueue, RefusesAtOnceWhenFullAndThenRecovers) {
   store.Load({}, [&](const absl::StatusOr<GamePtr>& game) { reason = ReasonName(game.status()); });
   store.Drain();
   EXPECT_EQ(reason, "GAME_NOT_FOUND");
+}
+
+TEST(StoreQueue, ABacklogOfQueriesTakesNoRoomFromMoves) {
+  const testing::Scratch folder;
+  std::latch release(1);
+  Store store(OpenSqlite(folder / "games.db").value(), {.max_queued = 2});
+  std::atomic<int> refused = 0;
+  for (int i = 0; i < 3; ++i) {
+    store.Query<int>([&](Database&) { return release.wait(), 0; },
+                     [&](const absl::StatusOr<int>& result) { refused += result.ok() ? 0 : 1; });
+  }
+  std::promise<std::string> reason;
+  store.Load({}, [&](const absl::StatusOr<GamePtr>& game) {
+    reason.set_value(ReasonName(game.status()));
+  });
+  EXPECT_EQ(reason.get_future().get(), "GAME_NOT_FOUND");
+  EXPECT_EQ(refused, 1);
+  release.count_down();
+  store.Drain();
 }
 
 TEST(Encoding, ANewerFormatAndDamageAreRefused) {
