@@ -60,8 +60,10 @@ ABSL_FLAG(int64_t, max_queued_writes, kCore.store.max_queued,
           "The most writes and reads that may wait for the store.");
 ABSL_FLAG(int64_t, max_watchers, kCore.max_watchers, "The most open watches.");
 ABSL_FLAG(int64_t, max_analyses, kCore.max_analyses, "The most analyses waiting or running.");
+ABSL_FLAG(int, max_calls_per_connection, kServer.transport.max_calls_per_connection,
+          "The most calls and watches open on one connection. More wait in the client.");
 ABSL_FLAG(int64_t, memory_quota_mib, kServer.transport.memory_quota_mib,
-          "The most memory for gRPC's buffers and calls.");
+          "The memory past which gRPC shrinks its buffers and drops connections.");
 ABSL_FLAG(int, search_threads, kCore.search_threads,
           "Threads for bots and analysis. Each takes 16 MiB once used.");
 ABSL_FLAG(std::string, log_format, "text", "text or json.");
@@ -142,7 +144,8 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
                             absl::GetFlag(FLAGS_tls_key),
                             absl::GetFlag(FLAGS_tls_client_ca),
                             within(FLAGS_memory_quota_mib, 8, kMany),
-                            within(FLAGS_max_connection_age, none, absl::Hours(24 * 20))};
+                            within(FLAGS_max_connection_age, none, absl::Hours(24 * 20)),
+                            within(FLAGS_max_calls_per_connection, 1, 1'000'000'000)};
   RETURN_IF_ERROR(within.status);
   if (const std::optional<std::string> path = absl::GetFlag(FLAGS_api_key_file).path) {
     ASSIGN_OR_RETURN(flags.server.keys, ReadKeys(*path));

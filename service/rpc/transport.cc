@@ -118,6 +118,8 @@ void ConfigureTransport(const TransportOptions& options, grpc::ServerBuilder& bu
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers would share a port.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  // gRPC allocates for every call that arrives, before we can refuse it and whatever the quota.
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, options.max_calls_per_connection);
   builder.SetResourceQuota(
       grpc::ResourceQuota().Resize(options.memory_quota_mib << 20).SetMaxThreads(16));
 

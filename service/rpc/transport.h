@@ -19,6 +19,7 @@ struct TransportOptions {
   std::string tls_client_ca;
   int64_t memory_quota_mib = 4096;
   absl::Duration max_connection_age = absl::Minutes(10);
+  int max_calls_per_connection = 10'000;
 };
 
 // Finds what gRPC would fail on without giving a cause, or only at the first connection.

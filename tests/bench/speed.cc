@@ -51,7 +51,7 @@ double FanOut(const std::string& address, const testing::Process& process, bool 
 // Resident KiB for each of `count` idle watchers, ten to a game.
 double IdleKib(const std::string& address, const testing::Process& process, bool real, int count) {
   Generator generator;
-  const int target = generator.Connect(address);
+  const int target = generator.Connect(address, 16);
   std::vector<std::string> ids;
   while (std::ssize(ids) < count / 10)
     ids.push_back(Players(generator, target, 1, real).next().created.game().id());

@@ -19,6 +19,7 @@ void Exceed(
     const std::function<std::unique_ptr<google::protobuf::Message>(const std::string& id)>& make) {
   const testing::Scratch folder;
   testing::Server server({"--store=sqlite:" + folder / "games.db", "--memory_quota_mib=256",
+                          "--max_calls_per_connection=4500", "--heartbeat_interval=1h",
                           "--" + flag + "=" + std::to_string(limit)});
   const rlimit cap = {512 << 20, 512 << 20};
   Require(prlimit(server.process().pid(), RLIMIT_DATA, &cap, nullptr) == 0, "memory can be capped");
@@ -33,7 +34,7 @@ void Exceed(
     holder.ReadUntil("held");
   }
   Generator generator;
-  const int target = generator.Connect(server.address());
+  const int target = generator.Connect(server.address(), 2);
   int served = 0;
   int refused = 0;
   for (int i = 0; i < 10 * limit; ++i) {
@@ -74,7 +75,7 @@ void Overload(bool /*quick*/) {
   Exceed("max_games", 1000, create, Always<v1::CreateGameRequest>(""));
   Exceed("max_bot_games", 1000, create, Always<v1::CreateGameRequest>("o {bot_level: 10}"));
   Exceed("max_queued_writes", 1000, create, Always<v1::CreateGameRequest>(""));
-  Exceed("max_watchers", 5000, "GameService/WatchGame", [](const std::string& id) {
+  Exceed("max_watchers", 4000, "GameService/WatchGame", [](const std::string& id) {
     return std::make_unique<v1::WatchGameRequest>(WatchRequest(id));
   });
   Exceed("max_analyses", 32, "AnalysisService/AnalyzePosition",

@@ -36,6 +36,17 @@ TEST(Limits, WatchersAreRefusedUntilOneLeaves) {
   EXPECT_TRUE(Eventually([&] { return api.Watch(id)->Read().has_value(); }));
 }
 
+TEST(Limits, AFullConnectionHoldsBackOnlyItsOwnCalls) {
+  const Server server({"--max_calls_per_connection=1"});
+  const Api api(server.address());
+  const auto watch = api.Watch(api.Create()->game().id());
+  ASSERT_TRUE(watch->Read());
+  EXPECT_EQ(api.Analyze("", std::chrono::milliseconds(200)).outcome, "DEADLINE_EXCEEDED");
+  EXPECT_EQ(Api(server.address()).Analyze("").outcome, "OK");
+  watch->Cancel();
+  EXPECT_EQ(api.Analyze("").outcome, "OK");
+}
+
 TEST(Metrics, CountWhatHappenedAndPassPromtool) {
   const Server server({"--poll_interval=10ms"});
   const Api api(server.address());
