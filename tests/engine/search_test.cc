@@ -146,6 +146,27 @@ TEST(Levels, EachLowLevelOutscoresTheOneBelow) {
   }
 }
 
+TEST(Levels, OneLosesToABeginnerWhoOnlyCompletesLines) {
+  Searcher searcher(0);
+  for (const Rules rules : {kClassic, kUltimate}) {
+    OutcomeCounts counts{};
+    for (uint64_t game = 0; game < 200; ++game) {
+      Random random(Scramble(game));
+      Position position(rules);
+      while (!position.over()) {
+        Move move = RandomMove(position, random);
+        for (const Move other : position.LegalMoves()) {
+          if (Completions(position.marks(Mark::kO, other.board)) & Square(other.cell)) move = other;
+        }
+        position.Play(
+            position.turn() == Mark::kO ? move : ChooseMove(searcher, position, 1, {.seed = game}));
+      }
+      ++counts[position.outcome()];
+    }
+    EXPECT_GT(counts[Outcome::kOWon], counts[Outcome::kXWon]) << "even though the bot moves first";
+  }
+}
+
 TEST(Levels, ThinkingNeverSpendsTheWholeClock) {
   std::chrono::microseconds left = std::chrono::seconds(10);
   for (int move = 0; move < 41; ++move) left -= ThinkingTime(Position(kUltimate), left, {});
