@@ -34,7 +34,10 @@ std::optional<int64_t> ReadNumber(std::string_view text) {
 
 class Session {
  public:
-  explicit Session(std::ostream& out) : out_(out) {}
+  Session(std::ostream& out, size_t max_memory_bytes)
+      : out_(out), max_memory_bytes_(max_memory_bytes) {
+    SetMemory(Searcher::kDefaultMemory);
+  }
   ~Session() { Settle(); }
 
   // False after `quit`.
@@ -86,6 +89,10 @@ class Session {
     if (thinker_.joinable()) thinker_.join();
   }
 
+  void SetMemory(size_t bytes) {
+    searcher_ = std::make_unique<Searcher>(std::min(bytes, max_memory_bytes_));
+  }
+
   void SetOption(std::istream& line) {
     const std::array words = {NextWord(line), NextWord(line), NextWord(line), NextWord(line)};
     if (words[0] != "name" || words[2] != "value")
@@ -95,7 +102,7 @@ class Session {
     const int64_t number = ReadNumber(value).value_or(-1);
     Settle();
     if (name == "Hash" && number >= 1 && number <= kMaxHashMiB) {
-      searcher_ = std::make_unique<Searcher>(number << 20);
+      SetMemory(number << 20);
     } else if (name == "Level" && number >= 0 && number <= kMaxLevel) {
       level_ = static_cast<int>(number);
     } else if (name == "Seed" && number >= 0) {
@@ -176,10 +183,11 @@ class Session {
   }
 
   std::ostream& out_;
+  const size_t max_memory_bytes_;
   std::mutex out_mutex_;
   Rules rules_{Variant::kUltimate, Tiebreak::kNone};
   Position position_{rules_};
-  std::unique_ptr<Searcher> searcher_ = std::make_unique<Searcher>();
+  std::unique_ptr<Searcher> searcher_;
   int level_ = 0;  // Not a level: the search at full strength, for as long as it is told to.
   uint64_t seed_ = 0;
   bool limited_ = false;
@@ -188,9 +196,9 @@ class Session {
 
 }  // namespace
 
-void SpeakUgi(std::istream& in, std::ostream& out) {
+void SpeakUgi(std::istream& in, std::ostream& out, size_t max_memory_bytes) {
   in.tie(nullptr);  // Reading must not flush `out` while the search writes to it.
-  Session session(out);
+  Session session(out, max_memory_bytes);
   for (std::string line; std::getline(in, line) && session.Follow(line);) {
   }
 }

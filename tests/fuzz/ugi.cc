@@ -10,6 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const uint8_t byte : std::span(data, size)) in << (byte == '\n' ? "\nstop" : "") << byte;
   in << "\nquit\n";
   std::ostringstream out;
-  tictactoe::SpeakUgi(in, out);
+  tictactoe::SpeakUgi(
+      in, out, /*max_memory_bytes=*/4096);  // Clearing a real table would take most of each run.
   return 0;
 }
