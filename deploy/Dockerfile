@@ -8,11 +8,13 @@ RUN deploy/install-packages build
 COPY . .
 RUN cmake -S . -B /build -G Ninja -DTICTACTOE_BUILD_TESTS=OFF \
  && cmake --build /build --parallel "$(nproc)" \
- && deploy/gather-image /image /build/bin/tictactoe-server /build/bin/tictactoe
+ && deploy/gather-image /image /build/bin/tictactoe-server /build/bin/tictactoe \
+ && mkdir -p /owned/data
 
 FROM scratch
 COPY --from=build /image /
-COPY --from=build --chown=65532:65532 /image/data /data
+# --chown applies to what is inside the source folder, and not to the destination itself.
+COPY --from=build --chown=65532:65532 /owned /
 USER 65532:65532
 ENV PATH=/usr/bin HOME=/data TICTACTOE_LISTEN=0.0.0.0:50051 TICTACTOE_STORE=sqlite:/data/games.db
 VOLUME /data
