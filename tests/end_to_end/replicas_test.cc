@@ -29,10 +29,13 @@ class Replicas : public ::testing::Test {
 TEST_F(Replicas, HintsAloneCarryMovesToWatchers) {
   const Server first({store_, "--poll_interval=1h"});
   const Server second({store_, "--poll_interval=1h"});
+  // Each has begun to listen once its reader, first writer and listener have all committed.
   ASSERT_TRUE(Eventually([&] {
-    return postgres_.Sql(database_,
-                         "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
-                         "AND application_name = 'tictactoe' AND state = 'idle'") >= "6";
+    return postgres_.Sql(
+               database_,
+               "SELECT count(*) >= 6 FROM pg_stat_activity WHERE datname = current_database() "
+               "AND application_name = 'tictactoe' AND state = 'idle' AND query = 'COMMIT'") ==
+           "t\n";
   }));
   ExpectOneGameAcross(first, second);
 }
