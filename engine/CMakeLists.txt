@@ -51,9 +51,7 @@ if(NOT absl_FOUND)
   return()
 endif()
 
-add_library(tictactoe_command_line STATIC program/command_line.cc)
-target_link_libraries(tictactoe_command_line PUBLIC tictactoe::engine absl::flags absl::flags_parse absl::str_format)
-target_compile_definitions(tictactoe_command_line PRIVATE TICTACTOE_VERSION="${PROJECT_VERSION}")
+add_subdirectory(command_line)
 
 add_executable(tictactoe-engine program/main.cc)
 target_link_libraries(tictactoe-engine PRIVATE tictactoe_command_line tictactoe_ugi)

@@ -7,12 +7,13 @@
 #include "absl/flags/flag.h"
 #include "absl/flags/reflection.h"
 #include "absl/strings/str_cat.h"
-#include "engine/program/command_line.h"
+#include "command_line/command_line.h"
 #include "service/ops/log.h"
 
 namespace {
 const tictactoe::service::CoreOptions kCore;
-const tictactoe::service::ServerOptions kServer;
+const tictactoe::service::StoreLimits kLimits;
+const tictactoe::service::TransportOptions kTransport;
 
 // Tells a path given as empty, as an unset shell variable leaves it, from one not given.
 struct GivenPath {
@@ -25,8 +26,7 @@ bool AbslParseFlag(absl::string_view text, GivenPath* given, std::string* /*erro
 std::string AbslUnparseFlag(const GivenPath& given) { return given.path.value_or(""); }
 }  // namespace
 
-ABSL_FLAG(std::string, listen, kServer.transport.listen,
-          "HOST:PORT for gRPC. Port 0 takes any free one.");
+ABSL_FLAG(std::string, listen, kTransport.listen, "HOST:PORT for gRPC. Port 0 takes any free one.");
 ABSL_FLAG(std::string, store, "",
           "sqlite:PATH, memory, or postgresql://... The default is SQLite in "
           "$XDG_STATE_HOME/tictactoe/games.db.");
@@ -41,30 +41,30 @@ ABSL_FLAG(std::string, tls_client_ca, "",
           "PEM certificates, one of which must have signed each client's.");
 ABSL_FLAG(GivenPath, api_key_file, {},
           "Keys, one a line, of which every call but a health check needs one.");
-ABSL_FLAG(absl::Duration, retention, kCore.retention,
+ABSL_FLAG(absl::Duration, retention, kCore.referee.retention,
           "How long a game is kept after its last event. 0 keeps it for ever.");
-ABSL_FLAG(absl::Duration, heartbeat_interval, kServer.heartbeat_interval,
+ABSL_FLAG(absl::Duration, heartbeat_interval, kCore.api.heartbeat_interval,
           "How long a watch may be silent.");
 ABSL_FLAG(absl::Duration, poll_interval, kCore.poll_interval,
           "How often to check the store's health, and look in it for other replicas' changes and "
           "unfinished work.");
 ABSL_FLAG(absl::Duration, drain_delay, absl::ZeroDuration(),
           "How long to go on serving, while reporting not ready, after SIGTERM.");
-ABSL_FLAG(absl::Duration, max_connection_age, kServer.transport.max_connection_age,
+ABSL_FLAG(absl::Duration, max_connection_age, kTransport.max_connection_age,
           "When to send a client's new calls to a new connection, so that it finds new replicas. 0 "
           "is never.");
-ABSL_FLAG(int64_t, max_games, kCore.store.max_games, "The most games to store.");
-ABSL_FLAG(int64_t, max_bot_games, kCore.store.max_bot_games,
-          "The most unfinished games with a bot.");
-ABSL_FLAG(int64_t, max_queued_writes, kCore.store.max_queued,
+ABSL_FLAG(int64_t, max_games, kLimits.max_games, "The most games to store.");
+ABSL_FLAG(int64_t, max_bot_games, kLimits.max_bot_games, "The most unfinished games with a bot.");
+ABSL_FLAG(int64_t, max_queued_writes, kLimits.max_queued,
           "The most writes and reads that may wait for the store.");
 ABSL_FLAG(int64_t, max_watchers, kCore.max_watchers, "The most open watches.");
-ABSL_FLAG(int64_t, max_analyses, kCore.max_analyses, "The most analyses waiting or running.");
-ABSL_FLAG(int, max_calls_per_connection, kServer.transport.max_calls_per_connection,
+ABSL_FLAG(int64_t, max_analyses, kCore.search.max_analyses,
+          "The most analyses waiting or running.");
+ABSL_FLAG(int, max_calls_per_connection, kTransport.max_calls_per_connection,
           "The most calls and watches open on one connection. More wait in the client.");
-ABSL_FLAG(int64_t, memory_quota_mib, kServer.transport.memory_quota_mib,
+ABSL_FLAG(int64_t, memory_quota_mib, kTransport.memory_quota_mib,
           "The memory past which gRPC shrinks its buffers and drops connections.");
-ABSL_FLAG(int, search_threads, kCore.search_threads,
+ABSL_FLAG(int, search_threads, kCore.search.threads,
           "Threads for bots and analysis. Each takes 16 MiB once used.");
 ABSL_FLAG(std::string, log_format, "text", "text or json.");
 ABSL_FLAG(std::string, log_level, "info", "debug (which logs every call), info, warning or error.");
@@ -129,26 +129,26 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   RangeChecker within;
   flags.store_connections = within(FLAGS_store_connections, 1, 64);
   flags.drain_delay = within(FLAGS_drain_delay, none, absl::Hours(1));
-  flags.core.store.max_games = within(FLAGS_max_games, 0, kMany);
-  flags.core.store.max_bot_games = within(FLAGS_max_bot_games, 0, kMany);
-  flags.core.store.max_queued = within(FLAGS_max_queued_writes, 8, kMany);
+  flags.limits.max_games = within(FLAGS_max_games, 0, kMany);
+  flags.limits.max_bot_games = within(FLAGS_max_bot_games, 0, kMany);
+  flags.limits.max_queued = within(FLAGS_max_queued_writes, 8, kMany);
   flags.core.max_watchers = within(FLAGS_max_watchers, 0, kMany);
-  flags.core.max_analyses = within(FLAGS_max_analyses, 0, kMany);
-  flags.core.search_threads = within(FLAGS_search_threads, 1, 256);
-  flags.core.retention = within(FLAGS_retention, none, absl::Hours(100 * 365 * 24));
+  flags.core.search.max_analyses = within(FLAGS_max_analyses, 0, kMany);
+  flags.core.search.threads = within(FLAGS_search_threads, 1, 256);
+  flags.core.referee.retention = within(FLAGS_retention, none, absl::Hours(100 * 365 * 24));
   flags.core.poll_interval = within(FLAGS_poll_interval, absl::Milliseconds(1), absl::Hours(1));
-  flags.server.heartbeat_interval =
+  flags.core.api.heartbeat_interval =
       within(FLAGS_heartbeat_interval, absl::Milliseconds(1), absl::Hours(24));
-  flags.server.transport = {absl::GetFlag(FLAGS_listen),
-                            absl::GetFlag(FLAGS_tls_cert),
-                            absl::GetFlag(FLAGS_tls_key),
-                            absl::GetFlag(FLAGS_tls_client_ca),
-                            within(FLAGS_memory_quota_mib, 8, kMany),
-                            within(FLAGS_max_connection_age, none, absl::Hours(24 * 20)),
-                            within(FLAGS_max_calls_per_connection, 1, 1'000'000'000)};
+  flags.transport = {absl::GetFlag(FLAGS_listen),
+                     absl::GetFlag(FLAGS_tls_cert),
+                     absl::GetFlag(FLAGS_tls_key),
+                     absl::GetFlag(FLAGS_tls_client_ca),
+                     within(FLAGS_memory_quota_mib, 8, kMany),
+                     within(FLAGS_max_connection_age, none, absl::Hours(24 * 20)),
+                     within(FLAGS_max_calls_per_connection, 1, 1'000'000'000)};
   RETURN_IF_ERROR(within.status);
   if (const std::optional<std::string> path = absl::GetFlag(FLAGS_api_key_file).path) {
-    ASSIGN_OR_RETURN(flags.server.keys, ReadKeys(*path));
+    ASSIGN_OR_RETURN(flags.core.api.keys, ReadKeys(*path));
   }
   return flags;
 }

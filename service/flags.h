@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "service/rpc/server.h"
+#include "service/core.h"
+#include "service/rpc/transport.h"
 
 namespace tictactoe::service {
 
@@ -14,8 +15,9 @@ struct Flags {
   int store_connections;
   std::string metrics_listen;
   absl::Duration drain_delay;
+  StoreLimits limits;
   CoreOptions core;
-  ServerOptions server;
+  TransportOptions transport;
 };
 
 // Reads the arguments, the environment and the key file, and sets up the log.

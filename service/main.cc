@@ -1,43 +1,20 @@
-// tictactoe-server: chooses the store, puts the parts together, and serves until told to stop.
+// tictactoe-server: puts the parts together, starts them, serves until told to stop, and stops
+// them.
 #include <sys/resource.h>
 
 #include <csignal>
-#include <filesystem>
 
 #include "absl/strings/str_cat.h"
-#include "engine/program/command_line.h"
+#include "command_line/command_line.h"
 #include "service/flags.h"
+#include "service/maintenance.h"
 #include "service/ops/log.h"
 #include "service/ops/probes.h"
-#include "service/store/memory.h"
-#include "service/store/postgres.h"
-#include "service/store/sqlite.h"
+#include "service/rpc/server.h"
+#include "service/store/backends/postgres_hints.h"
 
 namespace tictactoe::service {
 namespace {
-
-constexpr std::string_view kSqlite = "sqlite:";
-
-bool IsPostgres(const std::string& store) {
-  return store.starts_with("postgresql://") || store.starts_with("postgres://");
-}
-
-absl::Status Cannot(const std::string& what, const absl::Status& cause) {
-  return absl::UnavailableError(absl::StrCat("cannot ", what, ": ", cause.message()));
-}
-
-// Errors never quote `store` unless it is a path, since a URL can hold a password.
-absl::StatusOr<Backend> Open(const std::string& store, int connections) {
-  if (store == "memory") return OpenMemory();
-  if (!IsPostgres(store) && (!store.starts_with(kSqlite) || store == kSqlite)) {
-    return absl::InvalidArgumentError("a store is sqlite:PATH, memory or postgresql://...");
-  }
-  absl::StatusOr<Backend> backend = IsPostgres(store) ? OpenPostgres(store, connections)
-                                                      : OpenSqlite(store.substr(kSqlite.size()));
-  return backend.ok()
-             ? std::move(backend)
-             : Cannot("open " + (IsPostgres(store) ? "PostgreSQL" : store), backend.status());
-}
 
 std::string WithPort(const std::string& address, int port) {
   return absl::StrCat(address.substr(0, address.rfind(':') + 1), port);
@@ -47,12 +24,22 @@ std::string WithPort(const std::string& address, int port) {
 void LogStoreFailure(const absl::Status& cause) {
   static std::atomic<int64_t> last_second = 0;
   const int64_t second = absl::ToUnixSeconds(absl::Now());
-  if (last_second.exchange(second) != second)
-    Log(Level::kError, "the store failed", {{"cause", std::string(cause.message())}});
+  if (last_second.exchange(second) == second) return;
+  Log(Level::kError, "the store failed", {{"cause", std::string(cause.message())}});
 }
 
-// Blocked before any thread starts, so that only Serve receives them.
-sigset_t BlockStopSignals() {
+void WarnOfOpenDoors(const Flags& flags) {
+  if (IsLoopback(flags.transport.listen)) return;
+  if (flags.core.api.keys.empty()) {
+    Log(Level::kWarning, "no --api_key_file is set, and the address reaches beyond this machine");
+  }
+  if (flags.transport.tls_cert.empty()) {
+    Log(Level::kWarning, "no --tls_cert is set, so keys and tokens cross the network in the clear");
+  }
+}
+
+// Blocked before any thread starts, so that only ServeCalls receives them.
+sigset_t BlockSignals() {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGTERM);
@@ -61,83 +48,99 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
-absl::Status Serve(Flags flags) {
-  const sigset_t stop_signals = BlockStopSignals();
-  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {  // Each connection takes one.
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
-  RETURN_IF_ERROR(CheckTransport(flags.server.transport));
-  ASSIGN_OR_RETURN(Backend backend, Open(flags.store, flags.store_connections));
+// Each connection takes one file.
+void RaiseFileLimit() {
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
 
-  Metrics metrics;
-  std::optional<PostgresHints> hints;
-  if (IsPostgres(flags.store)) hints.emplace(flags.store);
-  if (hints) flags.core.hint = [&](const GameId& id) { hints->Send(id); };
-  flags.core.store.on_commit = [&](size_t writes, absl::Duration took) {
-    metrics.RecordCommit(writes, took);
-  };
-  flags.core.store.on_failure = LogStoreFailure;
-  Core core(std::move(backend), flags.core);
-  const std::jthread listener =
-      hints ? ListenForHints(flags.store, [&](const GameId& id) { core.lookout.Hint(id); })
-            : std::jthread();
-
+// Opens the ports, and returns when a signal has come and every call has ended.
+absl::Status ServeCalls(const Flags& flags, Core& core, Metrics& metrics, const sigset_t& signals) {
   std::atomic<bool> ready = false;
   std::unique_ptr<Probes> probes;
   if (!flags.metrics_listen.empty()) {
-    ASSIGN_OR_RETURN(probes,
-                     Probes::Start(flags.metrics_listen, {[&] { return metrics.Scrape(core); },
-                                                          [&] { return ready.load(); }}));
+    const Probes::Sources sources = {.metrics = [&] { return metrics.Scrape(core.ReadGauges()); },
+                                     .ready = [&] { return ready.load(); }};
+    ASSIGN_OR_RETURN(probes, Probes::Start(flags.metrics_listen, sources));
   }
-  ASSIGN_OR_RETURN(const std::unique_ptr<Server> server,
-                   Server::Start(core, metrics, flags.server));
+  ASSIGN_OR_RETURN(std::unique_ptr<Server> server,
+                   Server::Start(core.api, core.background.clock(), flags.transport));
   ready = true;
-
-  const TransportOptions& transport = flags.server.transport;
-  if (!IsLoopback(transport.listen) && flags.server.keys.empty()) {
-    Log(Level::kWarning, "no --api_key_file is set, and the address reaches beyond this machine");
-  }
-  if (!IsLoopback(transport.listen) && transport.tls_cert.empty()) {
-    Log(Level::kWarning, "no --tls_cert is set, so keys and tokens cross the network in the clear");
-  }
+  WarnOfOpenDoors(flags);
   if (probes) Log(Level::kInfo, "metrics on " + WithPort(flags.metrics_listen, probes->port()));
-  Log(Level::kInfo, "listening on " + WithPort(transport.listen, server->port()));
+  Log(Level::kInfo, "listening on " + WithPort(flags.transport.listen, server->port()));
 
   const auto set_ready = [&](bool now) {
     if (ready.exchange(now) != now) server->SetServing(now);
   };
   constexpr timespec kGlance = {.tv_sec = 0, .tv_nsec = 100'000'000};
-  while (sigtimedwait(&stop_signals, nullptr, &kGlance) < 0) set_ready(core.lookout.store_is_up());
+  while (sigtimedwait(&signals, nullptr, &kGlance) < 0) set_ready(core.poller.store_is_up());
 
   Log(Level::kInfo, "shutting down");
   set_ready(false);
   absl::SleepFor(flags.drain_delay);
+  core.WindDown();  // First, because the server waits for every open stream.
+  server.reset();
   return absl::OkStatus();
 }
 
-absl::Status BackUp(const std::string& store, const std::string& file) {
-  if (!store.starts_with(kSqlite))
-    return absl::InvalidArgumentError("backup is for SQLite; for PostgreSQL use pg_dump");
-  if (const absl::Status status = BackUpSqlite(store.substr(kSqlite.size()), file); !status.ok()) {
-    return Cannot("back up " + store, status);
+absl::Status Serve(const Flags& flags, const StoreAddress& address) {
+  const sigset_t signals = BlockSignals();
+  RaiseFileLimit();
+  RETURN_IF_ERROR(CheckTransport(flags.transport));
+  ASSIGN_OR_RETURN(const Backend backend, address.Open(flags.store_connections));
+
+  // 1. Build. Nothing runs yet.
+  const Clock clock;
+  Loops loops(clock);
+  Metrics metrics;
+  StoreContext context = {
+      .clock = clock,
+      .new_executor = [&]() -> Executor& { return loops.Add(); },
+      .observer = {std::bind_front(&Metrics::RecordCommit, &metrics), LogStoreFailure}};
+  std::deque<InlineExecutor> inline_executors;
+  if (address.kind == StoreAddress::kMemory) {
+    context.new_executor = [&]() -> Executor& {
+      return inline_executors.emplace_back(loops.Add());
+    };
   }
-  Log(Level::kInfo, "backed up", {{"file", file}});
-  return absl::OkStatus();
+  // Memory needs no cache, and with replicas one would go stale.
+  const size_t cached_games = address.kind == StoreAddress::kSqlite ? 4096 : 0;
+  Store store(backend, context, cached_games, flags.limits);
+  Core core(loops, store, metrics, flags.core);
+  std::optional<PostgresHints> hints;
+  if (address.kind == StoreAddress::kPostgres) {
+    hints.emplace(address.location, std::bind_front(&ChangePoller::Hint, &core.poller));
+    core.referee.AddListener([&](const Change& change) {
+      // Nobody can be watching a game that has only just been made.
+      if (change.before) hints->Send(change.id());
+    });
+  }
+
+  // 2. Start, from the bottom up.
+  loops.Start();
+  core.Start();
+  if (hints) hints->Start();
+  absl::Status served = ServeCalls(flags, core, metrics, signals);
+
+  // 3. Stop, from the top down.
+  core.WindDown();
+  if (hints) hints->Stop();
+  Launch(core.Join()).get();
+  loops.Stop();
+  return served;
 }
 
-absl::Status Copy(const std::string& source, const std::string& destination) {
-  // Opening would make an empty store of a mistyped path, and copy that.
-  if (std::error_code ignored; source.starts_with(kSqlite) &&
-                               !std::filesystem::exists(source.substr(kSqlite.size()), ignored)) {
-    return Cannot("open " + source, absl::NotFoundError("there is no such file"));
+absl::StatusOr<StoreAddress> ChooseStore(const std::string& flag) {
+  if (!flag.empty()) return StoreAddress::Parse(flag);
+  const std::optional<std::string> folder = StateFolder();
+  if (!folder) {
+    return absl::InvalidArgumentError(
+        "cannot make a folder under XDG_STATE_HOME or HOME; give --store");
   }
-  ASSIGN_OR_RETURN(const Backend from, Open(source, 1));
-  ASSIGN_OR_RETURN(const Backend to, Open(destination, 1));
-  const absl::StatusOr<int64_t> copied = CopyGames(*from.reader, *to.writers.front());
-  if (!copied.ok()) return Cannot("copy", copied.status());
-  Log(Level::kInfo, "copied", {{"games", std::to_string(*copied)}});
-  return absl::OkStatus();
+  return StoreAddress{StoreAddress::kSqlite, *folder + "/games.db"};
 }
 
 absl::Status Run(int argc, char** argv) {
@@ -145,18 +148,12 @@ absl::Status Run(int argc, char** argv) {
   // die.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  ASSIGN_OR_RETURN(Flags flags, ReadFlags(argc, argv));
-  if (flags.store.empty()) {
-    const std::optional<std::string> folder = StateFolder();
-    if (!folder)
-      return absl::InvalidArgumentError(
-          "cannot make a folder under XDG_STATE_HOME or HOME; give --store");
-    flags.store = std::string(kSqlite) + *folder + "/games.db";
-  }
+  ASSIGN_OR_RETURN(const Flags flags, ReadFlags(argc, argv));
+  ASSIGN_OR_RETURN(const StoreAddress store, ChooseStore(flags.store));
   const std::vector<std::string>& words = flags.words;
-  if (words.empty()) return Serve(flags);
-  if (words.size() == 2 && words[0] == "backup") return BackUp(flags.store, words[1]);
-  if (words.size() == 2 && words[0] == "copy") return Copy(flags.store, words[1]);
+  if (words.empty()) return Serve(flags, store);
+  if (words.size() == 2 && words[0] == "backup") return BackUp(store, words[1]);
+  if (words.size() == 2 && words[0] == "copy") return Copy(store, words[1]);
   return absl::InvalidArgumentError("expected only flags, backup FILE or copy STORE; see --help");
 }
 
@@ -164,8 +161,9 @@ absl::Status Run(int argc, char** argv) {
 }  // namespace tictactoe::service
 
 int main(int argc, char** argv) {
-  const absl::Status status = tictactoe::service::Run(argc, argv);
-  if (!status.ok())
-    tictactoe::service::Log(tictactoe::service::Level::kError, std::string(status.message()));
-  return status.ok() ? 0 : 1;
+  namespace service = tictactoe::service;
+  const absl::Status status = service::Run(argc, argv);
+  if (status.ok()) return 0;
+  service::Log(service::Level::kError, std::string(status.message()));
+  return 1;
 }

@@ -6,7 +6,7 @@
 #include "absl/flags/flag.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
-#include "engine/program/command_line.h"
+#include "command_line/command_line.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/text.h"
 

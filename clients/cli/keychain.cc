@@ -8,7 +8,7 @@
 #include <filesystem>
 
 #include "absl/strings/ascii.h"
-#include "engine/program/command_line.h"
+#include "command_line/command_line.h"
 
 namespace tictactoe::cli::keychain {
 namespace {

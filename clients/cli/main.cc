@@ -11,7 +11,7 @@
 #include "clients/cli/picture.h"
 #include "clients/cli/review.h"
 #include "clients/cli/table.h"
-#include "engine/program/command_line.h"
+#include "command_line/command_line.h"
 #include "google/protobuf/struct.pb.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/text.h"

@@ -56,6 +56,12 @@ bool AlreadyPlayed(const Game& game, Mark mark, Move move, int move_number) {
   return false;
 }
 
+Reason ReasonFor(Illegal why) {
+  if (why == Illegal::kBoardClosed) return Reason::kBoardClosed;
+  if (why == Illegal::kWrongBoard) return Reason::kWrongBoard;
+  return Reason::kCellTaken;
+}
+
 Decision Decide(const Game& game, const MakeMove& command, absl::Time now) {
   const Position& position = game.position();
   const auto* token = std::get_if<Verifier>(&command.mover);
@@ -79,10 +85,7 @@ Decision Decide(const Game& game, const MakeMove& command, absl::Time now) {
                                                          Letter(position.turn())))};
   }
   if (const std::optional<Illegal> why = position.Check(move)) {
-    const Reason reason = *why == Illegal::kBoardClosed  ? Reason::kBoardClosed
-                          : *why == Illegal::kWrongBoard ? Reason::kWrongBoard
-                                                         : Reason::kCellTaken;
-    return {Refuse(reason, Explain(*why, position, move))};
+    return {Refuse(ReasonFor(*why), Explain(*why, position, move))};
   }
   return Append(game, {now, Event::kMoved, *mark, move});
 }
@@ -127,7 +130,7 @@ std::optional<Mark> SeatOfToken(const Game& game, const Verifier& token) {
   for (const Mark mark : kMarks) {
     const std::optional<Guest>& guest = game.guest(mark);
     const bool dealt = !game.seat(mark).open && game.seat(mark).bot_level == 0;
-    if (guest ? guest->token == token : dealt && game.setup().passes[Index(mark)] == token)
+    if (guest ? guest->token == token : dealt && game.setup().seat_secrets[Index(mark)] == token)
       return mark;
   }
   return std::nullopt;
@@ -135,7 +138,7 @@ std::optional<Mark> SeatOfToken(const Game& game, const Verifier& token) {
 
 std::optional<Mark> SeatOfInvitation(const Game& game, const Verifier& invitation) {
   for (const Mark mark : kMarks) {
-    if (game.seat(mark).open && game.setup().passes[Index(mark)] == invitation) return mark;
+    if (game.seat(mark).open && game.setup().seat_secrets[Index(mark)] == invitation) return mark;
   }
   return std::nullopt;
 }

@@ -34,10 +34,17 @@ using Command = std::variant<MakeMove, Join, Resign, CheckClock>;
 // A repeat has no next version and an OK answer. A late move has both a next version, the timeout,
 // and a refusal.
 struct Decision {
+  // What the caller is told, once the game stands as `game`.
+  absl::StatusOr<GamePtr> Answer(GamePtr game) const {
+    if (!answer.ok()) return answer;
+    return game;
+  }
+
   absl::Status answer;
   std::optional<Game> next = {};  // To commit before answering.
 };
 
+// Judges a command that arrived at `now`.
 Decision Decide(const Game& game, const Command& command, absl::Time now);
 
 // The seat that `token` plays, and the seat that `invitation` is for.

@@ -1,13 +1,14 @@
 #include "service/game/game.h"
 
-#include <algorithm>
-
 namespace tictactoe::service {
 
 Game::Game(std::shared_ptr<const Setup> setup, absl::Time created)
-    : setup_(std::move(setup)), events_{{created}}, position_(settings().rules) {
+    : setup_(std::move(setup)),
+      events_{{created}},
+      position_(settings().rules),
+      clocks_(settings().time_control) {
   for (const Move move : settings().opening) position_.Play(move);
-  banks_.fill(settings().time_control.initial);
+  StartIfSeated(created);
 }
 
 bool Game::Allows(const Event& event) const {
@@ -21,15 +22,40 @@ bool Game::Allows(const Event& event) const {
 }
 
 void Game::Apply(const Event& event, const Guest& guest) {
-  if (event.kind == Event::kJoined) {
-    guests_[Index(event.mark)] = guest;
-  } else if (const TimeControl& control = settings().time_control; control.has_bank()) {
-    absl::Duration& bank = banks_[Index(position_.turn())];
-    bank -= event.time - update_time();
-    if (event.kind == Event::kMoved) bank += control.increment;
-  }
-  if (event.kind == Event::kMoved) position_.Play(event.move);
+  const TimeControl& control = settings().time_control;
   events_.push_back(event);
+  switch (event.kind) {
+    case Event::kCreated:
+      break;
+    case Event::kJoined:
+      guests_[Index(event.mark)] = guest;
+      StartIfSeated(event.time);
+      break;
+    case Event::kMoved:
+      clocks_.FinishTurn(control, event.mark, event.time);
+      position_.Play(event.move);
+      if (position_.over()) End(EndingOnTheBoard(position_));
+      break;
+    case Event::kResigned:
+      clocks_.Stop(control, position_.turn(), event.time);
+      End({EndReason::kResignation, Opponent(event.mark)});
+      break;
+    case Event::kTimedOut:
+      clocks_.Stop(control, position_.turn(), event.time);
+      End({EndReason::kTimeout, Opponent(event.mark)});
+      break;
+  }
+}
+
+void Game::StartIfSeated(absl::Time now) {
+  if (IsOpen(Mark::kX) || IsOpen(Mark::kO)) return;
+  state_ = GameState::kInProgress;
+  clocks_.StartTurn(now);
+}
+
+void Game::End(const Ending& ending) {
+  state_ = GameState::kFinished;
+  ending_ = ending;
 }
 
 Game Game::At(int version) const {
@@ -41,28 +67,6 @@ Game Game::At(int version) const {
     past.Apply(events_[i], joined ? *joined : nobody);
   }
   return past;
-}
-
-GameState Game::state() const {
-  if (IsOpen(Mark::kX) || IsOpen(Mark::kO)) return GameState::kWaiting;
-  return end_reason() == EndReason::kNone ? GameState::kInProgress : GameState::kFinished;
-}
-
-EndReason Game::end_reason() const {
-  if (events_.back().kind == Event::kResigned) return EndReason::kResignation;
-  if (events_.back().kind == Event::kTimedOut) return EndReason::kTimeout;
-  if (!position_.over()) return EndReason::kNone;
-  if (position_.outcome() == Outcome::kDrawn) return EndReason::kNoMoves;
-  return position_.WinningLine() != 0 ? EndReason::kLine : EndReason::kMostBoards;
-}
-
-std::optional<Mark> Game::winner() const {
-  const Event& last = events_.back();
-  if (last.kind == Event::kResigned || last.kind == Event::kTimedOut) return Opponent(last.mark);
-  for (const Mark mark : kMarks) {
-    if (position_.outcome() == WonBy(mark)) return mark;
-  }
-  return std::nullopt;
 }
 
 std::vector<Move> Game::Moves() const {
@@ -84,11 +88,8 @@ int Game::bot_to_move() const {
 }
 
 absl::Time Game::turn_deadline() const {
-  const TimeControl& control = settings().time_control;
-  absl::Duration allowed = absl::InfiniteDuration();
-  if (control.has_bank()) allowed = time_left(position_.turn());
-  if (control.per_move > absl::ZeroDuration()) allowed = std::min(allowed, control.per_move);
-  return state() == GameState::kInProgress ? update_time() + allowed : absl::InfiniteFuture();
+  if (state_ != GameState::kInProgress) return absl::InfiniteFuture();
+  return clocks_.Deadline(settings().time_control, position_.turn());
 }
 
 absl::Time Game::expire_time() const {

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "service/game/clocks.h"
+#include "service/game/ending.h"
 #include "service/game/game_id.h"
 #include "service/game/settings.h"
 #include "tictactoe/engine/position.h"
@@ -34,7 +36,8 @@ struct Setup {
   Settings settings;
   Verifier owner;
   std::string request_id;
-  std::array<Verifier, 2> passes;  // Of each seat's token or, for an open seat, its invitation.
+  // Of each seat's token or, for an open seat, its invitation.
+  std::array<Verifier, 2> seat_secrets;
 };
 
 // Someone who took an open seat.
@@ -53,7 +56,6 @@ struct Event {
 };
 
 enum class GameState : uint8_t { kWaiting, kInProgress, kFinished };  // Stored: only append.
-enum class EndReason : uint8_t { kNone, kLine, kNoMoves, kMostBoards, kResignation, kTimeout };
 
 class Game {
  public:
@@ -75,9 +77,9 @@ class Game {
   absl::Time create_time() const { return events_.front().time; }
   absl::Time update_time() const { return events_.back().time; }
 
-  GameState state() const;
-  EndReason end_reason() const;
-  std::optional<Mark> winner() const;
+  GameState state() const { return state_; }
+  EndReason end_reason() const { return ending_.reason; }
+  std::optional<Mark> winner() const { return ending_.winner; }
 
   const Position& position() const { return position_; }
   int next_move_number() const { return position_.moves_played() + 1; }
@@ -90,9 +92,10 @@ class Game {
   // The level of the bot that is to move, or 0.
   int bot_to_move() const;
 
+  absl::Time turn_began() const { return clocks_.turn_began(); }
   // The bank as the turn began.
-  absl::Duration time_left(Mark mark) const { return banks_[Index(mark)]; }
-  // InfiniteFuture if there is none.
+  absl::Duration time_left(Mark mark) const { return clocks_.bank(mark); }
+  // Each of these is InfiniteFuture if there is none.
   absl::Time turn_deadline() const;
   absl::Time expire_time() const;
 
@@ -101,12 +104,17 @@ class Game {
   void set_retention(absl::Duration retention) { retention_ = retention; }
 
  private:
+  void StartIfSeated(absl::Time now);
+  void End(const Ending& ending);
+
   std::shared_ptr<const Setup> setup_;
   std::vector<Event> events_;
   std::array<std::optional<Guest>, 2> guests_;
   absl::Duration retention_;
   Position position_;
-  std::array<absl::Duration, 2> banks_;
+  Clocks clocks_;
+  GameState state_ = GameState::kWaiting;
+  Ending ending_;
 };
 
 // A version never changes, so threads share it freely.

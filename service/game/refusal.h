@@ -3,10 +3,8 @@
 
 #include <cstdint>
 #include <string>
-#include <utility>
 
-#include "absl/status/status.h"
-#include "absl/status/statusor.h"
+#include "service/base/status.h"
 
 namespace tictactoe::service {
 
@@ -43,15 +41,3 @@ absl::Status GameNotFound();
 absl::Status ShuttingDown();
 
 }  // namespace tictactoe::service
-
-#define RETURN_IF_ERROR(expression) \
-  if (absl::Status failure = (expression); !failure.ok()) return failure
-
-#define TICTACTOE_JOIN_AGAIN(a, b) a##b
-#define TICTACTOE_JOIN(a, b) TICTACTOE_JOIN_AGAIN(a, b)
-// NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
-#define ASSIGN_OR_RETURN(target, expression)                                                    \
-  auto TICTACTOE_JOIN(result, __LINE__) = (expression);                                         \
-  if (!TICTACTOE_JOIN(result, __LINE__).ok()) return TICTACTOE_JOIN(result, __LINE__).status(); \
-  target = *std::move(TICTACTOE_JOIN(result, __LINE__))
-// NOLINTEND(bugprone-macro-parentheses)

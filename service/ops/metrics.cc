@@ -6,7 +6,7 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
-#include "service/play/core.h"
+#include <array>
 
 namespace tictactoe::service {
 namespace {
@@ -41,6 +41,13 @@ Metrics::Metrics()
 Metrics::~Metrics() = default;
 
 Metrics::CallRecorder Metrics::ForMethod(const std::string& method) {
+  const MutexLock lock(mutex_);
+  CallRecorder& recorder = recorders_[method];
+  if (!recorder) recorder = NewRecorder(method);
+  return recorder;
+}
+
+Metrics::CallRecorder Metrics::NewRecorder(const std::string& method) {
   auto& family = prometheus::BuildCounter()
                      .Name("tictactoe_calls_total")
                      .Help("Calls ended.")
@@ -64,23 +71,22 @@ void Metrics::RecordCommit(size_t writes, absl::Duration took) {
   commit_time_.Observe(absl::ToDoubleSeconds(took));
 }
 
-std::string Metrics::Scrape(const Core& core) {
+std::string Metrics::Scrape(const Gauges& gauges) {
   const auto set = [&](const std::string& name, const std::string& help, auto value) {
     auto& family =
         prometheus::BuildGauge().Name("tictactoe_" + name).Help(help).Register(*registry_);
     family.Add({}).Set(static_cast<double>(value));
   };
-  set("games", "Games stored, by all replicas.", core.lookout.totals().games);
-  set("bot_games", "Unfinished games with a bot, on all replicas.",
-      core.lookout.totals().bot_games);
-  set("watchers", "Open watches, and calls that wait for a bot.", core.hub.watchers());
-  set("store_up", "1 if the store answered the last poll.", core.lookout.store_is_up());
+  set("games", "Games stored, by all replicas.", gauges.games);
+  set("bot_games", "Unfinished games with a bot, on all replicas.", gauges.bot_games);
+  set("watchers", "Open watches, and calls that wait for a bot.", gauges.watchers);
+  set("store_up", "1 if the store answered the last poll.", gauges.store_up);
   set("store_queue_depth", "Reads and writes waiting for the store or under way.",
-      core.store.queued());
-  set("bot_queue_depth", "Bots waiting for a thread.", core.pool.queued_bots());
-  set("analysis_queue_depth", "Analyses waiting or running.", core.pool.analyses());
+      gauges.store_queue_depth);
+  set("bot_queue_depth", "Bots waiting for a thread.", gauges.bot_queue_depth);
+  set("analysis_queue_depth", "Analyses waiting or running.", gauges.analysis_queue_depth);
   set("scheduler_lag_seconds", "How overdue the oldest bot move or timeout was at the last poll.",
-      absl::ToDoubleSeconds(core.scheduler.lag()));
+      absl::ToDoubleSeconds(gauges.scheduler_lag));
   return prometheus::TextSerializer().Serialize(registry_->Collect());
 }
 

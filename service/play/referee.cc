@@ -1,146 +1,128 @@
 #include "service/play/referee.h"
 
-#include <atomic>
-
 namespace tictactoe::service {
-namespace {
 
-// Answers once: with the first newer version, or with the game as it was if none comes.
-class NextVersion final : public Watcher {
- public:
-  NextVersion(Hub& hub, GamePtr game, std::function<void(const GamePtr&)> done)
-      : Watcher(game->id()), hub_(hub), game_(std::move(game)), done_(std::move(done)) {}
+Task<absl::StatusOr<GamePtr>> Referee::Run(const Call& call, const GameId& id,
+                                           const Command& command) {
+  const Arrivals::Entry entry(arrivals_, id, call.arrival);
+  for (Attempts attempts;;) {
+    CO_RETURN_IF_ERROR(co_await AwaitAttempt(call, attempts));
+    CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
+    Decision decision = Decide(*game, command, call.arrival);
+    if (!decision.next) co_return decision.Answer(game);
 
-  void OnGame(const GamePtr& game) override {
-    if (game->version() > game_->version()) Answer(game);
+    // A command that came in time goes before one that finds the time up.
+    const absl::Time deadline = game->turn_deadline();
+    if (call.arrival >= deadline && arrivals_.AnyBefore(id, deadline)) continue;
+
+    decision.next->set_retention(options_.retention);
+    const Change change = {game, std::make_shared<Game>(*std::move(decision.next))};
+    CO_ASSIGN_OR_RETURN(const bool made, co_await store_.committer.Commit(call, change));
+    if (!made) continue;  // Another command came first, so this one is judged again.
+    Announce(change);
+    co_return decision.Answer(change.after);
   }
-  void OnEnd(const absl::Status& /*why*/) override { Answer(game_); }
-  void OnAlarm() override { Answer(game_); }
-
- private:
-  void Answer(const GamePtr& game) {
-    if (answered_.exchange(true)) return;
-    hub_.Remove(*this);
-    done_(game);
-  }
-
-  Hub& hub_;
-  const GamePtr game_;
-  const std::function<void(const GamePtr&)> done_;
-  std::atomic<bool> answered_ = false;
-};
-
-}  // namespace
-
-Referee::Referee(Store& store, Hub& hub, WallClock now, absl::Duration retention,
-                 std::function<void(const GameId&, const GamePtr&)> on_change)
-    : store_(store),
-      hub_(hub),
-      now_(std::move(now)),
-      retention_(retention),
-      on_change_(std::move(on_change)) {}
-
-void Referee::Create(const Settings& settings, const Owner& owner, const std::string& request_id,
-                     Done<GamePtr> done) {
-  const auto setup =
-      std::make_shared<Setup>(Setup{NewGameId(), settings, owner.key(), request_id, {}});
-  for (const Mark mark : kMarks) {
-    const std::string pass = owner.Pass(setup->id, settings.seats[Index(mark)], mark);
-    if (!pass.empty()) setup->passes[Index(mark)] = VerifierOf(setup->id, pass);
-  }
-  const auto game = std::make_shared<Game>(setup, now_());
-  game->set_retention(retention_);
-
-  store_.Commit(
-      {Write::kInsert, game}, [=, this, done = std::move(done)](const absl::StatusOr<bool>& made) {
-        if (made.value_or(false)) {
-          Announce(game);
-          return done(game);
-        }
-        // A repeat is answered even by a server that has no room for a new game.
-        const bool may_be_repeat =
-            made.ok() || (absl::IsResourceExhausted(made.status()) && !setup->request_id.empty());
-        if (!may_be_repeat) return done(made.status());
-        store_.Query<GamePtr>(
-            [setup](Database& database) {
-              return database.FindRequest(setup->owner, setup->request_id);
-            },
-            [=, this](const absl::StatusOr<GamePtr>& first) {
-              if (!first.ok()) return done(first);
-              if (*first == nullptr && !made.ok()) return done(made.status());
-              // The game that held the request id has just been removed.
-              if (*first == nullptr) return Create(setup->settings, owner, setup->request_id, done);
-              if ((*first)->settings() == setup->settings) return done(first);
-              done(Refuse(Reason::kRequestIdReused,
-                          "This request_id made a game with other settings. Use a new one."));
-            });
-      });
 }
 
-void Referee::Run(const GameId& id, Command command, Done<GamePtr> done) {
-  store_.Load(id, [this, command = std::move(command),
-                   done = std::move(done)](absl::StatusOr<GamePtr> game) mutable {
-    if (!game.ok()) return done(std::move(game));
-    Decision decision = Decide(**game, command, now_());
-    if (!decision.next) return done(decision.answer.ok() ? std::move(game) : decision.answer);
-
-    decision.next->set_retention(retention_);
-    const GamePtr next = std::make_shared<Game>(*std::move(decision.next));
-    store_.Commit({Write::kUpdate, next},
-                  [this, next, answer = decision.answer, command = std::move(command),
-                   done = std::move(done)](const absl::StatusOr<bool>& made) mutable {
-                    if (!made.ok()) return done(made.status());
-                    // Each conflict is another's progress and a game is short, so this cannot go on
-                    // for long.
-                    if (!*made) return Run(next->id(), std::move(command), std::move(done));
-                    Announce(next);
-                    done(answer.ok() ? absl::StatusOr<GamePtr>(next) : answer);
-                  });
-  });
+void Referee::Announce(const Change& change) {
+  // Before a removal too, since the news of the last move may still be on its way.
+  hub_.Publish(change.after ? change.after : change.before);
+  if (!change.after) hub_.End(change.id(), GameNotFound());
+  for (const Listener& listener : listeners_) listener(change);
 }
 
-void Referee::Delete(const GameId& id, const Verifier& owner,
-                     std::function<void(absl::Status)> done) {
-  store_.Load(id, [=, this, done = std::move(done)](const absl::StatusOr<GamePtr>& game) {
-    if (!game.ok()) return done(game.status());
-    if ((*game)->setup().owner != owner) {
-      return done(
-          Refuse(Reason::kBadToken, "owner_token is not the one that this game was made with."));
+// A conflict or two is another's progress. More is a row that someone has locked.
+Task<absl::Status> Referee::AwaitAttempt(const Call& call, Attempts& attempts) {
+  constexpr int kPromptAttempts = 3;
+  constexpr absl::Duration kLongestWait = absl::Seconds(30);  // For a call with no deadline.
+  if (++attempts.count <= kPromptAttempts) co_return absl::OkStatus();
+
+  const Clock& clock = loop_.clock();
+  if (attempts.give_up == kNever) {
+    attempts.give_up = std::min(call.AnswerBy(clock), clock.After(kLongestWait));
+  }
+  if (clock.SteadyNow() >= attempts.give_up) {
+    co_return Refuse(Reason::kStoreUnavailable,
+                     "This game is locked in the store, and nothing was changed. Repeat the call.");
+  }
+  const absl::Duration pause =
+      absl::Milliseconds(1 << std::min(attempts.count - kPromptAttempts, 6));
+  Alarm alarm(loop_);
+  co_await alarm.Wait(std::min(clock.After(pause), attempts.give_up), call.stop);
+  co_return call.CheckWanted(clock);
+}
+
+Task<absl::StatusOr<GamePtr>> Referee::Create(const Call& call, const Settings& settings,
+                                              const Owner& owner, const std::string& request_id) {
+  const auto find_first = [&](Database& database) {
+    return database.FindRequest(owner.key(), request_id);
+  };
+  for (Attempts attempts;;) {
+    CO_RETURN_IF_ERROR(co_await AwaitAttempt(call, attempts));
+    const Change change = {nullptr, NewGame(call, settings, owner, request_id)};
+    const absl::StatusOr<bool> made = co_await store_.committer.Commit(call, change);
+    if (made.value_or(false)) {
+      Announce(change);
+      co_return change.after;
     }
-    Erase(*game, [=, this](const absl::StatusOr<bool>& erased) {
-      if (erased.ok() && !*erased) return Delete(id, owner, done);
-      done(erased.status());
-    });
-  });
+
+    // A repeat is answered even by a server that has no room for a new game.
+    const bool refused_for_room = absl::IsResourceExhausted(made.status());
+    if (!made.ok() && (!refused_for_room || request_id.empty())) co_return made.status();
+    CO_ASSIGN_OR_RETURN(const GamePtr first, co_await store_.reads.Look(call, find_first));
+    if (first && first->settings() == settings) co_return first;
+    if (first) {
+      co_return Refuse(Reason::kRequestIdReused,
+                       "This request_id made a game with other settings. Use a new one.");
+    }
+    if (refused_for_room) co_return made.status();
+    // The game that held the request id has just been removed.
+  }
 }
 
-void Referee::Erase(const GamePtr& game, Done<bool> done) {
-  store_.Commit({Write::kErase, game},
-                [this, game, done = std::move(done)](const absl::StatusOr<bool>& erased) {
-                  if (erased.value_or(false)) {
-                    hub_.Publish(game);  // The news of its last move may still be on its way.
-                    hub_.End(game->id(), GameNotFound());
-                    on_change_(game->id(), nullptr);
-                  }
-                  done(erased);
-                });
+GamePtr Referee::NewGame(const Call& call, const Settings& settings, const Owner& owner,
+                         const std::string& request_id) const {
+  Setup setup = {options_.new_id(), settings, owner.key(), request_id};
+  for (const Mark mark : kMarks) {
+    const std::string secret = owner.SeatSecret(setup.id, settings.seats[Index(mark)], mark);
+    if (!secret.empty()) setup.seat_secrets[Index(mark)] = VerifierOf(setup.id, secret);
+  }
+  const auto game = std::make_shared<Game>(std::make_shared<Setup>(std::move(setup)), call.arrival);
+  game->set_retention(options_.retention);
+  return game;
 }
 
-void Referee::AwaitBot(const GamePtr& game, SteadyTime limit,
-                       std::function<void(const GamePtr&)> done) {
-  if (game->bot_to_move() == 0) return done(game);
-  const auto waiter = std::make_shared<NextVersion>(hub_, game, std::move(done));
-  if (const absl::Status added = hub_.Add(waiter); !added.ok()) return waiter->OnEnd(added);
-  hub_.SetAlarm(*waiter, limit);
-  store_.Load(game->id(), [this, waiter](const absl::StatusOr<GamePtr>& loaded) {
-    if (loaded.ok()) return waiter->OnGame(hub_.Publish(*loaded));
-    if (!absl::IsResourceExhausted(loaded.status())) waiter->OnEnd(loaded.status());
-  });
+Task<absl::Status> Referee::Delete(const Call& call, const GameId& id, const Verifier& owner) {
+  for (Attempts attempts;;) {
+    CO_RETURN_IF_ERROR(co_await AwaitAttempt(call, attempts));
+    CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
+    if (game->setup().owner != owner) {
+      co_return Refuse(Reason::kBadToken,
+                       "owner_token is not the one that this game was made with.");
+    }
+    CO_ASSIGN_OR_RETURN(const bool erased, co_await Erase(call, game));
+    if (erased) co_return absl::OkStatus();
+  }
 }
 
-void Referee::Announce(const GamePtr& game) {
-  hub_.Publish(game);
-  on_change_(game->id(), game);
+Task<absl::StatusOr<bool>> Referee::Erase(const Call& call, GamePtr game) {
+  const Change change = {std::move(game), nullptr};
+  CO_ASSIGN_OR_RETURN(const bool made, co_await store_.committer.Commit(call, change));
+  if (made) Announce(change);
+  co_return made;
+}
+
+Task<GamePtr> Referee::AwaitBot(const Call& call, GamePtr game, SteadyTime limit) {
+  if (game->bot_to_move() == 0) co_return game;
+  Hub::Cursor cursor(hub_);
+  if (!cursor.Open(game->id()).ok()) co_return game;
+  // The bot may have moved before the cursor was open.
+  const absl::StatusOr<GamePtr> loaded = co_await store_.reads.Load(call, game->id());
+  if (!loaded.ok() && !absl::IsResourceExhausted(loaded.status())) co_return game;
+  if (!cursor.Start(loaded.value_or(game), game->version() + 1).ok()) co_return game;
+  const absl::StatusOr<Hub::Cursor::Version> next = co_await cursor.Next(call, limit);
+  if (next.ok() && next->newest) co_return next->newest;
+  co_return game;
 }
 
 }  // namespace tictactoe::service

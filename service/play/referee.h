@@ -3,46 +3,68 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "service/game/decide.h"
+#include "service/play/arrivals.h"
 #include "service/play/secrets.h"
 #include "service/store/store.h"
 #include "service/watch/hub.h"
 
 namespace tictactoe::service {
 
-// Wall time, in whole microseconds as it is stored.
-using WallClock = std::function<absl::Time()>;
+struct RefereeOptions {
+  absl::Duration retention = absl::Hours(720);
+  std::function<GameId()> new_id = NewGameId;
+};
 
-// No method blocks, and each `done` runs once, as Store's do.
+// Each method can also fail as the store does, or because its caller has gone.
 class Referee {
  public:
-  // `on_change` hears of each durable change made here, with no game for a removal.
-  Referee(Store& store, Hub& hub, WallClock now, absl::Duration retention,
-          std::function<void(const GameId&, const GamePtr&)> on_change);
+  // Hears of each change made here, once it is durable. It must not block.
+  using Listener = std::function<void(const Change&)>;
+
+  // A command that has to wait for its game sleeps on `loop`.
+  Referee(Loop& loop, Store& store, Hub& hub, RefereeOptions options)
+      : loop_(loop), store_(store), hub_(hub), options_(std::move(options)) {}
+
+  // Only before the first command.
+  void AddListener(Listener listener) { listeners_.push_back(std::move(listener)); }
 
   // For a repeated `request_id`, gives the game made the first time, as it is now.
-  void Create(const Settings& settings, const Owner& owner, const std::string& request_id,
-              Done<GamePtr> done);
+  Task<absl::StatusOr<GamePtr>> Create(const Call& call, const Settings& settings,
+                                       const Owner& owner, const std::string& request_id);
 
-  // Gives the game after the command.
-  void Run(const GameId& id, Command command, Done<GamePtr> done);
+  // Gives the game after the command, which is judged as of the call's arrival.
+  Task<absl::StatusOr<GamePtr>> Run(const Call& call, const GameId& id, const Command& command);
 
-  void Delete(const GameId& id, const Verifier& owner, std::function<void(absl::Status)> done);
-  // Removes the game only if `game` is still its newest version; gives whether it did.
-  void Erase(const GamePtr& game, Done<bool> done);
+  // Refuses with BAD_TOKEN unless the game is `owner`'s.
+  Task<absl::Status> Delete(const Call& call, const GameId& id, const Verifier& owner);
+  // Removes the game only if `game` is still its newest version, and gives whether it did.
+  Task<absl::StatusOr<bool>> Erase(const Call& call, GamePtr game);
 
-  // If a bot is to move in `game`, waits for the next version, but no later than `limit`.
-  void AwaitBot(const GamePtr& game, SteadyTime limit, std::function<void(const GamePtr&)> done);
+  // If a bot is to move in `game`, gives the next version, or `game` if none has come by `limit`.
+  Task<GamePtr> AwaitBot(const Call& call, GamePtr game, SteadyTime limit);
 
  private:
-  void Announce(const GamePtr& game);
+  struct Attempts {
+    int count = 0;
+    SteadyTime give_up = kNever;
+  };
 
+  // Ends when a write may be tried, or tried again. Fails once the caller is about to give up.
+  Task<absl::Status> AwaitAttempt(const Call& call, Attempts& attempts);
+  GamePtr NewGame(const Call& call, const Settings& settings, const Owner& owner,
+                  const std::string& request_id) const;
+  // Tells the watchers and the listeners of a change that is durable.
+  void Announce(const Change& change);
+
+  Loop& loop_;
   Store& store_;
   Hub& hub_;
-  const WallClock now_;
-  const absl::Duration retention_;
-  const std::function<void(const GameId&, const GamePtr&)> on_change_;
+  const RefereeOptions options_;
+  std::vector<Listener> listeners_;
+  Arrivals arrivals_;
 };
 
 }  // namespace tictactoe::service

@@ -1,135 +1,104 @@
 #include "service/play/scheduler.h"
 
 #include <algorithm>
-#include <latch>
-
-#include "absl/hash/hash.h"
-#include "tictactoe/engine/levels.h"
 
 namespace tictactoe::service {
 namespace {
 
 // Small enough that moves in the same commit do not notice.
-constexpr int kChoresPerPoll = 64;
+constexpr int kGamesPerClaim = 64;
 // How long other replicas leave a claimed game alone.
 constexpr absl::Duration kLease = absl::Seconds(3);
 // Keeps a backlog of expiry, or work that another replica holds, from taking the store's whole
 // time.
 constexpr absl::Duration kShortestPause = absl::Milliseconds(5);
-// What a bot leaves on its clock for the commit.
-constexpr absl::Duration kCommitAllowance = absl::Milliseconds(40);
 
 }  // namespace
 
-Scheduler::Scheduler(Store& store, Referee& referee, SearchPool& pool, WallClock now,
+Scheduler::Scheduler(Background& background, Store& store, Referee& referee, Bots& bots,
                      absl::Duration poll_interval)
-    : store_(store),
+    : background_(background),
+      store_(store),
       referee_(referee),
-      pool_(pool),
-      now_(std::move(now)),
+      bots_(bots),
       poll_interval_(poll_interval),
-      thread_([this](const std::stop_token& stop) { Serve(stop); }) {}
+      play_alarm_(background.loop()),
+      expiry_alarm_(background.loop()) {}
 
-void Scheduler::Stop() { thread_ = {}; }
+void Scheduler::Start() {
+  background_.Spawn(Serve(DueKind::kPlay, play_alarm_));
+  background_.Spawn(Serve(DueKind::kExpire, expiry_alarm_));
+}
 
 void Scheduler::Notice(const GamePtr& game) {
-  if (game->bot_to_move() != 0) StartBot(game);
-  const absl::Time due = std::min(game->turn_deadline(), game->expire_time());
-  const std::scoped_lock lock(mutex_);
-  if (due >= wake_at_) return;
-  wake_at_ = due;
-  wake_.notify_one();
+  bots_.Prompt(game);
+  WakeBy(play_alarm_, game->turn_deadline());
+  WakeBy(expiry_alarm_, game->expire_time());
 }
 
-void Scheduler::Serve(const std::stop_token& stop) {
-  while (!stop.stop_requested()) {
-    const absl::Time next_play = Poll(Chore::kPlay);
-    const absl::Time next_expiry = Poll(Chore::kExpire);
-    std::unique_lock lock(mutex_);
-    wake_at_ = std::min({wake_at_, next_play, next_expiry, now_() + poll_interval_});
-    for (absl::Time planned = absl::InfiniteFuture(); wake_at_ < planned;) {
-      planned = wake_at_;
-      const absl::Duration pause =
-          std::clamp(planned - now_(), std::min(kShortestPause, poll_interval_), poll_interval_);
-      wake_.wait_for(lock, stop, absl::ToChronoMicroseconds(pause),
-                     [&] { return wake_at_ < planned; });
+void Scheduler::WakeBy(Alarm& alarm, absl::Time due) {
+  const Clock& clock = background_.clock();
+  const absl::Duration wait = due - clock.Now();
+  // A poll comes before anything later, and finds it in the store.
+  if (wait <= poll_interval_) alarm.RingBy(clock.After(wait));
+}
+
+Task<> Scheduler::Serve(DueKind kind, Alarm& alarm) {
+  const Clock& clock = background_.clock();
+  while (!background_.stopping()) {
+    const Call call = background_.NewCall();
+    const absl::Time now = call.arrival;
+    const auto claim = [kind, now](Database& database) {
+      return database.Claim(kind, now, now + kLease, kGamesPerClaim);
+    };
+    const absl::StatusOr<Claimed> claimed = co_await store_.committer.Run(call, claim);
+
+    absl::Duration pause = poll_interval_;
+    if (claimed.ok()) {
+      if (kind == DueKind::kPlay) StartPlay(*claimed, now);
+      if (kind == DueKind::kExpire) co_await ExpireAll(*claimed);
+      pause = std::min(pause, std::max(claimed->next_due - clock.Now(), kShortestPause));
     }
-    wake_at_ = absl::InfiniteFuture();
+    co_await alarm.Wait(clock.After(pause), call.stop);
   }
 }
 
-absl::Time Scheduler::Poll(Chore chore) {
-  const absl::Time now = now_();
-  const absl::StatusOr<Claimed> claimed = store_.Await(Store::kWriter, [&](Database& database) {
-    return database.Claim(chore, now, now + kLease, kChoresPerPoll);
-  });
-  if (!claimed.ok()) return absl::InfiniteFuture();
-
-  // Shared, because the last count_down may still be running when the wait returns.
-  const auto pending = std::make_shared<std::latch>(std::ssize(claimed->games));
-  std::atomic<bool> failed = false;
-  const auto finish = [&failed, pending](const auto& result) {
-    if (!result.ok() && !absl::IsNotFound(result.status())) failed = true;
-    pending->count_down();
-  };
+// Nothing here is waited for, so that one slow game holds up no other's clock.
+void Scheduler::StartPlay(const Claimed& claimed, absl::Time now) {
   absl::Duration lag;
-  for (const absl::StatusOr<GamePtr>& game : claimed->games) {
-    if (game.ok()) lag = std::max(lag, now - DueWork(**game).second);
-    if (!game.ok()) {
-      pending->count_down();  // An unreadable game is no reason to slow the others.
-    } else if (chore == Chore::kExpire) {
-      referee_.Erase(*game, finish);
-    } else if (now >= (*game)->turn_deadline()) {
-      referee_.Run((*game)->id(), CheckClock{}, finish);
-    } else {
-      Notice(*game);
-      finish(game);
+  for (const absl::StatusOr<GamePtr>& loaded : claimed.games) {
+    if (!loaded.ok()) continue;
+    const GamePtr& game = *loaded;
+    lag = std::max(lag, now - DueWork(*game).second);
+    if (now < game->turn_deadline()) {
+      bots_.Prompt(game);
+    } else if (timeouts_.Begin(*game)) {
+      background_.Spawn(TimeOut(game));
     }
   }
-  pending->wait();
-  if (chore == Chore::kPlay) lag_micros_ = absl::ToInt64Microseconds(lag);
-  // What failed is still due, but trying again at once would only spin.
-  return failed ? absl::InfiniteFuture() : claimed->next_due;
+  lag_micros_ = absl::ToInt64Microseconds(lag);
 }
 
-void Scheduler::StartBot(const GamePtr& game) {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (!thinking_.emplace(game->id(), game->version()).second) return;
-  }
-  const absl::Duration left = game->turn_deadline() - now_();
-  const SteadyTime deadline =
-      left == absl::InfiniteDuration()
-          ? SteadyTime::max()
-          : std::chrono::steady_clock::now() + absl::ToChronoNanoseconds(left);
-  pool_.Add(SearchPool::BotTurn{deadline, std::bind_front(&Scheduler::PlayBot, this, game)});
+// What fails here or in Expire is still due, and a later claim brings it back.
+Task<> Scheduler::TimeOut(GamePtr game) {
+  const Call call = background_.NewCall();
+  const Command command = CheckClock();
+  (co_await referee_.Run(call, game->id(), command)).IgnoreError();
+  timeouts_.End(*game);
 }
 
-void Scheduler::PlayBot(const GamePtr& game, Searcher& searcher, SearchLimits limits,
-                        const std::stop_token& closing) {
-  const Position& position = game->position();
-  const TimeControl& control = game->settings().time_control;
-  const absl::Time now = now_();
-  absl::Duration time = absl::FromChrono(limits.time.value_or(std::chrono::seconds(1)));
-  time = std::min(time, (game->turn_deadline() - now - kCommitAllowance) * 0.8);
-  if (control.has_bank()) {
-    const absl::Duration bank =
-        game->time_left(position.turn()) - (now - game->update_time()) - 4 * kCommitAllowance;
-    time = std::min(time,
-                    absl::FromChrono(ThinkingTime(position, absl::ToChronoMicroseconds(bank),
-                                                  absl::ToChronoMicroseconds(control.increment))));
+Task<> Scheduler::ExpireAll(const Claimed& claimed) {
+  TaskGroup removals;
+  for (const absl::StatusOr<GamePtr>& game : claimed.games) {
+    if (game.ok()) removals.Spawn(Expire(*game));
   }
-  limits.time = absl::ToChronoMicroseconds(time);
-  limits.seed = absl::HashOf(game->id());
-  const Move move = ChooseMove(searcher, position, game->bot_to_move(), limits);
-  if (closing.stop_requested()) return;
-  // If this fails, the game is still due and a later poll brings it back.
-  referee_.Run(game->id(),
-               MakeMove{position.turn(), move.board, move.cell, game->next_move_number()},
-               [this, game](const absl::StatusOr<GamePtr>& /*result*/) {
-                 const std::scoped_lock lock(mutex_);
-                 thinking_.erase({game->id(), game->version()});
-               });
+  co_await removals.Join();
+}
+
+Task<> Scheduler::Expire(GamePtr game) {
+  const Call call = background_.NewCall();
+  if (call.arrival < game->expire_time()) co_return;
+  (co_await referee_.Erase(call, game)).IgnoreError();
 }
 
 }  // namespace tictactoe::service

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
-#include <mutex>
-#include <set>
-#include <thread>
 
+#include "service/base/background.h"
+#include "service/play/bots.h"
 #include "service/play/referee.h"
-#include "service/play/search_pool.h"
+#include "service/play/under_way.h"
 
 namespace tictactoe::service {
 
@@ -17,36 +15,36 @@ namespace tictactoe::service {
 // is done twice.
 class Scheduler {
  public:
-  Scheduler(Store& store, Referee& referee, SearchPool& pool, WallClock now,
+  Scheduler(Background& background, Store& store, Referee& referee, Bots& bots,
             absl::Duration poll_interval);
 
-  // Acts on a version committed here, without waiting for a poll.
+  // Goes on until the background is stopped.
+  void Start();
+  // Acts on a version committed here, without waiting for a poll. It never blocks.
   void Notice(const GamePtr& game);
-  void Stop();
 
   // How overdue the oldest bot move or timeout was at the last poll.
   absl::Duration lag() const { return absl::Microseconds(lag_micros_.load()); }
 
  private:
-  void Serve(const std::stop_token& stop);
-  // Does one batch, and returns when to come back.
-  absl::Time Poll(Chore chore);
-  void StartBot(const GamePtr& game);
-  void PlayBot(const GamePtr& game, Searcher& searcher, SearchLimits limits,
-               const std::stop_token& closing);
+  Task<> Serve(DueKind kind, Alarm& alarm);
+  void WakeBy(Alarm& alarm, absl::Time due);
 
+  void StartPlay(const Claimed& claimed, absl::Time now);
+  Task<> TimeOut(GamePtr game);
+  // Ends once each game has been removed or has failed to be.
+  Task<> ExpireAll(const Claimed& claimed);
+  Task<> Expire(GamePtr game);
+
+  Background& background_;
   Store& store_;
   Referee& referee_;
-  SearchPool& pool_;
-  const WallClock now_;
+  Bots& bots_;
   const absl::Duration poll_interval_;
+  Alarm play_alarm_;
+  Alarm expiry_alarm_;
+  UnderWay timeouts_;
   std::atomic<int64_t> lag_micros_ = 0;
-
-  std::mutex mutex_;
-  std::condition_variable_any wake_;
-  absl::Time wake_at_ = absl::InfiniteFuture();
-  std::set<std::pair<GameId, int>> thinking_;  // Games and their versions.
-  std::jthread thread_;
 };
 
 }  // namespace tictactoe::service

@@ -1,143 +1,200 @@
 #include "service/play/search_pool.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <optional>
 
 namespace tictactoe::service {
 namespace {
 
-using std::chrono::microseconds;
+using std::chrono::nanoseconds;
 
 // How long each may wait before it goes ahead of newcomers of the other kind.
 constexpr std::chrono::seconds kBotPatience(1);
 constexpr std::chrono::seconds kAnalysisPatience(2);
 
+// Under a millisecond, so that many can follow one another.
+constexpr uint64_t kBriefSearchNodes = 2000;
+constexpr size_t kBriefSearchMemory = size_t{64} << 10;
+
 }  // namespace
 
-SearchPool::SearchPool(int threads, int64_t max_analyses)
-    : thread_count_(threads), max_analyses_(max_analyses) {
-  for (int i = 0; i < threads; ++i)
-    threads_.emplace_back([this](const std::stop_token& stop) { Serve(stop); });
+struct SearchPool::Job {
+  Job(Loop& home, Search search) : search(std::move(search)), finished(home) {}
+
+  const Search search;
+  std::optional<nanoseconds> budget;  // Only an analysis has one.
+  SteadyTime deadline = kNever;       // Of a bot's clock, or for an analysis's answer.
+  std::stop_source hurry;
+  Alarm finished;
+
+  // These are guarded by the pool's mutex.
+  std::optional<Queue::iterator> place;
+  SteadyTime ends = kNever;
+  std::optional<absl::StatusOr<Analysis>> result;
+};
+
+SearchPool::SearchPool(Loops& loops, const SearchPoolOptions& options)
+    : options_(options), home_(loops.Add()) {
+  for (int i = 0; i < options.threads; ++i) workers_.emplace_back(loops.Add(Loop::kIdle));
 }
 
-void SearchPool::Add(BotTurn turn) {
-  const Clock::time_point now = Clock::now();
-  const std::scoped_lock lock(mutex_);
-  if (closed_) return;
-  deadlines_.insert(turn.deadline);
-  bots_.emplace(std::min(turn.deadline, now + kBotPatience), std::move(turn));
-  wake_.notify_one();
-  if (std::ssize(running_) < thread_count_) return;
-  const auto [soonest, latest] = std::ranges::minmax_element(running_, {}, &Running::ends);
-  if (soonest->ends > now + Leeway(now)) {
-    latest->ends = now;
-    latest->hurry.request_stop();
+Task<absl::StatusOr<Analysis>> SearchPool::Think(const Call& call, const BotTurn& turn) {
+  const auto job = std::make_shared<Job>(home_, turn.search);
+  job->deadline = turn.deadline;
+  return Run(call, job, turn.needed_by);
+}
+
+Task<absl::StatusOr<Analysis>> SearchPool::Analyze(const Call& call, const Position& position,
+                                                   absl::Duration budget) {
+  const auto job =
+      std::make_shared<Job>(home_, [position](Searcher& searcher, const SearchLimits& limits) {
+        return searcher.Search(position, limits);
+      });
+  job->budget = absl::ToChronoNanoseconds(budget);
+  job->deadline = call.AnswerBy(home_.clock());
+  // A search that ends on time takes a moment to be seen to have ended.
+  const nanoseconds slack = (call.deadline - job->deadline) / 4;
+  return Run(call, job, job->deadline + slack);
+}
+
+Task<absl::StatusOr<Analysis>> SearchPool::Run(const Call& call, JobPtr job, SteadyTime needed_by) {
+  CO_RETURN_IF_ERROR(Enqueue(job));
+  co_await job->finished.Wait(needed_by, call.stop);
+  if (std::optional<absl::StatusOr<Analysis>> result = Withdraw(*job)) co_return *std::move(result);
+  CO_RETURN_IF_ERROR(call.CheckWanted(home_.clock()));
+
+  if (!brief_searcher_) brief_searcher_.emplace(kBriefSearchMemory);
+  co_return job->search(*brief_searcher_, {.nodes = kBriefSearchNodes});
+}
+
+absl::Status SearchPool::Enqueue(const JobPtr& job) {
+  const SteadyTime now = home_.clock().SteadyNow();
+  const MutexLock lock(mutex_);
+  if (closed_) return ShuttingDown();
+  if (!job->budget) {
+    job->place = bots_.emplace(std::min(job->deadline, now + kBotPatience), job);
+    bot_deadlines_.insert(job->deadline);
+    HurryForWaitingBots(now);
+  } else if (std::ssize(analyses_) + analyzing_ < options_.max_analyses) {
+    job->place = analyses_.emplace(now + kAnalysisPatience, job);
+  } else {
+    return LimitReached("max_analyses", options_.max_analyses);
+  }
+
+  const auto sleeper = std::ranges::find(workers_, false, &Worker::awake);
+  if (sleeper != workers_.end()) {
+    sleeper->awake = true;
+    sleeper->loop.Post([this, &worker = *sleeper] { Serve(worker); });
+  }
+  return absl::OkStatus();
+}
+
+void SearchPool::Dequeue(Job& job) {
+  if (!job.place) return;
+  const Queue::iterator place = *job.place;
+  job.place.reset();
+  if (job.budget) {
+    analyses_.erase(place);
+  } else {
+    bot_deadlines_.erase(bot_deadlines_.find(job.deadline));
+    bots_.erase(place);
   }
 }
 
-void SearchPool::Add(AnalysisJob job) {
-  std::vector<std::pair<AnalysisJob, absl::Status>> refused;
-  {
-    const std::scoped_lock lock(mutex_);
-    // Callers who have left do not keep their places.
-    for (auto next = analyses_.begin(); next != analyses_.end();) {
-      if (const auto queued = next++; queued->second.cancel.stop_requested())
-        refused.emplace_back(std::move(analyses_.extract(queued).mapped()), absl::CancelledError());
-    }
-    if (closed_ || std::ssize(analyses_) + analyzing_ >= max_analyses_) {
-      refused.emplace_back(std::move(job),
-                           closed_ ? ShuttingDown() : LimitReached("max_analyses", max_analyses_));
-    } else {
-      analyses_.emplace(Clock::now() + kAnalysisPatience, std::move(job));
-      wake_.notify_one();
-    }
+std::optional<absl::StatusOr<Analysis>> SearchPool::Withdraw(Job& job) {
+  const MutexLock lock(mutex_);
+  Dequeue(job);
+  job.hurry.request_stop();
+  return job.result;
+}
+
+void SearchPool::HurryForWaitingBots(SteadyTime now) {
+  Job* last_to_end = nullptr;
+  for (const Worker& worker : workers_) {
+    if (!worker.job || worker.job->ends <= now + Leeway(now)) return;
+    if (!last_to_end || worker.job->ends > last_to_end->ends) last_to_end = worker.job.get();
   }
-  for (const auto& [unserved, why] : refused) unserved.done(why);
-}
-
-void SearchPool::Close() {
-  std::multimap<Clock::time_point, AnalysisJob> unserved;
-  {
-    const std::scoped_lock lock(mutex_);
-    closed_ = true;
-    bots_.clear();
-    unserved.swap(analyses_);
-  }
-  for (const auto& [time, job] : unserved) job.done(ShuttingDown());
-  for (std::jthread& thread : threads_) thread.request_stop();
-  threads_.clear();
-}
-
-int64_t SearchPool::queued_bots() const {
-  const std::scoped_lock lock(mutex_);
-  return std::ssize(bots_);
-}
-
-int64_t SearchPool::analyses() const {
-  const std::scoped_lock lock(mutex_);
-  return std::ssize(analyses_) + analyzing_;
+  if (!last_to_end) return;
+  last_to_end->ends = now;
+  last_to_end->hurry.request_stop();
 }
 
 // Long analyses leave one thread to the bots, whose clocks are running.
 bool SearchPool::MayAnalyze() const {
-  return !analyses_.empty() && analyzing_ < std::max(thread_count_ - 1, 1);
+  return !analyses_.empty() && analyzing_ < std::max(options_.threads - 1, 1);
 }
 
-microseconds SearchPool::Leeway(Clock::time_point now) const {
-  const Clock::time_point first =
-      deadlines_.empty() ? Clock::time_point::max() : *deadlines_.begin();
-  return std::chrono::floor<microseconds>((first - now) / 2);
+nanoseconds SearchPool::Leeway(SteadyTime now) const {
+  const SteadyTime first = bot_deadlines_.empty() ? kNever : *bot_deadlines_.begin();
+  return (first - now) / 2;
 }
 
-void SearchPool::Serve(const std::stop_token& stop) {
-#ifdef SCHED_IDLE
-  const sched_param none{};
-  pthread_setschedparam(pthread_self(), SCHED_IDLE, &none);
-#endif
-  std::optional<Searcher> searcher;  // Its table is made only if there is thinking to do.
-  std::unique_lock lock(mutex_);
-  while (wake_.wait(lock, stop, [&] { return !bots_.empty() || MayAnalyze(); })) {
-    const Clock::time_point now = Clock::now();
-    std::optional<AnalysisJob> job;
-    BotTurn turn = {Clock::time_point::max()};
-    microseconds time{};
-    if (MayAnalyze() && (bots_.empty() || analyses_.begin()->first < bots_.begin()->first)) {
-      job = std::move(analyses_.extract(analyses_.begin()).mapped());
-      ++analyzing_;
-      time = std::min(job->budget, std::chrono::floor<microseconds>(job->answer_by - now));
-    } else {
-      // A crowd of bots shares the second, so that each still answers in about that time.
-      time = microseconds(kBotPatience) * (thread_count_ - analyzing_) / std::ssize(bots_);
-      turn = std::move(bots_.extract(bots_.begin()).mapped());
-      deadlines_.erase(deadlines_.find(turn.deadline));
-    }
-    time = std::min(time, Leeway(now));
-    const auto running = running_.insert(running_.end(), {std::min(now + time, turn.deadline)});
-    std::stop_source hurry = running->hurry;
-    lock.unlock();
-    {
-      const auto cut_short = [&] { hurry.request_stop(); };
-      const std::stop_callback on_close(stop, cut_short);
-      const std::stop_callback on_cancel(job ? job->cancel.get_token() : std::stop_token(),
-                                         cut_short);
-      const SearchLimits limits = {.time = time, .stop = hurry.get_token()};
-      if (!searcher) searcher.emplace();
-      job ? Analyze(*searcher, *job, limits, stop) : turn.play(*searcher, limits, stop);
-    }
-    lock.lock();
-    running_.erase(running);
-    if (job) --analyzing_;
+SearchPool::JobPtr SearchPool::Assign(Worker& worker, SearchLimits& limits) {
+  const SteadyTime now = home_.clock().SteadyNow();
+  const MutexLock lock(mutex_);
+  nanoseconds time{};
+  if (MayAnalyze() && (bots_.empty() || analyses_.begin()->first < bots_.begin()->first)) {
+    worker.job = analyses_.begin()->second;
+    ++analyzing_;
+    time = std::min(worker.job->budget.value_or(time), worker.job->deadline - now);
+  } else if (!bots_.empty()) {
+    worker.job = bots_.begin()->second;
+    // A crowd of bots shares the second, so that each still answers in about that time.
+    time = nanoseconds(kBotPatience) * (options_.threads - analyzing_) / std::ssize(bots_);
+  } else {
+    worker.awake = false;
+    return nullptr;
+  }
+
+  Dequeue(*worker.job);
+  time = std::min(time, Leeway(now));
+  worker.job->ends = std::min(now + time, worker.job->deadline);
+  limits.time = std::chrono::floor<std::chrono::microseconds>(time);
+  limits.stop = worker.job->hurry.get_token();
+  return worker.job;
+}
+
+void SearchPool::Serve(Worker& worker) {
+  SearchLimits limits;
+  const JobPtr job = Assign(worker, limits);
+  if (!job) return;
+  if (!worker.searcher) worker.searcher.emplace(options_.memory_bytes);
+  Analysis analysis = job->search(*worker.searcher, limits);
+  {
+    const MutexLock lock(mutex_);
+    worker.job = nullptr;
+    if (job->budget) --analyzing_;
+    if (!job->result) job->result = std::move(analysis);
+  }
+  job->finished.Ring();
+  worker.loop.Post([this, &worker] { Serve(worker); });
+}
+
+void SearchPool::Close() {
+  const MutexLock lock(mutex_);
+  closed_ = true;
+  std::vector<JobPtr> jobs;
+  for (const auto& [start_by, job] : bots_) jobs.push_back(job);
+  for (const auto& [start_by, job] : analyses_) jobs.push_back(job);
+  for (const Worker& worker : workers_) {
+    if (worker.job) jobs.push_back(worker.job);
+  }
+  for (const JobPtr& job : jobs) {
+    Dequeue(*job);
+    job->result = ShuttingDown();
+    job->hurry.request_stop();
+    job->finished.Ring();
   }
 }
 
-void SearchPool::Analyze(Searcher& searcher, const AnalysisJob& job, const SearchLimits& limits,
-                         const std::stop_token& closing) {
-  Analysis analysis = searcher.Search(job.position, limits);
-  if (closing.stop_requested()) return job.done(ShuttingDown());
-  if (job.cancel.stop_requested()) return job.done(absl::CancelledError());
-  job.done(std::move(analysis));
+int64_t SearchPool::queued_bots() const {
+  const MutexLock lock(mutex_);
+  return std::ssize(bots_);
+}
+
+int64_t SearchPool::analyses() const {
+  const MutexLock lock(mutex_);
+  return std::ssize(analyses_) + analyzing_;
 }
 
 }  // namespace tictactoe::service

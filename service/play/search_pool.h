@@ -2,80 +2,95 @@
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
+#include <deque>
 #include <functional>
-#include <list>
 #include <map>
-#include <mutex>
+#include <memory>
 #include <set>
-#include <thread>
-#include <vector>
 
+#include "service/base/call.h"
+#include "service/base/loop.h"
+#include "service/base/task.h"
 #include "service/game/refusal.h"
 #include "tictactoe/engine/search.h"
 
 namespace tictactoe::service {
 
+struct SearchPoolOptions {
+  int threads = 2;
+  int64_t max_analyses = 32;
+  size_t memory_bytes = Searcher::kDefaultMemory;  // For each thread, once it is used.
+};
+
+// A caller who leaves stops the search at once. A search that has not ended when its caller needs
+// the answer, because the queue is long or the host is busy, is replaced by a brief one at normal
+// priority. After Close, every search ends with SHUTTING_DOWN.
 class SearchPool {
  public:
-  using Clock = std::chrono::steady_clock;
+  // It must own all that it uses, since it can outlast its caller. Stopped early, it should give
+  // its best so far.
+  using Search = std::function<Analysis(Searcher& searcher, const SearchLimits& limits)>;
 
   struct BotTurn {
-    Clock::time_point deadline;  // Of its clock; max() if it has none.
-    // `limits` holds its share of the time. A search that is stopped early should play its best
-    // move so far, unless the pool is `closing`.
-    std::function<void(Searcher& searcher, SearchLimits limits, const std::stop_token& closing)>
-        play;
+    Search search;
+    SteadyTime deadline = kNever;   // Of its clock.
+    SteadyTime needed_by = kNever;  // When a weak move becomes better than none.
   };
 
-  struct AnalysisJob {
-    Position position;
-    std::chrono::microseconds budget;
-    Clock::time_point answer_by;
-    std::stop_source cancel;
-    std::function<void(absl::StatusOr<Analysis>)> done;  // Runs once.
-  };
-
-  SearchPool(int threads, int64_t max_analyses);
-  ~SearchPool() { Close(); }
+  SearchPool(Loops& loops, const SearchPoolOptions& options);
 
   // Bots go ahead of analyses that have not waited long, and one whose clock is short cuts another
   // search short. Their number is bounded by the limit on bot games.
-  void Add(BotTurn turn);
+  Task<absl::StatusOr<Analysis>> Think(const Call& call, const BotTurn& turn);
   // Refuses with LIMIT_REACHED if too many are waiting or running.
-  void Add(AnalysisJob job);
+  Task<absl::StatusOr<Analysis>> Analyze(const Call& call, const Position& position,
+                                         absl::Duration budget);
 
-  // Drops the bots' turns, which stay due in the store, and ends analyses with SHUTTING_DOWN.
   void Close();
 
   int64_t queued_bots() const;
   int64_t analyses() const;
 
  private:
-  struct Running {
-    Clock::time_point ends;
-    std::stop_source hurry;
+  struct Job;
+  using JobPtr = std::shared_ptr<Job>;
+  using Queue = std::multimap<SteadyTime, JobPtr>;  // By when each should have started.
+
+  struct Worker {
+    explicit Worker(Loop& loop) : loop(loop) {}
+
+    Loop& loop;
+    std::optional<Searcher> searcher;  // Used only on `loop`.
+    bool awake = false;                // Guarded by the pool's mutex, as `job` is.
+    JobPtr job;
   };
 
-  void Serve(const std::stop_token& stop);
-  bool MayAnalyze() const;
-  // How long a search that starts now may take before a waiting bot's clock is at risk.
-  std::chrono::microseconds Leeway(Clock::time_point now) const;
-  static void Analyze(Searcher& searcher, const AnalysisJob& job, const SearchLimits& limits,
-                      const std::stop_token& closing);
+  Task<absl::StatusOr<Analysis>> Run(const Call& call, JobPtr job, SteadyTime needed_by);
+  absl::Status Enqueue(const JobPtr& job);
+  // Stops the job wherever it is, and gives its result if it has one.
+  std::optional<absl::StatusOr<Analysis>> Withdraw(Job& job);
 
-  const int thread_count_;
-  const int64_t max_analyses_;
-  mutable std::mutex mutex_;
-  std::condition_variable_any wake_;
-  // Each under the time by which it should have started.
-  std::multimap<Clock::time_point, BotTurn> bots_;
-  std::multimap<Clock::time_point, AnalysisJob> analyses_;
-  std::multiset<Clock::time_point> deadlines_;  // Of the waiting bots.
-  std::list<Running> running_;
-  int analyzing_ = 0;
-  bool closed_ = false;
-  std::vector<std::jthread> threads_;
+  void Serve(Worker& worker);
+  // Gives the worker its next job and that job's limits, or else lets it sleep.
+  JobPtr Assign(Worker& worker, SearchLimits& limits);
+
+  void Dequeue(Job& job) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void HurryForWaitingBots(SteadyTime now) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool MayAnalyze() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // How long a search that starts now may take before a waiting bot's clock is at risk.
+  std::chrono::nanoseconds Leeway(SteadyTime now) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
+  const SearchPoolOptions options_;
+  Loop& home_;                              // Where callers wait, and the brief searches run.
+  std::optional<Searcher> brief_searcher_;  // Used only on `home_`.
+  std::deque<Worker> workers_;
+
+  mutable Mutex mutex_;
+  Queue bots_ ABSL_GUARDED_BY(mutex_);
+  Queue analyses_ ABSL_GUARDED_BY(mutex_);
+  std::multiset<SteadyTime> bot_deadlines_ ABSL_GUARDED_BY(mutex_);  // Of the waiting ones.
+  int analyzing_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace tictactoe::service

@@ -85,7 +85,7 @@ Owner::Owner(std::string_view token) : root_(Hmac("tictactoe.v1", token)) {}
 
 Verifier Owner::key() const { return Derive(root_, {"owner"}); }
 
-std::string Owner::Pass(const GameId& id, const Seat& seat, Mark mark) const {
+std::string Owner::SeatSecret(const GameId& id, const Seat& seat, Mark mark) const {
   if (seat.bot_level != 0) return "";
   const Verifier mac = Derive(
       root_, {seat.open ? "invitation" : "seat", id.ToBytes(), std::string(1, Letter(mark))});

@@ -27,7 +27,7 @@ class Owner {
   // What the owner's games are filed under.
   Verifier key() const;
   // The token of a seat or, for an open one, its invitation. A bot's seat has neither.
-  std::string Pass(const GameId& id, const Seat& seat, Mark mark) const;
+  std::string SeatSecret(const GameId& id, const Seat& seat, Mark mark) const;
 
  private:
   Verifier root_;  // Never stored.

@@ -9,8 +9,9 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include "service/api/rpcs.h"
 #include "service/ops/log.h"
-#include "service/rpc/method.h"
+#include "service/rpc/adapter.h"
 
 namespace tictactoe::service {
 namespace {
@@ -38,7 +39,7 @@ class ReflectionGuard final : public grpc::experimental::ServerInterceptorFactor
     void Intercept(grpc::experimental::InterceptorBatchMethods* batch) override {
       if (batch->QueryInterceptionHookPoint(
               grpc::experimental::InterceptionHookPoints::POST_RECV_INITIAL_METADATA)) {
-        if (const absl::Status status = CheckKey(keys_, context_); !status.ok()) {
+        if (const absl::Status status = keys_.Check(AuthorizationOf(context_)); !status.ok()) {
           grpc_call_cancel_with_status(context_.c_call(), GRPC_STATUS_UNAUTHENTICATED,
                                        std::string(status.message()).c_str(), nullptr);
         }
@@ -68,42 +69,39 @@ void AdoptLibraryLogs() {
 
 }  // namespace
 
-Server::Server(Core& core, ApiKeys keys) : core_(core), keys_(std::move(keys)) {}
-
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(Core& core, Metrics& metrics,
-                                                      const ServerOptions& options) {
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(Api& api, const Clock& clock,
+                                                      const TransportOptions& options) {
   AdoptLibraryLogs();
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 
-  std::unique_ptr<Server> server(new Server(core, options.keys));
+  std::unique_ptr<Server> server(new Server);
   grpc::ServerBuilder builder;
-  ConfigureTransport(options.transport, builder, server->port_);
-  server->services_.push_back(
-      NewGameService(core, server->keys_, metrics, options.heartbeat_interval));
-  server->services_.push_back(NewAnalysisService(core, server->keys_, metrics));
-  for (const auto& service : server->services_) builder.RegisterService(service.get());
-  if (!server->keys_.empty()) {
+  ConfigureTransport(options, builder, server->port_);
+  for (const google::protobuf::ServiceDescriptor* service : AllServices()) {
+    server->services_.push_back(NewGrpcService(*service, api, clock));
+    builder.RegisterService(server->services_.back().get());
+  }
+  if (!api.keys().empty()) {
     std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> guards;
-    guards.push_back(std::make_unique<ReflectionGuard>(server->keys_));
+    guards.push_back(std::make_unique<ReflectionGuard>(api.keys()));
     builder.experimental().SetInterceptorCreators(std::move(guards));
   }
   server->server_ = builder.BuildAndStart();
-  if (!server->server_)
-    return absl::UnavailableError("cannot listen on " + options.transport.listen);
+  if (!server->server_) return absl::UnavailableError("cannot listen on " + options.listen);
   server->SetServing(true);
   return server;
 }
 
 Server::~Server() {
-  core_.WindDown();  // First, because Shutdown waits for every open stream.
   if (server_) server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
-  core_.store.Drain();
 }
 
 void Server::SetServing(bool serving) {
-  for (const char* name : {"", "tictactoe.v1.GameService", "tictactoe.v1.AnalysisService"}) {
-    server_->GetHealthCheckService()->SetServingStatus(name, serving);
+  grpc::HealthCheckServiceInterface& health = *server_->GetHealthCheckService();
+  health.SetServingStatus("", serving);
+  for (const google::protobuf::ServiceDescriptor* service : AllServices()) {
+    health.SetServingStatus(std::string(service->full_name()), serving);
   }
 }
 

@@ -4,28 +4,23 @@
 #include <memory>
 #include <vector>
 
-#include "service/rpc/services.h"
+#include "service/api/api.h"
 #include "service/rpc/transport.h"
 
 namespace grpc {
 class Server;
-}
+class Service;
+}  // namespace grpc
 
 namespace tictactoe::service {
 
-struct ServerOptions {
-  TransportOptions transport;
-  ApiKeys keys;
-  absl::Duration heartbeat_interval = absl::Seconds(15);
-};
-
 class Server {
  public:
-  static absl::StatusOr<std::unique_ptr<Server>> Start(Core& core, Metrics& metrics,
-                                                       const ServerOptions& options);
+  static absl::StatusOr<std::unique_ptr<Server>> Start(Api& api, const Clock& clock,
+                                                       const TransportOptions& options);
 
-  // Ends the watches, lets calls in flight finish, and cancels whatever is left after a short
-  // grace.
+  // Lets calls in flight finish, and cancels whatever is left after a short grace. End the watches
+  // first, or they will use up the grace.
   ~Server();
 
   int port() const { return port_; }
@@ -33,10 +28,8 @@ class Server {
   void SetServing(bool serving);
 
  private:
-  Server(Core& core, ApiKeys keys);
+  Server() = default;
 
-  Core& core_;
-  const ApiKeys keys_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;
   int port_ = 0;

@@ -30,13 +30,13 @@ absl::StatusOr<int64_t> CopyGames(Database& from, Database& to) {
   for (GameId after;;) {
     ASSIGN_OR_RETURN(const std::vector<GamePtr> games, from.Dump(after, 256));
     if (games.empty()) return copied;
-    std::vector<Write> writes;
+    std::vector<Change> changes;
     std::vector<GameId> ids;
     for (const GamePtr& game : games) {
-      writes.push_back({Write::kInsert, game});
+      changes.push_back({.after = game});
       ids.push_back(game->id());
     }
-    ASSIGN_OR_RETURN(const std::vector<bool> made, to.Commit(writes));
+    ASSIGN_OR_RETURN(const std::vector<bool> made, to.Commit(changes));
     ASSIGN_OR_RETURN(const std::vector<int> versions, to.Versions(ids));
     for (size_t i = 0; i < games.size(); ++i) {
       if (made[i]) {

@@ -13,31 +13,32 @@
 
 namespace tictactoe::service {
 
-struct Write {
-  enum Kind : uint8_t {
-    kInsert,  // Conflicts with the same id, or the same owner and request id.
-    kUpdate,  // Conflicts unless the stored version is the one before.
-    kErase,   // Conflicts unless the stored version is this one.
-  };
+// One write, as the two versions on either side of it. All that a backend keeps beside the game
+// follows from the pair. It conflicts unless the stored version is still that of `before`; a new
+// game conflicts with one that has the same id, or the same owner and request id.
+struct Change {
+  GamePtr before;  // Null for a new game.
+  GamePtr after;   // Null for a removal.
 
-  Kind kind;
-  GamePtr game;
+  // The newer of the two.
+  const Game& game() const { return after ? *after : *before; }
+  const GameId& id() const { return game().id(); }
 };
 
 // The two queues of due work, apart so that a backlog of expiry cannot delay a clock.
-enum class Chore : uint8_t { kPlay, kExpire };  // Stored: only append.
+enum class DueKind : uint8_t { kPlay, kExpire };  // Stored: only append.
 
 // When a game next needs the scheduler: now on a bot's turn, else at the clock's deadline, else at
 // expiry. InfiniteFuture if never.
-inline std::pair<Chore, absl::Time> DueWork(const Game& game) {
-  if (game.bot_to_move() != 0) return {Chore::kPlay, game.update_time()};
-  if (game.turn_deadline() != absl::InfiniteFuture()) return {Chore::kPlay, game.turn_deadline()};
-  return {Chore::kExpire, game.expire_time()};
+inline std::pair<DueKind, absl::Time> DueWork(const Game& game) {
+  if (game.bot_to_move() != 0) return {DueKind::kPlay, game.update_time()};
+  if (game.turn_deadline() != absl::InfiniteFuture()) return {DueKind::kPlay, game.turn_deadline()};
+  return {DueKind::kExpire, game.expire_time()};
 }
 
 struct Claimed {
   std::vector<absl::StatusOr<GamePtr>> games;
-  absl::Time next_due = absl::InfiniteFuture();  // Of all that chore's games, these included.
+  absl::Time next_due = absl::InfiniteFuture();  // Of all the games in that queue, these included.
 };
 
 // A game's place in a listing, where greater comes first.
@@ -81,9 +82,9 @@ class Database {
   virtual absl::StatusOr<GamePtr> FindRequest(const Verifier& owner,
                                               const std::string& request_id) = 0;
 
-  // `writes` are in ascending order of id, one a game. Returns once they are durable: true for each
-  // that was made and false for each conflict. After an error, either all were made or none.
-  virtual absl::StatusOr<std::vector<bool>> Commit(std::span<const Write> writes) = 0;
+  // `changes` are in ascending order of id, one a game. Returns once they are durable: true for
+  // each that was made and false for each conflict. After an error, either all were made or none.
+  virtual absl::StatusOr<std::vector<bool>> Commit(std::span<const Change> changes) = 0;
 
   // The `limit` greatest keys up to `from` in the union of `indexes`, descending, as of one moment.
   virtual absl::StatusOr<std::vector<ListKey>> Scan(std::span<const std::string> indexes,
@@ -92,7 +93,7 @@ class Database {
   // Up to `limit` games that are due at `now`. Each is next due when the lease ends or at its
   // clock's deadline, whichever is sooner, unless a commit comes first. A deadline that is a whole
   // lease past no longer counts, so that games which cannot be ended do not block the queue.
-  virtual absl::StatusOr<Claimed> Claim(Chore chore, absl::Time now, absl::Time lease_end,
+  virtual absl::StatusOr<Claimed> Claim(DueKind kind, absl::Time now, absl::Time lease_end,
                                         int limit) = 0;
 
   // Takes the same time however many games there are.
@@ -104,10 +105,10 @@ class Database {
 
 // Connections to one database.
 struct Backend {
-  std::vector<std::unique_ptr<Database>> writers;  // As many as can usefully commit at once.
-  std::unique_ptr<Database> reader;                // For queries that must not hold up a move.
+  std::vector<std::shared_ptr<Database>> writers;  // As many as can usefully commit at once.
+  std::shared_ptr<Database> reader;                // For short lookups.
+  std::shared_ptr<Database> lister;                // For lists, which can be slow.
   bool shared = false;                             // Whether other servers may write to it too.
-  bool instant = false;  // Whether its calls never wait, and any thread may make them at any time.
 };
 
 // Copies each game that `to` lacks, and returns how many those were. It can be run again after an

@@ -8,7 +8,11 @@
 namespace tictactoe::service {
 namespace {
 
-constexpr uint32_t kFormat = 1;
+constexpr uint32_t kOldestFormat = 1;
+constexpr uint32_t kNewestFormat = 1;
+
+// The lowest format that holds the game, so that older servers can serve all the games they can.
+uint32_t FormatFor(const Game& /*game*/) { return kOldestFormat; }
 
 char EncodeMove(Move move) { return static_cast<char>(move.board * 10 + move.cell); }
 Move DecodeMove(char byte) {
@@ -38,7 +42,7 @@ std::shared_ptr<const Setup> DecodeSetup(const stored::Game& stored) {
   for (int i = 0; i < 2; ++i) {
     const stored::Game::Seat& seat = stored.seats(i);
     if (seat.bot_level() < 0 || seat.bot_level() > kMaxLevel) return nullptr;
-    if (!DecodeVerifier(seat.pass(), setup->passes[i])) return nullptr;
+    if (!DecodeVerifier(seat.pass(), setup->seat_secrets[i])) return nullptr;
     settings.seats[i] = {seat.name(), seat.open(), seat.bot_level()};
   }
   Position position(settings.rules);
@@ -81,7 +85,7 @@ GamePtr Replay(const stored::Game& stored) {
 std::string EncodeGame(const Game& game) {
   const Settings& settings = game.settings();
   stored::Game stored;
-  stored.set_format(kFormat);
+  stored.set_format(FormatFor(game));
   stored.set_id(game.id().ToBytes());
   stored.set_ultimate(settings.rules.variant == Variant::kUltimate);
   stored.set_most_boards(settings.rules.tiebreak == Tiebreak::kMostBoards);
@@ -90,7 +94,7 @@ std::string EncodeGame(const Game& game) {
     seat.set_name(game.seat(mark).name);
     seat.set_open(game.seat(mark).open);
     seat.set_bot_level(game.seat(mark).bot_level);
-    seat.set_pass(game.setup().passes[Index(mark)].ToBytes());
+    seat.set_pass(game.setup().seat_secrets[Index(mark)].ToBytes());
     if (const std::optional<Guest>& guest = game.guest(mark)) {
       seat.set_guest_name(guest->name);
       seat.set_guest_token(guest->token.ToBytes());
@@ -125,11 +129,13 @@ std::string EncodeGame(const Game& game) {
 absl::StatusOr<GamePtr> DecodeGame(std::string_view bytes) {
   stored::Game stored;
   const bool parsed = stored.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-  if (stored.format() > kFormat) {
+  if (stored.format() > kNewestFormat) {
     return Refuse(Reason::kStoreUnavailable,
                   "A newer server stored this game. Repeat the call on an upgraded one.");
   }
-  if (GamePtr game = parsed && stored.format() == kFormat ? Replay(stored) : nullptr) return game;
+  if (parsed && stored.format() >= kOldestFormat) {
+    if (GamePtr game = Replay(stored)) return game;
+  }
   return Refuse(Reason::kStoreUnavailable,
                 "The stored game is damaged. The operator can restore it from a backup.");
 }

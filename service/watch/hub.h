@@ -1,88 +1,98 @@
 // Wakes those who follow a game when it has a new version.
 #pragma once
 
-#include <chrono>
-#include <condition_variable>
-#include <deque>
+#include <list>
+#include <map>
 #include <memory>
-#include <mutex>
-#include <set>
-#include <thread>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
+#include "service/base/call.h"
+#include "service/base/loop.h"
+#include "service/base/task.h"
 #include "service/game/game.h"
 
 namespace tictactoe::service {
 
-using SteadyTime = std::chrono::steady_clock::time_point;
-
-// The hub calls these on its own thread with no lock held, and may still do so just after Remove.
-// They must not block.
-class Watcher {
- public:
-  explicit Watcher(const GameId& id) : id_(id) {}
-  virtual ~Watcher() = default;
-
-  // Versions can be skipped, since each holds all those before it.
-  virtual void OnGame(const GamePtr& game) = 0;
-  virtual void OnEnd(const absl::Status& why) = 0;
-  virtual void OnAlarm() = 0;
-
-  const GameId& id() const { return id_; }
-
- private:
-  friend class Hub;
-  const GameId id_;
-  SteadyTime alarm_;  // Guarded by the hub.
-};
-
-// It keeps only the newest version of each watched game, so a slow watcher queues nothing. Waking
-// happens on the hub's thread, so a move's answer never waits for its watchers.
+// It keeps only the newest version of each watched game, which holds all the earlier ones, so a
+// slow watcher queues nothing. Watchers wake on the hub's loop, so a move's answer never waits for
+// them. Any thread may call any method, and none blocks.
 class Hub {
  public:
-  explicit Hub(int64_t max_watchers);
+  class Cursor;
 
-  // Add first and then load the game: whatever the load misses is published afterwards.
-  absl::Status Add(const std::shared_ptr<Watcher>& watcher);
-  void Remove(Watcher& watcher);
-  // Replaces the watcher's alarm. Does nothing after Remove.
-  void SetAlarm(Watcher& watcher, SteadyTime time);
+  Hub(Loop& loop, int64_t max_watchers) : loop_(loop), max_watchers_(max_watchers) {}
 
-  // `game` must be durable. Returns the newest version known, which all its watchers can share.
-  GamePtr Publish(GamePtr game);
+  // `game` must be durable. An older version than the newest known is ignored.
+  void Publish(const GamePtr& game);
+  // Ends the game's present cursors, once each has given out the versions that are known.
   void End(const GameId& id, const absl::Status& why);
   void EndAll(const absl::Status& why);
   // Ends all with SHUTTING_DOWN, and takes no more.
   void Close();
 
   bool IsWatched(const GameId& id) const;
-  // Each watched game, and the newest version published.
-  std::vector<std::pair<GameId, int>> Watched() const;
+  // The newest version published of each watched game.
+  std::vector<GamePtr> Watched() const;
   int64_t watchers() const;
 
  private:
   struct Topic {
-    absl::flat_hash_map<Watcher*, std::shared_ptr<Watcher>> watchers;
+    std::list<Cursor*> cursors;
     GamePtr newest;
-    absl::Status end;
-    bool queued = false;
+    bool wake_posted = false;
+  };
+  using Topics = std::map<GameId, Topic>;
+
+  void Advance(Topic& topic, const GamePtr& game) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void EndCursors(Topic& topic, const absl::Status& why) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Wake(const GameId& id);
+
+  Loop& loop_;
+  const int64_t max_watchers_;
+  mutable Mutex mutex_;
+  Topics topics_ ABSL_GUARDED_BY(mutex_);
+  int64_t watchers_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
+};
+
+// One watcher's place in a game, for one coroutine. Catching up, resuming and following live are
+// the same step: take the next version if the game has it.
+//
+// Open it, then load the game, then Start it. Whatever the load misses is published afterwards.
+class Hub::Cursor {
+ public:
+  struct Version {
+    GamePtr newest;  // The game at this version or a later one. Null if none came in time.
+    int number;      // If none came, the last one given out.
   };
 
-  void Queue(const GameId& id, Topic& topic);
-  void Serve(const std::stop_token& stop);
-  void Deliver(std::unique_lock<std::mutex>& lock);
-  void Ring(std::unique_lock<std::mutex>& lock);
+  explicit Cursor(Hub& hub) : hub_(hub), alarm_(hub.loop_) {}
+  Cursor(const Cursor&) = delete;
+  Cursor& operator=(const Cursor&) = delete;
+  ~Cursor();
 
-  const int64_t max_watchers_;
-  mutable std::mutex mutex_;
-  std::condition_variable_any wake_;
-  absl::flat_hash_map<GameId, Topic> topics_;
-  std::deque<GameId> changed_;
-  std::set<std::pair<SteadyTime, Watcher*>> alarms_;
-  int64_t watchers_ = 0;
-  bool closed_ = false;
-  std::jthread thread_;
+  // Refuses with LIMIT_REACHED or SHUTTING_DOWN.
+  absl::Status Open(const GameId& id);
+  // `from_version` 0 is the newest. Refuses with VERSION_AHEAD if it would skip a version.
+  absl::Status Start(const GamePtr& loaded, int from_version);
+
+  // Waits no later than `until`. Fails if the caller has gone, or the hub has ended this cursor.
+  Task<absl::StatusOr<Version>> Next(const Call& call, SteadyTime until);
+  // Whether the game is over, and its last version has been given out.
+  bool AtEnd() const;
+
+ private:
+  friend class Hub;
+
+  absl::StatusOr<Version> Take();
+
+  Hub& hub_;
+  Alarm alarm_;
+  bool open_ = false;
+  int next_version_ = 0;
+  Topics::iterator topic_ ABSL_GUARDED_BY(hub_.mutex_);
+  std::list<Cursor*>::iterator place_ ABSL_GUARDED_BY(hub_.mutex_);
+  absl::Status end_ ABSL_GUARDED_BY(hub_.mutex_);
 };
 
 }  // namespace tictactoe::service

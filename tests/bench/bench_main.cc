@@ -5,13 +5,15 @@
 #include "absl/flags/flag.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "engine/program/command_line.h"
+#include "command_line/command_line.h"
 #include "google/protobuf/struct.pb.h"
 #include "google/protobuf/util/json_util.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/floor.h"
 
 ABSL_FLAG(bool, quick, false, "Shorter and smaller runs, with rougher figures.");
+ABSL_FLAG(std::string, baseline, "",
+          "moves, watchers: another tictactoe-server, to measure in turns with this one.");
 ABSL_FLAG(bool, json, false, "Print one JSON object at the end.");
 
 namespace tictactoe::bench {
@@ -61,6 +63,8 @@ int Run(std::vector<std::string> names) {
 }
 
 }  // namespace
+
+std::string Baseline() { return absl::GetFlag(FLAGS_baseline); }
 
 void Report(const std::string& name, double value) {
   if (!absl::GetFlag(FLAGS_json))

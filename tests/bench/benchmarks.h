@@ -16,6 +16,9 @@ inline void ReportLatency(const std::string& name, const Samples& milliseconds) 
   Report(name + ".p999", milliseconds.Quantile(0.999));
 }
 
+// Another build of tictactoe-server, to measure in turns with this one. Empty if there is none.
+std::string Baseline();
+
 // `quick` trades accuracy for time.
 void Moves(bool quick);
 void Watchers(bool quick);

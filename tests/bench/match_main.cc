@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "engine/program/command_line.h"
+#include "command_line/command_line.h"
 #include "tests/support/process.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/walk.h"

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "service/play/secrets.h"
-#include "service/store/postgres.h"
-#include "service/store/sqlite.h"
+#include "service/store/backends/postgres.h"
+#include "service/store/backends/sqlite.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/players.h"
 #include "tests/support/postgres.h"
@@ -51,7 +51,7 @@ void Measure(const std::string& store, std::map<std::string, Samples>& figures) 
   {
     const service::Backend backend = Open(store);
     figures["poll_ms"].Add(Time([&] {
-      for (const auto chore : {service::Chore::kPlay, service::Chore::kExpire})
+      for (const auto chore : {service::DueKind::kPlay, service::DueKind::kExpire})
         Require(backend.writers[0]->Claim(chore, absl::Now(), absl::Now(), 64).ok(),
                 "polls succeed");
     }));
@@ -96,11 +96,10 @@ void Fill(const std::string& store, int count, bool expired) {
   const service::Backend backend = Open(store);
   const service::Verifier owner = service::Owner(kFillOwner).key();
   for (int number = 0; number < count;) {
-    std::vector<service::Write> writes(std::min(IsSqlite(store) ? 20'000 : 250, count - number));
-    for (service::Write& write : writes)
-      write = {service::Write::kInsert, StoredGame(number++, owner, expired)};
-    std::ranges::sort(writes, {}, [](const service::Write& write) { return write.game->id(); });
-    Require(backend.writers[0]->Commit(writes).ok(), "the store takes its games");
+    std::vector<service::Change> changes(std::min(IsSqlite(store) ? 20'000 : 250, count - number));
+    for (service::Change& change : changes) change.after = StoredGame(number++, owner, expired);
+    std::ranges::sort(changes, {}, &service::Change::id);
+    Require(backend.writers[0]->Commit(changes).ok(), "the store takes its games");
   }
 }
 

@@ -1,5 +1,7 @@
 // The server beside the do-nothing floor.
 #include <ctime>
+#include <deque>
+#include <list>
 
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/floor.h"
@@ -61,6 +63,19 @@ double IdleKib(const std::string& address, const testing::Process& process, bool
   return static_cast<double>(process.ResidentKib() - before) / count;
 }
 
+struct Contender {
+  Contender(std::string name, const testing::Process& process, Generator& generator,
+            const std::string& address, bool real = true)
+      : name(std::move(name)),
+        process(process),
+        players(generator, generator.Connect(address), kInFlight, real) {}
+
+  std::string name;
+  const testing::Process& process;
+  Players players;
+  Samples rates, ratios, cpu, generator_load, latencies;
+};
+
 }  // namespace
 
 void Moves(bool quick) {
@@ -70,18 +85,19 @@ void Moves(bool quick) {
   testing::Server memory;
   testing::Server sqlite({"--store=sqlite:" + folder / "games.db"});
   Generator generator;
-  struct Contender {
-    std::string name;
-    const testing::Process& process;
-    Players players;
-    Samples rates, ratios, cpu, generator_load, latencies;
-  };
-  const auto join = [&](const std::string& address) {
-    return Players(generator, generator.Connect(address), kInFlight, address != floor.address);
-  };
-  std::array<Contender, 3> all = {{{"floor", floor.process, join(floor.address)},
-                                   {"memory", memory.process(), join(memory.address())},
-                                   {"sqlite", sqlite.process(), join(sqlite.address())}}};
+  std::list<testing::Server> baselines;
+  std::deque<Contender> all;
+  all.emplace_back("floor", floor.process, generator, floor.address, false);
+  all.emplace_back("memory", memory.process(), generator, memory.address());
+  all.emplace_back("sqlite", sqlite.process(), generator, sqlite.address());
+  if (!Baseline().empty()) {
+    for (const std::string& store : {std::string("memory"), "sqlite:" + folder / "baseline.db"}) {
+      auto& server =
+          baselines.emplace_back(testing::Words{"--store=" + store}, testing::Words{}, Baseline());
+      all.emplace_back("baseline_" + store.substr(0, 6), server.process(), generator,
+                       server.address());
+    }
+  }
   for (Contender& one : all) one.players.Flood(0.5);
   for (int round = 0; round < (quick ? 5 : 15); ++round) {
     double floor_rate = 0;
@@ -124,12 +140,17 @@ void Watchers(bool quick) {
   const size_t reply_bytes = MeanReplyBytes();
   Samples floor_cpu;
   Samples real_cpu;
+  Samples baseline_cpu;
   for (int round = 0; round < (quick ? 1 : 7); ++round) {
     const Floor floor(reply_bytes);
     testing::Server server;
     floor_cpu.Add(FanOut(floor.address, floor.process, false));
     real_cpu.Add(FanOut(server.address(), server.process(), true));
+    if (Baseline().empty()) continue;
+    testing::Server baseline({}, {}, Baseline());
+    baseline_cpu.Add(FanOut(baseline.address(), baseline.process(), true));
   }
+  if (!Baseline().empty()) Report("cpu_us_per_message.baseline", baseline_cpu.Median());
   Report("cpu_us_per_message.floor", floor_cpu.Median());
   Report("cpu_us_per_message.server", real_cpu.Median());
   Report("cpu_per_message_vs_floor", real_cpu.Median() / floor_cpu.Median());
@@ -139,6 +160,9 @@ void Watchers(bool quick) {
     const std::string name = "kib_per_idle_watcher." + std::to_string(count);
     Report(name + ".floor", IdleKib(floor.address, floor.process, false, count));
     Report(name + ".server", IdleKib(server.address(), server.process(), true, count));
+    if (Baseline().empty()) continue;
+    testing::Server baseline({"--heartbeat_interval=1h"}, {}, Baseline());
+    Report(name + ".baseline", IdleKib(baseline.address(), baseline.process(), true, count));
   }
 }
 

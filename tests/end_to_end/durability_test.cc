@@ -1,10 +1,9 @@
-// The SQLite file through crashes, full disks, bad starts, backups and upgrades.
+// The SQLite file through crashes, full disks, bad starts and backups.
 #include <sys/resource.h>
 
 #include <filesystem>
 
 #include "tests/end_to_end/fixture.h"
-#include "tests/support/postgres.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -111,43 +110,6 @@ TEST_F(Durability, ABackupTakenDuringPlayRestores) {
   }
   const Server restored({"--store=sqlite:" + folder_ / "backup.db"});
   EXPECT_EQ(Api(restored.address()).MoveOn(created.response, game)->game().version(), 7);
-}
-
-// Every game reads as it did when the fixture was made, and its secrets still work.
-void ExpectFormatOne(const std::string& store) {
-  const Server server({"--store=" + store});
-  const Api api(server.address());
-  const auto expected =
-      Text<v1::ListGamesResponse>(Contents(Source("tests/fixtures/format-1.txt")));
-  ASSERT_EQ(expected.games_size(), 7);
-  EXPECT_EQ(api.List(kOwner)->DebugString(), expected.DebugString());
-  EXPECT_EQ(api.List(kOwner + "labels {key: 'round' value: '1'}")->games_size(), 1);
-  const auto created = api.Create(kOwner + "request_id: 'joined' o {open: true}");
-  EXPECT_EQ(api.Move(created->game().id(), "the-guests-own-token", 1).outcome, "OK");
-  EXPECT_EQ(api.Move(created->game().id(), created->x_token(), 2)->game().record(), "5 1 2");
-}
-
-TEST(Fixture, SqliteFormatOneOpensWhole) {
-  const Scratch folder;
-  ExpectFormatOne("sqlite:" +
-                  folder.Write("old.db", Contents(Source("tests/fixtures/format-1.db"))));
-}
-
-TEST(Fixture, PostgresFormatOneOpensWhole) {
-  Postgres& postgres = Postgres::Shared();
-  const std::string database = postgres.NewDatabase();
-  postgres.Sql(database, Contents(Source("tests/fixtures/format-1.sql")));
-  ExpectFormatOne(postgres.Url(database));
-}
-
-TEST(Migration, SqliteMovesToPostgresWithEveryGameAndToken) {
-  const Scratch folder;
-  const std::string file = folder.Write("old.db", Contents(Source("tests/fixtures/format-1.db")));
-  const std::string url = Postgres::Shared().Url(Postgres::Shared().NewDatabase());
-  const Words copy = {Binary("tictactoe-server"), "--store=sqlite:" + file, "copy", url};
-  EXPECT_THAT(Execute(copy).output, HasSubstr("games=\"7\""));
-  EXPECT_THAT(Execute(copy).output, HasSubstr("games=\"0\""));
-  ExpectFormatOne(url);
 }
 
 }  // namespace

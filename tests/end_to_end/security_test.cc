@@ -2,24 +2,21 @@
 #include <filesystem>
 
 #include "google/protobuf/message.h"
+#include "service/api/rpcs.h"
 #include "tests/end_to_end/fixture.h"
 
 namespace tictactoe::testing {
 namespace {
 
-// The distinct outcomes of an empty request to every RPC that the protos define.
+// The distinct outcomes of an empty request to every RPC that the protos define, streams included.
 std::set<std::string> TryEveryRpc(const Api& api) {
-  std::set<std::string> outcomes = {api.Watch("")->Finish()};
+  std::set<std::string> outcomes;
   auto& factory = *google::protobuf::MessageFactory::generated_factory();
-  for (const auto* file : {v1::GetGameRequest::descriptor()->file(),
-                           v1::AnalyzePositionRequest::descriptor()->file()}) {
-    for (int i = 0; i < file->service(0)->method_count(); ++i) {
-      const auto* method = file->service(0)->method(i);
-      if (method->server_streaming()) continue;
-      const std::unique_ptr<google::protobuf::Message> response(
-          factory.GetPrototype(method->output_type())->New());
-      outcomes.insert(api.Call(*factory.GetPrototype(method->input_type()), *response).outcome);
-    }
+  for (const google::protobuf::MethodDescriptor* rpc : service::AllRpcs()) {
+    // On the wire, a stream that is refused is a unary call that is refused.
+    const std::unique_ptr<google::protobuf::Message> response(
+        factory.GetPrototype(rpc->output_type())->New());
+    outcomes.insert(api.Call(*factory.GetPrototype(rpc->input_type()), *response).outcome);
   }
   return outcomes;
 }

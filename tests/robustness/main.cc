@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "absl/flags/flag.h"
-#include "engine/program/command_line.h"
+#include "command_line/command_line.h"
 #include "tests/robustness/checkers.h"
 #include "tests/robustness/cutter.h"
 #include "tests/robustness/users.h"

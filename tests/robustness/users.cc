@@ -1,9 +1,7 @@
 #include "tests/robustness/users.h"
 
-#include <iterator>
-#include <sstream>
-
 #include "absl/strings/str_join.h"
+#include "tests/robustness/sights.h"
 #include "tests/support/server.h"
 
 namespace tictactoe::testing {
@@ -12,13 +10,6 @@ namespace {
 constexpr int kPlayers = 8;
 
 Moment Now() { return std::chrono::steady_clock::now(); }
-
-Sight SightOf(const v1::Game& game) {
-  std::istringstream record(game.record());
-  return {game.version(),
-          {std::istream_iterator<int>(record), {}},
-          game.state() == v1::GAME_STATE_FINISHED};
-}
 
 }  // namespace
 

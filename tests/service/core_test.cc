@@ -1,96 +1,14 @@
 // The threads of the service together, with injected time. This is what ThreadSanitizer watches.
-#include "service/play/core.h"
-
 #include <numeric>
 
-#include "service/store/memory.h"
-#include "service/store/sqlite.h"
-#include "service/watch/cursor.h"
-#include "tests/service/games.h"
-#include "tests/support/process.h"
+#include "tests/faults/faulty_disk.h"
+#include "tests/service/core_fixture.h"
 
 namespace tictactoe::service {
 namespace {
 
 using ::testing::ElementsAre;
 using testing::Eventually;
-
-// A stream whose writes finish only when the test says so.
-class Spectator final : public Cursor {
- public:
-  using Cursor::Cursor;
-
-  // Finishes each write until the stream closes, and returns the reason or "OK".
-  std::string ReadToEnd() {
-    EXPECT_TRUE(Eventually([&] {
-      while (sending_.exchange(false)) OnSent(true);
-      return closed_.load();
-    }));
-    return end_;
-  }
-
-  std::vector<int> versions;
-
- private:
-  void Send(const Game& newest, int version) override {
-    EXPECT_LE(version, newest.version());
-    versions.push_back(version);
-    EXPECT_FALSE(sending_.exchange(true) || closed_);
-  }
-  void SendHeartbeat(int /*version*/) override { EXPECT_FALSE(sending_.exchange(true) || closed_); }
-  void Close(const absl::Status& status) override {
-    end_ = status.ok() ? "OK" : ReasonName(status);
-    EXPECT_FALSE(sending_ || closed_.exchange(true));
-  }
-
-  std::atomic<bool> sending_ = false;
-  std::atomic<bool> closed_ = false;
-  std::string end_;
-};
-
-class CoreTest : public ::testing::Test {
- protected:
-  CoreTest() { Start(); }
-
-  void Start(bool in_memory = false) {
-    core_.reset();
-    core_ = std::make_unique<Core>(
-        in_memory ? OpenMemory() : OpenSqlite(folder_ / "games.db").value(),
-        CoreOptions{.max_analyses = 2,
-                    .retention = absl::Hours(1),
-                    .poll_interval = absl::Milliseconds(2),
-                    .now = [this] { return kStart + absl::Seconds(seconds_.load()); }});
-  }
-
-  static absl::StatusOr<GamePtr> Wait(const std::function<void(Done<GamePtr>)>& begin) {
-    const auto result = std::make_shared<std::promise<absl::StatusOr<GamePtr>>>();
-    begin([result](absl::StatusOr<GamePtr> game) { result->set_value(std::move(game)); });
-    return result->get_future().get();
-  }
-  GamePtr Create(const Settings& settings, const std::string& request_id = "") {
-    return Wait([&](const auto& done) {
-             core_->referee.Create(settings, Owner("owner"), request_id, done);
-           })
-        .value();
-  }
-  absl::StatusOr<GamePtr> Do(const GamePtr& game, const Command& command) {
-    return Wait([&](const auto& done) { core_->referee.Run(game->id(), command, done); });
-  }
-  absl::StatusOr<GamePtr> Load(const GamePtr& game) {
-    return Wait([&](const auto& done) { core_->store.Load(game->id(), done); });
-  }
-  std::shared_ptr<Spectator> Watch(const GamePtr& game, int from_version) {
-    auto spectator = std::make_shared<Spectator>(core_->hub, game->id(), from_version,
-                                                 std::chrono::milliseconds(1));
-    EXPECT_TRUE(core_->hub.Add(spectator).ok());
-    spectator->Start(Load(game));
-    return spectator;
-  }
-
-  testing::Scratch folder_;
-  std::atomic<int64_t> seconds_ = 0;
-  std::unique_ptr<Core> core_;
-};
 
 // The memory store commits on its callers' threads, and the others on their own.
 class CoreRaceTest : public CoreTest, public ::testing::WithParamInterface<bool> {};
@@ -131,7 +49,7 @@ TEST_F(CoreTest, RacingRepeatsOfACreateMakeOneGame) {
 TEST_F(CoreTest, AClockEndsTheGameThoughNobodyCalls) {
   const GamePtr game = Create({.time_control = {.per_move = absl::Seconds(10)}});
   const auto spectator = Watch(game, 0);
-  seconds_ = 10;
+  clock_.seconds = 10;
   EXPECT_EQ(spectator->ReadToEnd(), "OK");
   EXPECT_THAT(spectator->versions, ElementsAre(1, 2));
   EXPECT_EQ(Load(game).value()->end_reason(), EndReason::kTimeout);
@@ -139,8 +57,8 @@ TEST_F(CoreTest, AClockEndsTheGameThoughNobodyCalls) {
 
 TEST_F(CoreTest, AClockThatRanOutWhileTheServerWasDownIsDatedAtItsDeadline) {
   const GamePtr game = Create({.time_control = {.initial = absl::Seconds(10)}});
-  core_.reset();
-  seconds_ = 500;
+  Stop();
+  clock_.seconds = 500;
   Start();
   EXPECT_EQ(Watch(game, 0)->ReadToEnd(), "OK");
   EXPECT_EQ(Load(game).value()->update_time(), kStart + absl::Seconds(10));
@@ -152,9 +70,9 @@ TEST_F(CoreTest, ExpiryRemovesOnlyGamesThatAreIdleAndHaveNoClockRunning) {
   const GamePtr clocked = Create({.time_control = {.initial = absl::Hours(5)}});
   const GamePtr active = Create({});
   const auto spectator = Watch(idle[0], 0);
-  seconds_ = 3599;
+  clock_.seconds = 3599;
   ASSERT_TRUE(Do(active, FirstLegalMove(*active)).ok());
-  seconds_ = 3600;
+  clock_.seconds = 3600;
   EXPECT_EQ(spectator->ReadToEnd(), "GAME_NOT_FOUND");
   EXPECT_TRUE(Eventually([&] {
     return std::ranges::none_of(idle, [&](const GamePtr& game) { return Load(game).ok(); });
@@ -166,20 +84,39 @@ TEST_F(CoreTest, ExpiryRemovesOnlyGamesThatAreIdleAndHaveNoClockRunning) {
 TEST_F(CoreTest, BotsPlayOnAfterARestart) {
   core_->pool.Close();
   const GamePtr game = Create({testing::kUltimate, {Seat{"X", false, 2}, Seat{"O", false, 5}}});
-  core_.reset();
-  seconds_ = 10;  // Past any lease.
+  Stop();
+  clock_.seconds = 10;  // Past any lease.
   Start();
   EXPECT_EQ(Watch(game, 1)->ReadToEnd(), "OK");
   EXPECT_TRUE(Load(game).value()->position().over());
 }
 
-TEST_F(CoreTest, WaitingForABotGivesUpAtItsLimit) {
-  core_->pool.Close();
-  const GamePtr game = Create({.seats = {Seat{"X", false, 1}, Seat{"O"}}});
-  const SteadyTime soon = std::chrono::steady_clock::now() + std::chrono::milliseconds(5);
-  EXPECT_EQ(
-      Wait([&](const auto& done) { core_->referee.AwaitBot(game, soon, done); }).value()->version(),
-      1);
+TEST(Referee, WaitingForABotGivesUpAtItsLimit) {
+  struct HandClock final : Clock {
+    SteadyTime SteadyNow() const override { return now; }
+    SteadyTime now;
+  } clock;
+  Metrics metrics;
+  Replica replica(clock, OpenMemory(), {.on_callers_threads = true}, metrics, {});
+  Referee& referee = replica.core.referee;
+  replica.core.pool.Close();
+  const Call call = {.arrival = kStart};
+  const Settings settings = {.seats = {Seat{"X", false, 1}, Seat{"O"}}};
+  const GamePtr game = Launch(referee.Create(call, settings, Owner("owner"), "")).get().value();
+
+  const SteadyTime limit(std::chrono::seconds(5));
+  std::future<GamePtr> answer = Launch(referee.AwaitBot(call, game, limit));
+  const auto answered_by = [&](SteadyTime time) {
+    clock.now = time;
+    while (std::ranges::any_of(replica.loops.all(), &Loop::Step)) {
+    }
+    return answer.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  };
+  EXPECT_FALSE(answered_by(limit - std::chrono::nanoseconds(1)));
+  EXPECT_EQ(replica.core.hub.watchers(), 1);
+  ASSERT_TRUE(answered_by(limit));
+  EXPECT_EQ(answer.get()->version(), 1);
+  EXPECT_EQ(replica.core.hub.watchers(), 0);
 }
 
 TEST_F(CoreTest, AStalledWatcherIsSentWhatItMissedBeforeTheEnd) {
@@ -189,68 +126,109 @@ TEST_F(CoreTest, AStalledWatcherIsSentWhatItMissedBeforeTheEnd) {
   core_->WindDown();
   EXPECT_EQ(spectator->ReadToEnd(), "SHUTTING_DOWN");
   EXPECT_THAT(spectator->versions, ElementsAre(1, 2, 3, 4));
-  EXPECT_EQ(ReasonName(core_->hub.Add(spectator)), "SHUTTING_DOWN");
+  EXPECT_EQ(Watch(game, 1)->ReadToEnd(), "SHUTTING_DOWN");
 }
 
 TEST_F(CoreTest, ADeletionDoesNotOvertakeTheMoveBeforeIt) {
   const GamePtr game = Create({});
   const auto spectator = Watch(game, 1);
   // As another replica would move: without a word to this one's hub.
-  core_->store.Commit({Write::kUpdate, Share(Then(*game, FirstLegalMove(*game)))},
-                      [](const absl::StatusOr<bool>&) {});
-  ASSERT_TRUE(Eventually([&] { return Load(game).value()->version() == 2; }));
-  core_->referee.Delete(game->id(), Owner("owner").key(), [](const absl::Status&) {});
+  const Change move = {game, Share(Then(*game, FirstLegalMove(*game)))};
+  ASSERT_TRUE(Launch(core_->store.committer.Commit(NewCall(), move)).get().value());
+  ASSERT_TRUE(Delete(game).ok());
   EXPECT_EQ(spectator->ReadToEnd(), "GAME_NOT_FOUND");
   EXPECT_THAT(spectator->versions, ElementsAre(1, 2));
 }
 
-TEST(SearchPool, ABotWhoseClockIsShortCutsALongSearchShort) {
+TEST_F(CoreTest, AMoveWhoseCommitWasMadeButNotAnsweredStillReachesItsWatchers) {
+  const auto lose_answers = std::make_shared<std::atomic<bool>>();
+  Start(false, {.after = [lose_answers](testing::DatabaseFaults::Access access) {
+          const bool lost = access == testing::DatabaseFaults::kWrite && *lose_answers;
+          return lost ? absl::UnavailableError("lost") : absl::OkStatus();
+        }});
+  const GamePtr game = Create({.opening = {{0, 1}, {0, 4}, {0, 2}, {0, 5}}});
+  const auto spectator = Watch(game, 1);
+  *lose_answers = true;
+  EXPECT_EQ(ReasonName(Do(game, MakeMove{Mark::kX, 0, 3}).status()), "STORE_UNAVAILABLE");
+  EXPECT_EQ(spectator->ReadToEnd(), "OK");
+  EXPECT_THAT(spectator->versions, ElementsAre(1, 2));
+}
+
+TEST_F(CoreTest, EveryAnsweredMoveSurvivesAPowerCut) {
+  Stop();
+  path_ = folder_ / "watched.db";
+  testing::InstallFaultyDisk();
+  testing::WatchDisk(path_);
+  Start();
+  const std::string survivor = folder_ / "survivor.db";
+  GamePtr game = Create({});
+  while (game->state() != GameState::kFinished) {
+    game = Do(game, FirstLegalMove(*game)).value();
+    testing::CutPower(path_, survivor);
+    const Backend after_the_cut = OpenSqlite(survivor).value();
+    ASSERT_THAT(after_the_cut.reader->Versions({&game->id(), 1}).value(),
+                ElementsAre(game->version()));
+  }
+}
+
+class SearchPoolTest : public ::testing::Test {
+ protected:
+  SearchPoolTest() { loops_.Start(); }
+  ~SearchPoolTest() override { loops_.Stop(); }
+
+  Task<> ThinkUntilClosed() {
+    const SearchPool::BotTurn turn = {[](Searcher&, const SearchLimits&) { return Analysis(); }};
+    while ((co_await pool_.Think(call_, turn)).ok()) {
+    }
+  }
+
+  const Clock clock_;
+  const Call call_;
+  Loops loops_{clock_};
+  SearchPool pool_{loops_, {.threads = 1, .max_analyses = 1}};
+};
+
+TEST_F(SearchPoolTest, ABotWhoseClockIsShortCutsALongSearchShort) {
   std::promise<void> started;
-  std::promise<void> played;
   std::atomic<bool> hurried = false;
-  SearchPool pool(1, 1);
-  pool.Add(SearchPool::BotTurn{SteadyTime::max(),
-                               [&](Searcher&, const SearchLimits& limits, const std::stop_token&) {
-                                 started.set_value();
-                                 hurried = Eventually([&] { return limits.stop.stop_requested(); });
-                               }});
+  auto slow = Launch(pool_.Think(call_, {[&](Searcher&, const SearchLimits& limits) {
+                                   started.set_value();
+                                   hurried =
+                                       Eventually([&] { return limits.stop.stop_requested(); });
+                                   return Analysis();
+                                 }}));
   started.get_future().wait();
-  pool.Add(SearchPool::BotTurn{std::chrono::steady_clock::now() - std::chrono::hours(1),
-                               [&](auto&&...) { played.set_value(); }});
-  played.get_future().wait();
+  const SearchPool::BotTurn urgent = {[](Searcher&, const SearchLimits&) { return Analysis(); },
+                                      clock_.After(-absl::Hours(1))};
+  EXPECT_TRUE(Launch(pool_.Think(call_, urgent)).get().ok());
+  EXPECT_TRUE(slow.get().ok());
   EXPECT_TRUE(hurried);
 }
 
-TEST(SearchPool, AnEndlessQueueOfBotsDoesNotStarveAnAnalysis) {
-  std::atomic<bool> answered = false;
-  SearchPool::BotTurn again = {SteadyTime::max()};
-  SearchPool pool(1, 1);
-  again.play = [&](auto&&...) { pool.Add(again); };
-  pool.Add(again);
-  pool.Add({Position(),
-            std::chrono::hours(1),
-            SteadyTime::max(),
-            {},
-            [&](const absl::StatusOr<Analysis>& analysis) { answered = analysis.ok(); }});
-  EXPECT_TRUE(Eventually([&] { return answered.load(); }));
+TEST_F(SearchPoolTest, AnEndlessQueueOfBotsDoesNotStarveAnAnalysis) {
+  TaskGroup bots;
+  for (int i = 0; i < 3; ++i) bots.Spawn(ThinkUntilClosed());
+  EXPECT_TRUE(Launch(pool_.Analyze(call_, Position(), absl::Hours(1))).get().ok());
+  pool_.Close();
+  Launch(bots.Join()).get();
 }
 
 TEST_F(CoreTest, AnalysesAreBoundedCancellableAndLeaveRoomForBots) {
   std::array<std::stop_source, 3> cancels;
-  std::array<std::promise<absl::StatusCode>, 3> codes;
-  for (size_t i = 0; i < codes.size(); ++i) {
-    core_->pool.Add({Position(testing::kUltimate), std::chrono::hours(1), SteadyTime::max(),
-                     cancels[i], [&, i](const absl::StatusOr<Analysis>& analysis) {
-                       codes[i].set_value(analysis.status().code());
-                     }});
+  std::array<Call, 3> calls;
+  std::array<std::future<absl::StatusOr<Analysis>>, 3> answers;
+  for (size_t i = 0; i < answers.size(); ++i) {
+    calls[i].stop = cancels[i].get_token();
+    answers[i] =
+        Launch(core_->pool.Analyze(calls[i], Position(testing::kUltimate), absl::Hours(1)));
   }
-  EXPECT_EQ(codes[2].get_future().get(), absl::StatusCode::kResourceExhausted);
+  EXPECT_EQ(answers[2].get().status().code(), absl::StatusCode::kResourceExhausted);
   EXPECT_EQ(Watch(Create({.seats = {Seat{"X", false, 9}, Seat{"O", false, 9}}}), 1)->ReadToEnd(),
             "OK");
   cancels[0].request_stop();
-  EXPECT_EQ(codes[0].get_future().get(), absl::StatusCode::kCancelled);
+  EXPECT_EQ(answers[0].get().status().code(), absl::StatusCode::kCancelled);
   core_->WindDown();
-  EXPECT_EQ(codes[1].get_future().get(), absl::StatusCode::kUnavailable);
+  EXPECT_EQ(answers[1].get().status().code(), absl::StatusCode::kUnavailable);
 }
 
 }  // namespace

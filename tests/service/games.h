@@ -11,15 +11,15 @@ namespace tictactoe::service {
 inline const absl::Time kStart = absl::FromUnixSeconds(1'800'000'000);
 
 inline Verifier Secret(uint8_t number) { return {{number}}; }
-inline const Verifier kXPass = Secret(1);
-inline const Verifier kOPass = Secret(2);
+inline const Verifier kXSecret = Secret(1);
+inline const Verifier kOSecret = Secret(2);
 inline const Verifier kOwnerKey = Secret(3);
 
 inline Game NewGame(const Settings& settings = {}, absl::Time created = kStart,
                     const std::string& request_id = "", const Verifier& owner = kOwnerKey) {
-  return {
-      std::make_shared<Setup>(Setup{NewGameId(), settings, owner, request_id, {kXPass, kOPass}}),
-      created};
+  return {std::make_shared<Setup>(
+              Setup{NewGameId(), settings, owner, request_id, {kXSecret, kOSecret}}),
+          created};
 }
 
 inline GamePtr Share(Game game) { return std::make_shared<Game>(std::move(game)); }

@@ -1,14 +1,13 @@
 // One conformance suite, on every backend.
 #include "service/store/store.h"
 
-#include <latch>
-
+#include "service/store/backends/memory.h"
+#include "service/store/backends/postgres.h"
+#include "service/store/backends/sqlite.h"
 #include "service/store/encoding.h"
 #include "service/store/listing.h"
-#include "service/store/memory.h"
-#include "service/store/postgres.h"
-#include "service/store/sqlite.h"
 #include "tests/service/games.h"
+#include "tests/service/replica.h"
 #include "tests/support/postgres.h"
 
 namespace tictactoe::service {
@@ -16,6 +15,33 @@ namespace {
 
 using absl::Seconds;
 using ::testing::ElementsAre;
+
+Change Insertion(const Game& game) { return {nullptr, Share(game)}; }
+Change Removal(const Game& game) { return {Share(game), nullptr}; }
+Change Step(const Game& game, const Command& command) {
+  return {Share(game), Share(Then(game, command))};
+}
+
+// A store whose loops run only when the test says so.
+struct SteppedStore : LoopStore {
+  SteppedStore(const Backend& backend, const Options& options)
+      : LoopStore(kClock, backend, options) {}
+
+  // Runs all that is queued, and gives the result of `task`.
+  template <typename T>
+  T Finish(Task<T> task) {
+    std::future<T> result = Launch(std::move(task));
+    Drain();
+    return result.get();
+  }
+  void Drain() {
+    while (std::ranges::any_of(loops.all(), &Loop::Step)) {
+    }
+  }
+
+  static inline const Clock kClock;
+  const Call call;
+};
 
 class StoreTest : public ::testing::TestWithParam<std::string> {
  protected:
@@ -27,24 +53,22 @@ class StoreTest : public ::testing::TestWithParam<std::string> {
   }
 
   Database& db() { return *backend_.writers.front(); }
-  bool Commit(Write::Kind kind, const Game& game) {
-    return db().Commit(std::vector<Write>{{kind, Share(game)}}).value()[0];
-  }
+  bool Commit(const Change& change) { return db().Commit({&change, 1}).value()[0]; }
   Game Insert(Game game) {
-    EXPECT_TRUE(Commit(Write::kInsert, game));
+    EXPECT_TRUE(Commit(Insertion(game)));
     return game;
   }
   Game Update(const Game& game, const Command& command) {
-    Game next = Then(game, command);
-    EXPECT_TRUE(Commit(Write::kUpdate, next));
-    return next;
+    const Change change = Step(game, command);
+    EXPECT_TRUE(Commit(change));
+    return *change.after;
   }
   absl::StatusOr<GamePtr> Load(const Game& game) {
     return backend_.reader->Load({&game.id(), 1}).value()[0];
   }
-  size_t Claim(Chore chore, absl::Duration after, int limit = 10) {
+  size_t Claim(DueKind kind, absl::Duration after, int limit = 10) {
     return db()
-        .Claim(chore, kStart + after, kStart + after + Seconds(3), limit)
+        .Claim(kind, kStart + after, kStart + after + Seconds(3), limit)
         .value()
         .games.size();
   }
@@ -78,7 +102,7 @@ TEST_P(StoreTest, AGameComesBackWhole) {
                        {{"k", std::string("a\0b", 3)}}},
                       kStart, "request");
   game.set_retention(Seconds(9));
-  game = Update(Insert(game), Join{kOPass, {"李雷", Secret(7)}, {}});
+  game = Update(Insert(game), Join{kOSecret, {"李雷", Secret(7)}, {}});
   game = Update(game, FirstLegalMove(game));
   const GamePtr loaded = Load(game).value();
   EXPECT_EQ(EncodeGame(*loaded), EncodeGame(game));
@@ -94,14 +118,14 @@ TEST_P(StoreTest, AGameComesBackWhole) {
 
 TEST_P(StoreTest, AWriteNeedsTheVersionThatItRead) {
   const Game first = Insert(NewGame({.labels = {{"a", "b"}}}));
-  const Game second = Update(first, MakeMove{kXPass, 0, 5});
-  EXPECT_FALSE(Commit(Write::kUpdate, Then(first, Resign{kXPass})));
-  EXPECT_FALSE(Commit(Write::kErase, first));
-  EXPECT_FALSE(Commit(Write::kInsert, first));
+  const Game second = Update(first, MakeMove{kXSecret, 0, 5});
+  EXPECT_FALSE(Commit(Step(first, Resign{kXSecret})));
+  EXPECT_FALSE(Commit(Removal(first)));
+  EXPECT_FALSE(Commit(Insertion(first)));
   EXPECT_THAT(ListAll({kOwnerKey, {GameState::kInProgress}, {{"a", "b"}}}),
               ElementsAre(first.id()));
-  EXPECT_TRUE(Commit(Write::kErase, second));
-  EXPECT_FALSE(Commit(Write::kUpdate, Then(second, Resign{kXPass})));
+  EXPECT_TRUE(Commit(Removal(second)));
+  EXPECT_FALSE(Commit(Step(second, Resign{kXSecret})));
   for (const std::string& index :
        {IndexesOf(first)[0], IndexesOf(first)[1], StateIndex(kOwnerKey, GameState::kFinished)}) {
     EXPECT_THAT(db().Scan({&index, 1}, {INT64_MAX, {}}, 9).value(), ElementsAre());
@@ -110,24 +134,23 @@ TEST_P(StoreTest, AWriteNeedsTheVersionThatItRead) {
 
 TEST_P(StoreTest, AConflictDoesNotFailItsNeighbours) {
   Insert(NewGame({}, kStart, "taken"));
-  std::vector<Write> writes = {{Write::kInsert, Share(NewGame({}, kStart, "taken"))},
-                               {Write::kInsert, Share(NewGame({}, kStart, "free"))},
-                               {Write::kUpdate, Share(Then(NewGame(), Resign{kXPass}))},
-                               {Write::kUpdate, Share(Then(Insert(NewGame()), Resign{kXPass}))}};
-  const std::set<GameId> expected = {writes[1].game->id(), writes[3].game->id()};
-  std::ranges::sort(writes, {}, [](const Write& write) { return write.game->id(); });
-  const std::vector<bool> made = db().Commit(writes).value();
-  for (size_t i = 0; i < writes.size(); ++i)
-    EXPECT_EQ(made[i], expected.contains(writes[i].game->id()));
+  std::vector<Change> changes = {
+      Insertion(NewGame({}, kStart, "taken")), Insertion(NewGame({}, kStart, "free")),
+      Step(NewGame(), Resign{kXSecret}), Step(Insert(NewGame()), Resign{kXSecret})};
+  const std::set<GameId> expected = {changes[1].id(), changes[3].id()};
+  std::ranges::sort(changes, {}, &Change::id);
+  const std::vector<bool> made = db().Commit(changes).value();
+  for (size_t i = 0; i < changes.size(); ++i)
+    EXPECT_EQ(made[i], expected.contains(changes[i].id()));
 }
 
 TEST_P(StoreTest, ARequestIdIsOneOwnersUntilTheGameGoes) {
   const Game game = Insert(NewGame({}, kStart, "r"));
-  EXPECT_TRUE(Commit(Write::kInsert, NewGame({}, kStart, "r", Secret(4))));
+  EXPECT_TRUE(Commit(Insertion(NewGame({}, kStart, "r", Secret(4)))));
   EXPECT_EQ(db().FindRequest(kOwnerKey, "r").value()->id(), game.id());
-  EXPECT_TRUE(Commit(Write::kErase, game));
+  EXPECT_TRUE(Commit(Removal(game)));
   EXPECT_EQ(db().FindRequest(kOwnerKey, "r").value(), nullptr);
-  EXPECT_TRUE(Commit(Write::kInsert, NewGame({}, kStart, "r")));
+  EXPECT_TRUE(Commit(Insertion(NewGame({}, kStart, "r"))));
 }
 
 TEST_P(StoreTest, TotalsFollowEveryWrite) {
@@ -139,9 +162,9 @@ TEST_P(StoreTest, TotalsFollowEveryWrite) {
   const Game erased = Insert(NewGame(with_bot));
   Insert(NewGame());
   EXPECT_EQ(totals(), std::pair(3L, 2L));
-  Update(resigned, Resign{kXPass});
+  Update(resigned, Resign{kXSecret});
   EXPECT_EQ(totals(), std::pair(3L, 1L));
-  Commit(Write::kErase, erased);
+  Commit(Removal(erased));
   EXPECT_EQ(totals(), std::pair(2L, 0L));
 }
 
@@ -149,17 +172,17 @@ TEST_P(StoreTest, AClaimIsALeaseThatACommitClearsAndATimeoutIgnores) {
   const Seat bot = {"", false, 1};
   const Game game =
       Insert(NewGame({.seats = {bot, bot}, .time_control = {.per_move = Seconds(4)}}));
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(0)), 1);
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(0)), 0);
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(0)), 1);
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(0)), 0);
   Update(game, FirstLegalMove(game));
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(0)), 1);
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(2)), 0);
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(3)), 1);
-  EXPECT_EQ(db().Claim(Chore::kPlay, kStart, kStart, 1).value().next_due, kStart + Seconds(4));
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(4)), 1);
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(4)), 1);
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(7)), 1);
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(7)), 0) << "a game that nobody can end leaves the front";
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(0)), 1);
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(2)), 0);
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(3)), 1);
+  EXPECT_EQ(db().Claim(DueKind::kPlay, kStart, kStart, 1).value().next_due, kStart + Seconds(4));
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(4)), 1);
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(4)), 1);
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(7)), 1);
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(7)), 0) << "a game that nobody can end leaves the front";
 }
 
 TEST_P(StoreTest, ExpiryIsClaimedInBatchesAndApartFromPlay) {
@@ -168,10 +191,10 @@ TEST_P(StoreTest, ExpiryIsClaimedInBatchesAndApartFromPlay) {
     game.set_retention(Seconds(i));  // The first is kept for ever.
     Insert(game);
   }
-  EXPECT_EQ(Claim(Chore::kExpire, Seconds(0)), 0);
-  EXPECT_EQ(Claim(Chore::kPlay, Seconds(9)), 0);
-  EXPECT_EQ(Claim(Chore::kExpire, Seconds(9), 3), 3);
-  EXPECT_EQ(Claim(Chore::kExpire, Seconds(9), 3), 1);
+  EXPECT_EQ(Claim(DueKind::kExpire, Seconds(0)), 0);
+  EXPECT_EQ(Claim(DueKind::kPlay, Seconds(9)), 0);
+  EXPECT_EQ(Claim(DueKind::kExpire, Seconds(9), 3), 3);
+  EXPECT_EQ(Claim(DueKind::kExpire, Seconds(9), 3), 1);
 }
 
 TEST_P(StoreTest, ListingAgreesWithAPlainFilter) {
@@ -182,8 +205,8 @@ TEST_P(StoreTest, ListingAgreesWithAPlainFilter) {
                            {"b", std::to_string(random.Below(12))}};
     Game game = Insert(NewGame({.seats = {Seat{"X"}, Seat{"O", true}}, .labels = labels},
                                kStart - Seconds(random.Below(40)), "", Secret(3 + i % 5 / 4)));
-    if (random.Below(4) > 0) game = Update(game, Join{kOPass, {"", Secret(7)}, {}});
-    if (game.version() == 2 && random.Below(2) > 0) game = Update(game, Resign{kXPass});
+    if (random.Below(4) > 0) game = Update(game, Join{kOSecret, {"", Secret(7)}, {}});
+    if (game.version() == 2 && random.Below(2) > 0) game = Update(game, Resign{kXSecret});
     games.emplace(ListKey::Of(game), game);
   }
   for (const std::set<GameState>& states : std::vector<std::set<GameState>>{
@@ -214,8 +237,8 @@ TEST_P(StoreTest, PagingStaysExactWhileGamesComeChangeAndGo) {
   }
   size_t pages = 0;
   const std::vector<GameId> listed = ListAll({.owner = kOwnerKey, .size = 4}, [&] {
-    Commit(Write::kErase, doomed.at(pages));
-    Update(lasting.at(pages++), Resign{kXPass});
+    Commit(Removal(doomed.at(pages)));
+    Update(lasting.at(pages++), Resign{kXSecret});
     make();
   });
   EXPECT_EQ(std::set(listed.begin(), listed.end()).size(), listed.size());
@@ -225,10 +248,8 @@ TEST_P(StoreTest, PagingStaysExactWhileGamesComeChangeAndGo) {
 TEST_P(StoreTest, GamesCopyInAndOutAndASecondCopyAddsNothing) {
   const Backend source = OpenMemory();
   for (int i = 0; i < 300; ++i) {
-    ASSERT_TRUE(
-        source.reader
-            ->Commit(std::vector<Write>{{Write::kInsert, Share(Then(NewGame(), Resign{kOPass}))}})
-            .ok());
+    const Change change = Insertion(Then(NewGame(), Resign{kOSecret}));
+    ASSERT_TRUE(source.reader->Commit({&change, 1}).ok());
   }
   EXPECT_EQ(CopyGames(*source.reader, db()).value(), 300);
   EXPECT_EQ(CopyGames(*source.reader, db()).value(), 0);
@@ -239,84 +260,70 @@ TEST_P(StoreTest, GamesCopyInAndOutAndASecondCopyAddsNothing) {
 TEST_P(StoreTest, WritesThatQueueShareACommitAndOneAGameWins) {
   const Game contested = Insert(NewGame());
   backend_.writers.resize(1);
-  backend_.instant = false;
   std::vector<size_t> batches;
-  Store store(std::move(backend_),
-              {.on_commit = [&](size_t writes, absl::Duration) { batches.push_back(writes); }});
-  std::atomic<int> made = 0;
-  const Done<bool> count = [&](const absl::StatusOr<bool>& result) {
-    made += result.value() ? 1 : 0;
-  };
-  // Queued from the connection's own thread, so that none can start early.
-  store.Load(contested.id(), [&](const absl::StatusOr<GamePtr>&) {
-    for (int i = 0; i < 20; ++i) store.Commit({Write::kInsert, Share(NewGame())}, count);
-    for (int cell = 1; cell <= 3; ++cell)
-      store.Commit({Write::kUpdate, Share(Then(contested, MakeMove{kXPass, 0, cell}))}, count);
-  });
-  store.Drain();
-  EXPECT_EQ(made, 21);
+  const auto note_batch = [&](size_t writes, absl::Duration) { batches.push_back(writes); };
+  SteppedStore stepped(backend_, {.observer = {.on_commit = note_batch}});
+  std::vector<Change> changes(20);
+  std::ranges::generate(changes, [] { return Insertion(NewGame()); });
+  for (int cell = 1; cell <= 3; ++cell) {
+    changes.push_back(Step(contested, MakeMove{kXSecret, 0, cell}));
+  }
+  std::vector<std::future<absl::StatusOr<bool>>> results;
+  results.reserve(changes.size());
+  for (const Change& change : changes) {
+    results.push_back(Launch(stepped.store.committer.Commit(stepped.call, change)));
+  }
+  stepped.Drain();
+  EXPECT_EQ(std::ranges::count_if(results, [](auto& made) { return made.get().value(); }), 21);
   EXPECT_THAT(batches, ElementsAre(21, 1, 1));
 }
 
 TEST_P(StoreTest, ALoadSeesWhatTheLastCommitLeft) {
-  Store store(std::move(backend_), {});
+  SteppedStore stepped(backend_, {.cached_games = backend_.shared ? 0U : 16U});
   const Game first = NewGame();
-  const auto record_after = [&](Write::Kind kind, const Game& game) {
-    store.Commit({kind, Share(game)}, [](const absl::StatusOr<bool>&) {});
-    store.Drain();
-    std::string seen;
-    store.Load(first.id(), [&](const absl::StatusOr<GamePtr>& loaded) {
-      seen = loaded.ok() ? WriteRecord((*loaded)->Moves()) : ReasonName(loaded.status());
-    });
-    store.Drain();
-    return seen;
+  const auto record_after = [&](const Change& change) {
+    EXPECT_TRUE(stepped.Finish(stepped.store.committer.Commit(stepped.call, change)).ok());
+    const auto loaded = stepped.Finish(stepped.store.reads.Load(stepped.call, first.id()));
+    return loaded.ok() ? WriteRecord((*loaded)->Moves()) : ReasonName(loaded.status());
   };
-  const Game second = Then(first, MakeMove{kXPass, 0, 5});
-  const Game third = Then(second, MakeMove{kOPass, 0, 1});
-  EXPECT_EQ(record_after(Write::kInsert, first), "");
-  EXPECT_EQ(record_after(Write::kUpdate, second), "5");
-  EXPECT_EQ(record_after(Write::kUpdate, Then(first, MakeMove{kXPass, 0, 9})), "5");
-  EXPECT_EQ(record_after(Write::kUpdate, third), "5 1");
-  EXPECT_EQ(record_after(Write::kErase, third), "GAME_NOT_FOUND");
+  const Change second = Step(first, MakeMove{kXSecret, 0, 5});
+  const Change third = Step(*second.after, MakeMove{kOSecret, 0, 1});
+  EXPECT_EQ(record_after(Insertion(first)), "");
+  EXPECT_EQ(record_after(second), "5");
+  EXPECT_EQ(record_after(Step(first, MakeMove{kXSecret, 0, 9})), "5");
+  EXPECT_EQ(record_after(third), "5 1");
+  EXPECT_EQ(record_after(Removal(*third.after)), "GAME_NOT_FOUND");
 }
 
 TEST(StoreQueue, RefusesAtOnceWhenFullAndThenRecovers) {
   const testing::Scratch folder;
-  Store store(OpenSqlite(folder / "games.db").value(), {.max_queued = 3});
-  std::latch release(1);
-  std::string reason;
-  for (int i = 0; i < 3; ++i)
-    store.Load({}, [&](const absl::StatusOr<GamePtr>&) { release.wait(); });
-  store.Load({}, [&](const absl::StatusOr<GamePtr>& game) { reason = ReasonName(game.status()); });
-  EXPECT_EQ(reason, "LIMIT_REACHED");
-  release.count_down();
-  store.Drain();
-  store.Load({}, [&](const absl::StatusOr<GamePtr>& game) { reason = ReasonName(game.status()); });
-  store.Drain();
-  EXPECT_EQ(reason, "GAME_NOT_FOUND");
+  SteppedStore stepped(OpenSqlite(folder / "games.db").value(), {.limits = {.max_queued = 3}});
+  const GameId id;
+  const auto load = [&] { return stepped.store.reads.Load(stepped.call, id); };
+  for (int i = 0; i < 3; ++i) Launch(load());
+  EXPECT_EQ(ReasonName(Launch(load()).get().status()), "LIMIT_REACHED");
+  stepped.Drain();
+  EXPECT_EQ(ReasonName(stepped.Finish(load()).status()), "GAME_NOT_FOUND");
 }
 
 TEST(StoreQueue, ABacklogOfQueriesTakesNoRoomFromMoves) {
   const testing::Scratch folder;
-  std::latch release(1);
-  Store store(OpenSqlite(folder / "games.db").value(), {.max_queued = 2});
-  std::atomic<int> refused = 0;
-  for (int i = 0; i < 3; ++i) {
-    store.Query<int>([&](Database&) { return release.wait(), 0; },
-                     [&](const absl::StatusOr<int>& result) { refused += result.ok() ? 0 : 1; });
-  }
-  std::promise<std::string> reason;
-  store.Load({}, [&](const absl::StatusOr<GamePtr>& game) {
-    reason.set_value(ReasonName(game.status()));
-  });
-  EXPECT_EQ(reason.get_future().get(), "GAME_NOT_FOUND");
-  EXPECT_EQ(refused, 1);
-  release.count_down();
-  store.Drain();
+  SteppedStore stepped(OpenSqlite(folder / "games.db").value(), {.limits = {.max_queued = 2}});
+  const ListQuery query;
+  std::array<std::future<absl::StatusOr<Page>>, 3> lists;
+  for (auto& list : lists) list = Launch(stepped.store.reads.List(stepped.call, query));
+  const GameId id;
+  auto load = Launch(stepped.store.reads.Load(stepped.call, id));
+  // Only the reader runs, so the lists are still waiting.
+  stepped.loops.all().front().Step();
+  ASSERT_EQ(load.wait_for(std::chrono::seconds(0)), std::future_status::ready);
+  EXPECT_EQ(ReasonName(load.get().status()), "GAME_NOT_FOUND");
+  stepped.Drain();
+  EXPECT_EQ(std::ranges::count_if(lists, [](auto& list) { return !list.get().ok(); }), 1);
 }
 
 TEST(Encoding, ANewerFormatAndDamageAreRefused) {
-  std::string bytes = EncodeGame(Then(NewGame(), MakeMove{kXPass, 0, 5}));
+  std::string bytes = EncodeGame(Then(NewGame(), MakeMove{kXSecret, 0, 5}));
   for (size_t size = 0; size < 120; ++size) EXPECT_FALSE(DecodeGame(bytes.substr(0, size)).ok());
   EXPECT_FALSE(DecodeGame(bytes.substr(0, bytes.size() - 1)).ok());
   bytes[1] = 2;

@@ -180,8 +180,9 @@ Reply<v1::MakeMoveResponse> Api::MoveOn(const v1::CreateGameResponse& created,
               move.board() * 10 + move.cell(), game.next_move_number());
 }
 
-Server::Server(Words flags, Words environment)
-    : flags_(std::move(flags)),
+Server::Server(Words flags, Words environment, std::string program)
+    : program_(std::move(program)),
+      flags_(std::move(flags)),
       environment_(std::move(environment)),
       address_("127.0.0.1:" + std::to_string(FreePort())) {
   Start();
@@ -195,7 +196,7 @@ Server::~Server() {
 }
 
 void Server::Start() {
-  Words command = {Binary("tictactoe-server"), "--store=memory", "--listen=" + address_,
+  Words command = {program_, "--store=memory", "--listen=" + address_,
                    "--metrics_listen=127.0.0.1:0"};
   command.insert(command.end(), flags_.begin(), flags_.end());
   process_ = std::make_unique<Process>(command, environment_);

@@ -95,7 +95,8 @@ class Server {
  public:
   // Later flags override the defaults: a memory store, on a free loopback port. Aborts if the
   // server does not start.
-  explicit Server(Words flags = {}, Words environment = {});
+  explicit Server(Words flags = {}, Words environment = {},
+                  std::string program = Binary("tictactoe-server"));
   // Aborts if the server crashed or a sanitizer spoke.
   ~Server();
 
@@ -103,6 +104,8 @@ class Server {
   int Stop(int signal);
   // Again, on the same port.
   void Start();
+  // Chooses the program that the next Start runs.
+  void set_program(std::string program) { program_ = std::move(program); }
 
   const std::string& address() const { return address_; }
   Process& process() { return *process_; }
@@ -112,6 +115,7 @@ class Server {
   double Metric(const std::string& name) const;
 
  private:
+  std::string program_;
   const Words flags_;
   const Words environment_;
   const std::string address_;

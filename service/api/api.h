@@ -1,0 +1,91 @@
+// The one door to the service: each RPC as a function from request to response. It knows Protobuf,
+// and no transport.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "service/api/api_keys.h"
+#include "service/api/event_cache.h"
+#include "service/api/handler.h"
+#include "service/ops/metrics.h"
+#include "service/play/referee.h"
+#include "service/play/search_pool.h"
+#include "tictactoe/v1/analysis_service.pb.h"
+#include "tictactoe/v1/game_service.pb.h"
+
+namespace tictactoe::service {
+
+struct ApiOptions {
+  ApiKeys keys;
+  absl::Duration heartbeat_interval = absl::Seconds(15);
+};
+
+class Api {
+ public:
+  struct Method {
+    const google::protobuf::MethodDescriptor* descriptor;
+    Handler handler;
+    Metrics::CallRecorder record;
+  };
+
+  // What the RPCs are served from.
+  struct Parts {
+    const Clock& clock;
+    Store& store;
+    Hub& hub;
+    Referee& referee;
+    SearchPool& pool;
+    Metrics& metrics;
+  };
+
+  // Aborts if the protos have an RPC with no function here.
+  Api(const Parts& parts, ApiOptions options);
+
+  // Every RPC in the protos. A transport offers these, and can reach them only through Serve.
+  std::span<const Method> methods() const { return methods_; }
+
+  // Runs one call: checks its key, answers it, counts it and logs it. Sets `call.caller`.
+  Task<absl::Status> Serve(const Method& method, Call& call, Exchange& exchange);
+
+  // For a transport's own calls, such as reflection.
+  const ApiKeys& keys() const { return options_.keys; }
+
+ private:
+  using Done = Task<absl::Status>;
+
+  std::vector<Handler> Handlers();
+  void Account(const Method& method, const Call& call, const absl::Status& status,
+               SteadyTime start) const;
+
+  Done MakeMove(const Call& call, const v1::MakeMoveRequest& request,
+                v1::MakeMoveResponse& response);
+  Done WatchGame(const Call& call, const v1::WatchGameRequest& request, Exchange& stream);
+  Done CreateGame(const Call& call, const v1::CreateGameRequest& request,
+                  v1::CreateGameResponse& response);
+  Done GetGame(const Call& call, const v1::GetGameRequest& request, v1::GetGameResponse& response);
+  Done JoinGame(const Call& call, const v1::JoinGameRequest& request,
+                v1::JoinGameResponse& response);
+  Done ResignGame(const Call& call, const v1::ResignGameRequest& request,
+                  v1::ResignGameResponse& response);
+  Done ListGames(const Call& call, const v1::ListGamesRequest& request,
+                 v1::ListGamesResponse& response);
+  Done DeleteGame(const Call& call, const v1::DeleteGameRequest& request,
+                  v1::DeleteGameResponse& response);
+  Done AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
+                       v1::AnalyzePositionResponse& response);
+
+  // The game after the bot's reply, if one comes while the caller can still be answered.
+  Task<GamePtr> AwaitBot(const Call& call, GamePtr game);
+
+  const Clock& clock_;
+  Store& store_;
+  Hub& hub_;
+  Referee& referee_;
+  SearchPool& pool_;
+  const ApiOptions options_;
+  EventCache events_;
+  std::vector<Method> methods_;
+};
+
+}  // namespace tictactoe::service

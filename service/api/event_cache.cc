@@ -1,0 +1,31 @@
+#include "service/api/event_cache.h"
+
+#include "service/api/convert.h"
+
+namespace tictactoe::service {
+
+Bytes EventCache::Encode(const Game& newest, int version, Encoder encoder) {
+  const Key key = {newest.id(), version, newest.events()[version - 1].time, encoder};
+  Slot& slot = slots_[(key.id.bytes[1] + version) % slots_.size()];
+  const MutexLock lock(slot.mutex);
+  if (slot.key == key) return slot.bytes;
+
+  v1::WatchGameResponse response;
+  if (version == newest.version()) {
+    WriteGame(newest, *response.mutable_game());
+  } else {
+    WriteGame(newest.At(version), *response.mutable_game());
+  }
+  WriteEvent(newest, version, *response.mutable_event());
+  slot.key = key;
+  slot.bytes = std::make_shared<const std::string>(encoder(response));
+  return slot.bytes;
+}
+
+Bytes EncodeHeartbeat(int version, Encoder encoder) {
+  v1::WatchGameResponse response;
+  response.mutable_heartbeat()->set_version(version);
+  return std::make_shared<const std::string>(encoder(response));
+}
+
+}  // namespace tictactoe::service

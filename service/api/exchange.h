@@ -1,0 +1,43 @@
+// What a transport gives the API for one call. It is all that gRPC, or any other door, has to
+// write.
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "service/base/task.h"
+
+namespace tictactoe::service {
+
+// Turns a stream's message into a transport's bytes. It is a plain function, so that the API can
+// tell two transports apart, and encode an event once for all the watchers on each.
+using Encoder = std::string (*)(const google::protobuf::Message& message);
+using Bytes = std::shared_ptr<const std::string>;
+
+inline std::string EncodeBinary(const google::protobuf::Message& message) {
+  return message.SerializeAsString();
+}
+
+class Exchange {
+ public:
+  virtual ~Exchange() = default;
+
+  // That header's value. Empty if there is none.
+  virtual std::string_view authorization() const = 0;
+  // Called once. False if the caller's bytes are not such a message.
+  virtual bool ReadRequest(google::protobuf::Message& request) = 0;
+
+  // For a unary call that has succeeded. `response` does not outlive this.
+  virtual void Respond(const google::protobuf::Message& /*response*/) {}
+
+  virtual Encoder encoder() const { return EncodeBinary; }
+  // For a stream, one message at a time. Ends when the transport can take another, and fails if the
+  // caller has gone.
+  virtual Task<absl::Status> Send(Bytes /*message*/) { co_return absl::UnimplementedError(""); }
+};
+
+}  // namespace tictactoe::service

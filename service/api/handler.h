@@ -1,0 +1,66 @@
+// Gives every RPC's function, whatever its messages, one shape that a transport can call.
+#pragma once
+
+#include <google/protobuf/arena.h>
+
+#include <array>
+#include <functional>
+
+#include "service/api/exchange.h"
+#include "service/base/call.h"
+#include "service/game/refusal.h"
+
+namespace tictactoe::service {
+
+struct Handler {
+  const google::protobuf::Descriptor* request_type;  // Says which RPC this is for.
+  std::function<Task<absl::Status>(const Call&, Exchange&)> run;
+};
+
+template <typename Service, typename Request, typename Output>
+using RpcFunction = Task<absl::Status> (Service::*)(const Call&, const Request&, Output&);
+
+namespace handler_internal {
+
+inline absl::Status ReadRequest(Exchange& exchange, google::protobuf::Message& request) {
+  if (exchange.ReadRequest(request)) return absl::OkStatus();
+  return InvalidField("request", "It could not be parsed as a " +
+                                     std::string(request.GetDescriptor()->name()) +
+                                     ". Send a whole message, with its text in UTF-8.");
+}
+
+template <typename Service, typename Request, typename Response>
+Task<absl::Status> Run(Service* service, RpcFunction<Service, Request, Response> function,
+                       const Call& call, Exchange& exchange) {
+  // A game's many small messages come from a few blocks.
+  google::protobuf::ArenaOptions options;
+  options.start_block_size = 4096;
+  google::protobuf::Arena arena(options);
+  Request& request = *Request::default_instance().New(&arena);
+  Response& response = *Response::default_instance().New(&arena);
+  CO_RETURN_IF_ERROR(ReadRequest(exchange, request));
+  CO_RETURN_IF_ERROR(co_await (service->*function)(call, request, response));
+  exchange.Respond(response);
+  co_return absl::OkStatus();
+}
+
+template <typename Service, typename Request>
+Task<absl::Status> Run(Service* service, RpcFunction<Service, Request, Exchange> function,
+                       const Call& call, Exchange& exchange) {
+  Request request;
+  CO_RETURN_IF_ERROR(ReadRequest(exchange, request));
+  co_return co_await (service->*function)(call, request, exchange);
+}
+
+}  // namespace handler_internal
+
+// `Output` is the response to fill or, for a stream, the Exchange to send on.
+template <typename Service, typename Request, typename Output>
+Handler HandlerFor(Service* service, RpcFunction<Service, Request, Output> function) {
+  const auto run = [service, function](const Call& call, Exchange& exchange) {
+    return handler_internal::Run(service, function, call, exchange);
+  };
+  return {Request::descriptor(), run};
+}
+
+}  // namespace tictactoe::service

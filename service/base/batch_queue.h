@@ -1,0 +1,134 @@
+// A queue of coroutines that wait for something which serves many at once, such as a connection.
+#pragma once
+
+#include <functional>
+#include <list>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "service/base/call.h"
+#include "service/base/loop.h"
+#include "service/base/status.h"
+#include "service/base/task.h"
+
+namespace tictactoe::service {
+
+// A batch is whatever queued while the last was being served. So there is no timer: under load the
+// requests share the cost, and an idle queue makes nobody wait.
+template <typename Input, typename Output>
+class BatchQueue {
+ public:
+  struct Request {
+    const Input& input;
+    std::optional<absl::StatusOr<Output>> result = {};
+  };
+  using Batch = std::span<Request* const>;
+
+  // Runs on the executor, one batch at a time, and may block. A request that it leaves without a
+  // result goes first in the next batch. If it returns an error, all who have no result get that,
+  // and so do those queued behind, who would otherwise each wait out the same failure in turn.
+  using Server = std::function<absl::Status(Batch batch)>;
+
+  BatchQueue(const Clock& clock, Executor& executor, size_t max_batch, Server server)
+      : clock_(clock), executor_(executor), max_batch_(max_batch), server_(std::move(server)) {}
+
+  // If the caller leaves while the request is queued, it is dropped at once. One that is being
+  // served runs to its end.
+  Task<absl::StatusOr<Output>> Submit(const Call& call, const Input& input) {
+    Waiter waiter(call, input);
+    if (Enqueue(waiter)) executor_.Dispatch([this] { ServeBatch(); });
+    const std::stop_callback on_stop(call.stop, Withdrawer{this, &waiter});
+    co_await waiter.served.Wait();
+    co_return *std::move(waiter.result);
+  }
+
+ private:
+  struct Waiter : Request {
+    Waiter(const Call& call, const Input& input) : Request{input}, call(call) {}
+
+    const Call& call;
+    Rendezvous served;
+    std::optional<typename std::list<Waiter*>::iterator> place;  // Guarded by the queue's mutex.
+  };
+
+  struct Withdrawer {
+    void operator()() const { queue->Withdraw(*waiter); }
+    BatchQueue* queue;
+    Waiter* waiter;
+  };
+
+  // Returns whether the queue was idle, and so has to be started.
+  bool Enqueue(Waiter& waiter) {
+    const MutexLock lock(mutex_);
+    waiter.place = waiting_.insert(waiting_.end(), &waiter);
+    return !std::exchange(busy_, true);
+  }
+
+  void Withdraw(Waiter& waiter) {
+    {
+      const MutexLock lock(mutex_);
+      if (!waiter.place) return;
+      waiting_.erase(*waiter.place);
+    }
+    waiter.result = waiter.call.CheckWanted(clock_);
+    waiter.served.Finish();
+  }
+
+  // Moves up to `most` waiters from the queue to `taken`.
+  void Take(size_t most, std::vector<Waiter*>& taken) {
+    const MutexLock lock(mutex_);
+    for (size_t i = 0; i < most && !waiting_.empty(); ++i) {
+      taken.push_back(waiting_.front());
+      taken.back()->place.reset();
+      waiting_.pop_front();
+    }
+  }
+
+  // Moves the waiters with no result back to the queue, and returns whether it has work left.
+  bool PutBackUnserved(std::vector<Waiter*>& taken) {
+    const MutexLock lock(mutex_);
+    const auto front = waiting_.begin();
+    for (Waiter* waiter : taken) {
+      if (!waiter->result) waiter->place = waiting_.insert(front, waiter);
+    }
+    std::erase_if(taken, [](const Waiter* waiter) { return !waiter->result; });
+    busy_ = !waiting_.empty();
+    return busy_;
+  }
+
+  void ServeBatch() {
+    std::vector<Waiter*> taken;
+    Take(max_batch_, taken);
+    std::vector<Request*> batch;
+    batch.reserve(taken.size());
+    for (Waiter* waiter : taken) {
+      if (absl::Status gone = waiter->call.CheckWanted(clock_); !gone.ok()) {
+        waiter->result = std::move(gone);
+      } else {
+        batch.push_back(waiter);
+      }
+    }
+
+    const absl::Status status = batch.empty() ? absl::OkStatus() : server_(batch);
+    if (!status.ok()) {
+      Take(SIZE_MAX, taken);
+      for (Waiter* waiter : taken) {
+        if (!waiter->result) waiter->result = status;
+      }
+    }
+
+    if (PutBackUnserved(taken)) executor_.Post([this] { ServeBatch(); });
+    for (Waiter* waiter : taken) waiter->served.Finish();
+  }
+
+  const Clock& clock_;
+  Executor& executor_;
+  const size_t max_batch_;
+  const Server server_;
+  Mutex mutex_;
+  std::list<Waiter*> waiting_ ABSL_GUARDED_BY(mutex_);
+  bool busy_ ABSL_GUARDED_BY(mutex_) = false;  // Whether a batch is posted or being served.
+};
+
+}  // namespace tictactoe::service

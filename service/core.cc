@@ -1,0 +1,42 @@
+#include "service/core.h"
+
+namespace tictactoe::service {
+
+Core::Core(Loops& loops, Store& store, Metrics& metrics, const CoreOptions& options)
+    : store(store),
+      background(loops.Add()),
+      hub(loops.Add(), options.max_watchers),
+      pool(loops, options.search),
+      referee(background.loop(), store, hub, options.referee),
+      bots(background, pool, referee),
+      scheduler(background, store, referee, bots, options.poll_interval),
+      poller(background, store, hub, options.poll_interval),
+      api({loops.clock(), store, hub, referee, pool, metrics}, options.api) {
+  referee.AddListener([this](const Change& change) {
+    if (change.after) scheduler.Notice(change.after);
+  });
+}
+
+void Core::Start() {
+  scheduler.Start();
+  poller.Start();
+}
+
+void Core::WindDown() {
+  hub.Close();
+  pool.Close();
+  background.RequestStop();
+}
+
+Gauges Core::ReadGauges() const {
+  return {.games = poller.totals().games,
+          .bot_games = poller.totals().bot_games,
+          .watchers = hub.watchers(),
+          .store_up = poller.store_is_up(),
+          .store_queue_depth = store.queued(),
+          .bot_queue_depth = pool.queued_bots(),
+          .analysis_queue_depth = pool.analyses(),
+          .scheduler_lag = scheduler.lag()};
+}
+
+}  // namespace tictactoe::service

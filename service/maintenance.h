@@ -1,0 +1,13 @@
+// The commands that work on a store and then exit. Each logs what it has done.
+#pragma once
+
+#include <string>
+
+#include "service/store/backends/address.h"
+
+namespace tictactoe::service {
+
+absl::Status BackUp(const StoreAddress& store, const std::string& file);
+absl::Status Copy(const StoreAddress& source, const std::string& destination);
+
+}  // namespace tictactoe::service

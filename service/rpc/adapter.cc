@@ -1,0 +1,171 @@
+#include "service/rpc/adapter.h"
+
+#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/impl/codegen/server_callback_handlers.h>
+#include <grpcpp/impl/rpc_service_method.h>
+
+#include <deque>
+
+#include "google/rpc/error_details.pb.h"
+#include "google/rpc/status.pb.h"
+#include "service/api/rpcs.h"
+
+namespace tictactoe::service {
+namespace {
+
+using google::protobuf::Message;
+using grpc::ByteBuffer;
+using grpc::CallbackServerContext;
+
+// A refusal's reason goes in a google.rpc.ErrorInfo.
+grpc::Status ToGrpc(const absl::Status& status) {
+  if (status.ok()) return grpc::Status::OK;
+  google::rpc::Status details;
+  details.set_code(status.raw_code());
+  details.set_message(std::string(status.message()));
+  google::rpc::ErrorInfo info;
+  info.set_domain("tictactoe");
+  info.set_reason(ReasonName(status));
+  if (!info.reason().empty()) details.add_details()->PackFrom(info);
+  return {static_cast<grpc::StatusCode>(status.code()), details.message(),
+          details.SerializeAsString()};
+}
+
+SteadyTime DeadlineOf(const CallbackServerContext& context, const Clock& clock) {
+  if (context.deadline() == std::chrono::system_clock::time_point::max()) return kNever;
+  return clock.After(absl::FromChrono(context.deadline()) - absl::Now());
+}
+
+// One call in flight. It frees itself when gRPC is done with it.
+template <typename Reactor>
+class GrpcCall : public Reactor, public Exchange {
+ public:
+  GrpcCall(const CallbackServerContext& context, const ByteBuffer& request)
+      : context_(context), request_(request) {}
+
+  // From the wire to the API, and back.
+  Task<> Run(Api& api, const Api::Method& method, const Clock& clock) {
+    Call call = {.peer = context_.peer(),
+                 .arrival = clock.Now(),
+                 .deadline = DeadlineOf(context_, clock),
+                 .stop = stop_.get_token()};
+    const absl::Status status = co_await api.Serve(method, call, *this);
+    Reactor::Finish(ToGrpc(status));
+  }
+
+ private:
+  std::string_view authorization() const override { return AuthorizationOf(context_); }
+
+  bool ReadRequest(Message& request) override {
+    // Reading empties the buffer, which frees it while a long call goes on.
+    auto* bytes = const_cast<ByteBuffer*>(&request_);
+    return grpc::GenericDeserialize<grpc::ProtoBufferReader, Message>(bytes, &request).ok();
+  }
+
+  void OnCancel() override { stop_.request_stop(); }
+  void OnDone() override { delete this; }
+
+  const CallbackServerContext& context_;
+  const ByteBuffer& request_;
+  std::stop_source stop_;
+};
+
+class UnaryCall final : public GrpcCall<grpc::ServerUnaryReactor> {
+ public:
+  UnaryCall(const CallbackServerContext& context, const ByteBuffer& request, ByteBuffer& response)
+      : GrpcCall(context, request), response_(response) {}
+
+ private:
+  void Respond(const Message& response) override {
+    grpc::Slice slice(response.ByteSizeLong());
+    response.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(slice.begin()));
+    ByteBuffer bytes(&slice, 1);
+    response_.Swap(&bytes);
+  }
+
+  // Neither reaction blocks, so gRPC need not wake another thread for them.
+  bool InternalInlineable() override { return true; }
+
+  ByteBuffer& response_;
+};
+
+class StreamCall final : public GrpcCall<grpc::ServerWriteReactor<ByteBuffer>> {
+ public:
+  using GrpcCall::GrpcCall;
+
+ private:
+  Task<absl::Status> Send(Bytes message) override {
+    const grpc::Slice slice(*message);
+    const ByteBuffer bytes(&slice, 1);
+    Rendezvous written;
+    written_ = &written;
+    StartWrite(&bytes);
+    co_await written.Wait();
+    co_return write_ok_ ? absl::OkStatus() : absl::CancelledError();
+  }
+
+  void OnWriteDone(bool ok) override {
+    write_ok_ = ok;
+    written_->Finish();
+  }
+
+  Rendezvous* written_ = nullptr;
+  bool write_ok_ = false;
+};
+
+// Registers each method as a generated service would, but from the descriptors.
+class GrpcService final : public grpc::Service {
+ public:
+  GrpcService(const google::protobuf::ServiceDescriptor& service, Api& api, const Clock& clock)
+      : api_(api), clock_(clock) {
+    using grpc::internal::RpcMethod;
+    for (const Api::Method& method : api.methods()) {
+      if (method.descriptor->service() != &service) continue;
+      const int index = static_cast<int>(paths_.size());
+      const std::string& path = paths_.emplace_back(PathOf(*method.descriptor));
+      const bool streams = method.descriptor->server_streaming();
+      const auto type = streams ? RpcMethod::SERVER_STREAMING : RpcMethod::NORMAL_RPC;
+      AddMethod(new grpc::internal::RpcServiceMethod(path.c_str(), type, nullptr));
+      MarkMethodRawCallback(index, streams ? NewStreamHandler(method) : NewUnaryHandler(method));
+    }
+  }
+
+ private:
+  grpc::internal::MethodHandler* NewUnaryHandler(const Api::Method& method) {
+    return new grpc::internal::CallbackUnaryHandler<ByteBuffer, ByteBuffer>(
+        [this, &method](CallbackServerContext* context, const ByteBuffer* request,
+                        ByteBuffer* response) {
+          auto* call = new UnaryCall(*context, *request, *response);
+          call->Run(api_, method, clock_).Detach();
+          return call;
+        });
+  }
+
+  grpc::internal::MethodHandler* NewStreamHandler(const Api::Method& method) {
+    return new grpc::internal::CallbackServerStreamingHandler<ByteBuffer, ByteBuffer>(
+        [this, &method](CallbackServerContext* context, const ByteBuffer* request) {
+          auto* call = new StreamCall(*context, *request);
+          call->Run(api_, method, clock_).Detach();
+          return call;
+        });
+  }
+
+  Api& api_;
+  const Clock& clock_;
+  std::deque<std::string> paths_;  // gRPC keeps pointers into these.
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> NewGrpcService(const google::protobuf::ServiceDescriptor& service,
+                                              Api& api, const Clock& clock) {
+  return std::make_unique<GrpcService>(service, api, clock);
+}
+
+std::string_view AuthorizationOf(const grpc::ServerContextBase& context) {
+  const auto header = context.client_metadata().find("authorization");
+  if (header == context.client_metadata().end()) return {};
+  return {header->second.data(), header->second.size()};
+}
+
+}  // namespace tictactoe::service

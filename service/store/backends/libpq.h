@@ -1,0 +1,54 @@
+// One libpq connection that never waits without a time limit, and comes back by itself.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "service/store/backends/sql.h"
+
+struct pg_conn;
+
+namespace tictactoe::service {
+
+// It keeps no state on the server between transactions, so that a pooler may stand in between.
+class PostgresConnection final : public SqlConnection {
+ public:
+  // Connects at first use. No error holds the password.
+  explicit PostgresConnection(std::string url) : url_(std::move(url)) {}
+
+  absl::StatusOr<std::vector<SqlResult>> Transact(
+      Access access, std::span<const SqlStatement> statements) override;
+  bool has_row_locks() const override { return true; }
+
+  // Returns the payloads of the notifications that have come. If there are none, it waits for
+  // `patience` or until the descriptor `interrupt` is readable. It fails if the connection is lost.
+  absl::StatusOr<std::vector<std::string>> Receive(std::chrono::milliseconds patience,
+                                                   int interrupt);
+  // A LISTEN is lost when this rises.
+  int64_t connections_made() const { return connections_made_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  struct Finish {
+    void operator()(pg_conn* connection) const;
+  };
+
+  absl::Status Connect();
+  bool Send(std::span<const SqlStatement> statements);
+  absl::StatusOr<std::vector<SqlResult>> Collect(std::span<const SqlStatement> statements);
+  bool AwaitResult(Clock::time_point deadline);
+  void CollectNotifications();
+  absl::Status Drop(const std::string& cause);
+
+  const std::string url_;
+  std::unique_ptr<pg_conn, Finish> connection_;
+  int64_t connections_made_ = 0;
+  bool receiving_ = false;  // Whether Receive has ever been called.
+  std::vector<std::string> notifications_;
+  absl::Status last_failure_;
+  Clock::time_point next_attempt_;
+};
+
+}  // namespace tictactoe::service

@@ -1,0 +1,180 @@
+#include "service/store/backends/memory.h"
+
+#include <algorithm>
+
+#include "absl/container/btree_set.h"
+#include "absl/container/flat_hash_map.h"
+#include "service/base/mutex.h"
+
+namespace tictactoe::service {
+namespace {
+
+class MemoryDatabase final : public Database {
+ public:
+  absl::StatusOr<std::vector<absl::StatusOr<GamePtr>>> Load(std::span<const GameId> ids) override {
+    const MutexLock lock(mutex_);
+    std::vector<absl::StatusOr<GamePtr>> games;
+    for (const GameId& id : ids) {
+      const Row* row = Find(id);
+      games.push_back(row ? absl::StatusOr<GamePtr>(row->game) : GameNotFound());
+    }
+    return games;
+  }
+
+  absl::StatusOr<std::vector<int>> Versions(std::span<const GameId> ids) override {
+    const MutexLock lock(mutex_);
+    std::vector<int> versions;
+    for (const GameId& id : ids) {
+      const Row* row = Find(id);
+      versions.push_back(row ? row->game->version() : 0);
+    }
+    return versions;
+  }
+
+  absl::StatusOr<GamePtr> FindRequest(const Verifier& owner,
+                                      const std::string& request_id) override {
+    const MutexLock lock(mutex_);
+    const auto found = requests_.find(owner.ToBytes() + request_id);
+    return found == requests_.end() ? nullptr : games_.at(found->second).game;
+  }
+
+  absl::StatusOr<std::vector<bool>> Commit(std::span<const Change> changes) override {
+    const MutexLock lock(mutex_);
+    std::vector<bool> made;
+    for (const Change& change : changes) made.push_back(Apply(change));
+    return made;
+  }
+
+  absl::StatusOr<std::vector<ListKey>> Scan(std::span<const std::string> indexes,
+                                            const ListKey& from, int limit) override {
+    const MutexLock lock(mutex_);
+    std::vector<ListKey> keys;
+    for (const std::string& name : indexes) {
+      const auto index = indexes_.find(name);
+      if (index == indexes_.end()) continue;
+      auto key = index->second.lower_bound(from);
+      for (int n = 0; n < limit && key != index->second.end(); ++n) keys.push_back(*key++);
+    }
+    std::ranges::sort(keys, std::greater<>());
+    keys.resize(std::min<size_t>(keys.size(), limit));
+    return keys;
+  }
+
+  absl::StatusOr<Claimed> Claim(DueKind kind, absl::Time now, absl::Time lease_end,
+                                int limit) override {
+    const MutexLock lock(mutex_);
+    const auto& due = due_[static_cast<size_t>(kind)];
+    Claimed claimed;
+    for (const auto& [time, id] : due) {
+      if (time > now || std::ssize(claimed.games) == limit) break;
+      claimed.games.emplace_back(games_.at(id).game);
+    }
+    for (const auto& game : claimed.games) {
+      const absl::Time deadline = (*game)->turn_deadline();
+      const bool stuck = deadline <= now - (lease_end - now);
+      Schedule(games_.at((*game)->id()), stuck ? lease_end : std::min(lease_end, deadline));
+    }
+    if (!due.empty()) claimed.next_due = due.begin()->first;
+    return claimed;
+  }
+
+  absl::StatusOr<Totals> Count() override {
+    const MutexLock lock(mutex_);
+    return Totals{std::ssize(games_), bot_games_};
+  }
+
+  absl::StatusOr<std::vector<GamePtr>> Dump(const GameId& after, int limit) override {
+    const MutexLock lock(mutex_);
+    std::vector<GamePtr> games;
+    for (const auto& [id, row] : games_) {
+      if (id > after) games.push_back(row.game);
+    }
+    std::ranges::sort(games, {}, &Game::id);
+    games.resize(std::min<size_t>(games.size(), limit));
+    return games;
+  }
+
+ private:
+  struct Row {
+    GamePtr game;
+    absl::Time due_at = absl::InfiniteFuture();
+  };
+
+  static std::string RequestKey(const Game& game) {
+    return game.setup().owner.ToBytes() + game.setup().request_id;
+  }
+
+  Row* Find(const GameId& id) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    const auto found = games_.find(id);
+    return found == games_.end() ? nullptr : &found->second;
+  }
+
+  bool Apply(const Change& change) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    if (!change.before) return Insert(change.after);
+    Row* row = Find(change.id());
+    if (row == nullptr || row->game->version() != change.before->version()) return false;
+    Schedule(*row, absl::InfiniteFuture());
+    if (!change.after) {
+      Unindex(*change.before);
+      requests_.erase(RequestKey(*change.before));
+      games_.erase(change.id());
+      return true;
+    }
+    if (change.before->state() != change.after->state()) {
+      Unindex(*change.before);
+      Index(*change.after);
+    }
+    row->game = change.after;
+    Schedule(*row, DueWork(*change.after).second);
+    return true;
+  }
+
+  bool Insert(const GamePtr& game) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    if (games_.contains(game->id())) return false;
+    const bool has_request_id = !game->setup().request_id.empty();
+    if (has_request_id && !requests_.emplace(RequestKey(*game), game->id()).second) return false;
+    Row& row = games_[game->id()];
+    row.game = game;
+    Schedule(row, DueWork(*game).second);
+    Index(*game);
+    return true;
+  }
+
+  void Index(const Game& game) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    for (const std::string& name : IndexesOf(game)) indexes_[name].insert(ListKey::Of(game));
+    if (IsBotGame(game)) ++bot_games_;
+  }
+
+  void Unindex(const Game& game) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    for (const std::string& name : IndexesOf(game)) {
+      auto& index = indexes_[name];
+      index.erase(ListKey::Of(game));
+      if (index.empty()) indexes_.erase(name);
+    }
+    if (IsBotGame(game)) --bot_games_;
+  }
+
+  void Schedule(Row& row, absl::Time due_at) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    auto& due = due_[static_cast<size_t>(DueWork(*row.game).first)];
+    if (row.due_at != absl::InfiniteFuture()) due.erase({row.due_at, row.game->id()});
+    row.due_at = due_at;
+    if (row.due_at != absl::InfiniteFuture()) due.emplace(row.due_at, row.game->id());
+  }
+
+  Mutex mutex_;
+  absl::flat_hash_map<GameId, Row> games_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, GameId> requests_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<std::string, absl::btree_set<ListKey, std::greater<>>> indexes_
+      ABSL_GUARDED_BY(mutex_);
+  std::array<absl::btree_set<std::pair<absl::Time, GameId>>, 2> due_ ABSL_GUARDED_BY(mutex_);
+  int64_t bot_games_ ABSL_GUARDED_BY(mutex_) = 0;
+};
+
+}  // namespace
+
+Backend OpenMemory() {
+  const auto database = std::make_shared<MemoryDatabase>();
+  return {.writers = {database}, .reader = database, .lister = database};
+}
+
+}  // namespace tictactoe::service

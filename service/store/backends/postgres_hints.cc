@@ -1,0 +1,109 @@
+#include "service/store/backends/postgres_hints.h"
+
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include <random>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+
+namespace tictactoe::service {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::steady_clock;
+
+constexpr milliseconds kHintSpacing(4);  // Under load, changes share a notification for this long.
+constexpr milliseconds kPauseAfterFailure(100);
+// Listening again this often finds out a connection that died without a word.
+constexpr milliseconds kListenInterval(30'000);
+constexpr size_t kMaxPayloadBytes = 7900;  // PostgreSQL takes under 8000.
+constexpr size_t kMaxUnsentHints = 10'000;
+
+}  // namespace
+
+PostgresHints::PostgresHints(const std::string& url, std::function<void(const GameId&)> on_hint)
+    : connection_(url),
+      on_hint_(std::move(on_hint)),
+      signature_(absl::StrCat(std::random_device()(), ":")),
+      wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+
+PostgresHints::~PostgresHints() {
+  Stop();
+  close(wake_);
+}
+
+void PostgresHints::Start() {
+  thread_ = std::jthread([this](const std::stop_token& stop) { Serve(stop); });
+}
+
+void PostgresHints::Stop() {
+  thread_.request_stop();
+  eventfd_write(wake_, 1);
+  if (thread_.joinable()) thread_.join();
+}
+
+void PostgresHints::Send(const GameId& id) {
+  const MutexLock lock(mutex_);
+  if (unsent_.empty()) eventfd_write(wake_, 1);
+  if (unsent_.size() < kMaxUnsentHints) unsent_.insert(id);
+}
+
+void PostgresHints::Serve(const std::stop_token& stop) {
+  const SqlStatement listen = {"LISTEN tictactoe"};
+  steady_clock::time_point next_listen;
+  steady_clock::time_point next_send;
+  int64_t listening_on = 0;
+  const auto take_turn = [&]() -> absl::Status {
+    const steady_clock::time_point now = steady_clock::now();
+    if (now >= next_listen || listening_on != connection_.connections_made()) {
+      RETURN_IF_ERROR(connection_.Transact(SqlConnection::kWrite, {&listen, 1}).status());
+      listening_on = connection_.connections_made();
+      next_listen = now + kListenInterval;
+    }
+    const bool resting = now < next_send;
+    const auto patience =
+        std::chrono::ceil<milliseconds>((resting ? next_send : next_listen) - now);
+    ASSIGN_OR_RETURN(const std::vector<std::string> payloads,
+                     connection_.Receive(patience, resting ? -1 : wake_));
+    for (const std::string& payload : payloads) Deliver(payload);
+    if (eventfd_t count = 0; resting || eventfd_read(wake_, &count) != 0) return absl::OkStatus();
+    next_send = steady_clock::now() + kHintSpacing;
+    return SendUnsent();
+  };
+  while (!stop.stop_requested()) {
+    if (take_turn().ok()) continue;
+    next_listen = {};
+    std::this_thread::sleep_for(kPauseAfterFailure);
+  }
+  SendUnsent().IgnoreError();
+}
+
+absl::Status PostgresHints::SendUnsent() {
+  std::set<GameId> ids;
+  {
+    const MutexLock lock(mutex_);
+    ids.swap(unsent_);
+  }
+  std::vector<SqlStatement> statements;
+  for (auto id = ids.begin(); id != ids.end();) {
+    std::string payload = signature_;
+    for (; id != ids.end() && payload.size() < kMaxPayloadBytes; ++id) {
+      absl::StrAppend(&payload, " ", id->ToString());
+    }
+    statements.push_back(
+        {"SELECT pg_notify('tictactoe', convert_from($1, 'UTF8'))", {std::move(payload)}});
+  }
+  if (statements.empty()) return absl::OkStatus();
+  return connection_.Transact(SqlConnection::kWrite, statements).status();
+}
+
+void PostgresHints::Deliver(const std::string& payload) {
+  if (payload.starts_with(signature_)) return;
+  for (const absl::string_view word : absl::StrSplit(payload, ' ')) {
+    if (const auto id = GameId::Parse({word.data(), word.size()})) on_hint_(*id);
+  }
+}
+
+}  // namespace tictactoe::service

@@ -1,0 +1,43 @@
+// Tells the other replicas which games have changed, by NOTIFY, and hears the same from them.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <thread>
+
+#include "service/base/mutex.h"
+#include "service/store/backends/libpq.h"
+
+namespace tictactoe::service {
+
+// Hints can be lost, so they only save waiting for the next poll. They are sent apart from the
+// commits, which NOTIFY would serialise.
+class PostgresHints {
+ public:
+  // `on_hint` runs on this object's thread for each hint from another process, and must not block.
+  PostgresHints(const std::string& url, std::function<void(const GameId&)> on_hint);
+  ~PostgresHints();
+
+  void Start();
+  // Sends what is unsent, and ends the thread.
+  void Stop();
+
+  // Any thread may call it, and it never blocks.
+  void Send(const GameId& id);
+
+ private:
+  void Serve(const std::stop_token& stop);
+  absl::Status SendUnsent();
+  void Deliver(const std::string& payload);
+
+  PostgresConnection connection_;
+  const std::function<void(const GameId&)> on_hint_;
+  const std::string signature_;  // Starts each payload, so that a replica can skip its own.
+  const int wake_;               // An eventfd, which is readable while there are hints to send.
+  Mutex mutex_;
+  std::set<GameId> unsent_ ABSL_GUARDED_BY(mutex_);
+  std::jthread thread_;
+};
+
+}  // namespace tictactoe::service

@@ -1,0 +1,43 @@
+// All reading. Lists have a connection of their own, so that a short read never waits behind one.
+#pragma once
+
+#include "service/store/admission.h"
+#include "service/store/cache.h"
+#include "service/store/connection.h"
+#include "service/store/listing.h"
+
+namespace tictactoe::service {
+
+// Each read sees every commit that ended before it began. Each can fail with STORE_UNAVAILABLE,
+// with LIMIT_REACHED, or because its caller has gone.
+class ReadPool {
+ public:
+  ReadPool(const StoreContext& context, const Backend& backend, Admission& admission,
+           const Cache& cache);
+
+  // The game, or GAME_NOT_FOUND.
+  Task<absl::StatusOr<GamePtr>> Load(const Call& call, const GameId& id);
+  Task<absl::StatusOr<Page>> List(const Call& call, const ListQuery& query);
+
+  // Runs any other short query, as Connection::Run does.
+  template <typename Query>
+  Task<std::invoke_result_t<Query, Database&>> Look(const Call& call, Query query) {
+    CO_RETURN_IF_ERROR(admission_.moves.CheckSpace(call));
+    const WaitingRoom::Place place(admission_.moves);
+    co_return co_await reader_.Run(call, std::move(query));
+  }
+
+ private:
+  using Loads = BatchQueue<GameId, GamePtr>;
+
+  absl::Status LoadBatch(Loads::Batch batch);
+
+  const StoreContext& context_;
+  Admission& admission_;
+  const Cache& cache_;
+  Connection reader_;
+  Connection lister_;
+  Loads loads_;
+};
+
+}  // namespace tictactoe::service

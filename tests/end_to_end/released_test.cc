@@ -1,0 +1,166 @@
+// What the last release stored and offered, against this build.
+#include <filesystem>
+
+#include "absl/strings/str_split.h"
+#include "google/protobuf/text_format.h"
+#include "tests/end_to_end/fixture.h"
+#include "tests/support/postgres.h"
+
+namespace tictactoe::testing {
+namespace {
+
+Words FixtureLines(const std::string& name) {
+  const Words lines =
+      absl::StrSplit(Contents(Source("tests/fixtures/" + name)), '\n', absl::SkipEmpty());
+  EXPECT_FALSE(lines.empty()) << name;
+  return lines;
+}
+
+// As text, which sorts the labels.
+std::string AsReleased(const google::protobuf::Message& message) {
+  std::string text;
+  google::protobuf::TextFormat::PrintToString(message, &text);
+  return text;
+}
+
+// Every game reads as it did when the fixture was made, and its secrets still work.
+void ExpectFormatOne(const std::string& store) {
+  const Server server({"--store=" + store});
+  const Api api(server.address());
+  const auto expected =
+      Text<v1::ListGamesResponse>(Contents(Source("tests/fixtures/format-1.txt")));
+  ASSERT_EQ(expected.games_size(), 7);
+  EXPECT_EQ(AsReleased(api.List(kOwner).response), AsReleased(expected));
+  EXPECT_EQ(api.List(kOwner + "labels {key: 'round' value: '1'}")->games_size(), 1);
+  const auto created = api.Create(kOwner + "request_id: 'joined' o {open: true}");
+  EXPECT_EQ(api.Move(created->game().id(), "the-guests-own-token", 1).outcome, "OK");
+  EXPECT_EQ(api.Move(created->game().id(), created->x_token(), 2)->game().record(), "5 1 2");
+}
+
+TEST(Fixture, SqliteFormatOneOpensWhole) {
+  const Scratch folder;
+  ExpectFormatOne("sqlite:" +
+                  folder.Write("old.db", Contents(Source("tests/fixtures/format-1.db"))));
+}
+
+TEST(Fixture, PostgresFormatOneOpensWhole) {
+  Postgres& postgres = Postgres::Shared();
+  const std::string database = postgres.NewDatabase();
+  postgres.Sql(database, Contents(Source("tests/fixtures/format-1.sql")));
+  ExpectFormatOne(postgres.Url(database));
+}
+
+TEST(Migration, SqliteMovesToPostgresWithEveryGameAndToken) {
+  const Scratch folder;
+  const std::string file = folder.Write("old.db", Contents(Source("tests/fixtures/format-1.db")));
+  const std::string url = Postgres::Shared().Url(Postgres::Shared().NewDatabase());
+  const Words copy = {Binary("tictactoe-server"), "--store=sqlite:" + file, "copy", url};
+  EXPECT_THAT(Execute(copy).output, HasSubstr("games=\"7\""));
+  EXPECT_THAT(Execute(copy).output, HasSubstr("games=\"0\""));
+  ExpectFormatOne(url);
+}
+
+// A clock that ran when the fixture was made may have run out since, so this reads each game as it
+// was at the fixture's version.
+void ExpectMoreOfFormatOne(const std::string& store) {
+  const Server server({"--store=" + store});
+  const Api api(server.address());
+  for (const std::string& line : FixtureLines("format-1-more.txt")) {
+    const auto expected = Text<v1::GetGameResponse>(line);
+    const auto watch = api.Watch(expected.game().id(), 1);
+    v1::GetGameResponse replayed;
+    while (replayed.events_size() < expected.events_size()) {
+      const v1::WatchGameResponse message = watch->Read().value();
+      *replayed.mutable_game() = message.game();
+      *replayed.add_events() = message.event();
+    }
+    EXPECT_EQ(AsReleased(replayed), AsReleased(expected));
+  }
+}
+
+TEST(Fixture, SqliteKeepsRunningClocksDrawsAndExpiry) {
+  const Scratch folder;
+  ExpectMoreOfFormatOne(
+      "sqlite:" + folder.Write("old.db", Contents(Source("tests/fixtures/format-1-more.db"))));
+}
+
+TEST(Fixture, PostgresKeepsRunningClocksDrawsAndExpiry) {
+  Postgres& postgres = Postgres::Shared();
+  const std::string database = postgres.NewDatabase();
+  postgres.Sql(database, Contents(Source("tests/fixtures/format-1-more.sql")));
+  ExpectMoreOfFormatOne(postgres.Url(database));
+}
+
+// A server on the released games, and a terminal client with the released secrets.
+class Released : public ::testing::Test {
+ protected:
+  Released() {
+    std::filesystem::create_directory(folder_ / "tictactoe");
+    std::filesystem::copy(Source("tests/fixtures/format-1-secrets"), folder_ / "tictactoe/secrets");
+  }
+
+  Ran Cli(const std::string& arguments, const std::string& input) const {
+    const std::string command = Binary("tictactoe") + " " + arguments;
+    return Execute({"sh", "-c", command}, input,
+                   {"XDG_STATE_HOME=" + folder_.path(), "TICTACTOE_SERVER=" + server_.address()});
+  }
+
+  const Scratch folder_;
+  const Server server_{
+      {"--store=sqlite:" +
+       folder_.Write("old.db", Contents(Source("tests/fixtures/format-1-more.db")))}};
+  const Api api_{server_.address()};
+};
+
+TEST_F(Released, SavedSeatsStillPlay) {
+  const std::string shared_keyboard = "10ea6cc9-337e-44e0-b29e-607fee1a7013";
+  const std::string joined = "a607ee1b-770b-45e4-a39d-00eb96b4d60e";
+  const std::string never_answered = "80675f2f-259c-4634-8875-7682d881cf83";
+  EXPECT_EQ(Cli("resume " + shared_keyboard, "1\n2\nquit\n").code, 0);
+  EXPECT_EQ(api_.Get(shared_keyboard)->game().record(), "5 1 2");
+  EXPECT_EQ(Cli("resume " + never_answered, "5\nquit\n").code, 0);
+  EXPECT_THAT(api_.Get(never_answered)->game().record(), StartsWith("5"));
+  EXPECT_EQ(Cli("resume " + joined, "resign\n").code, 0);
+  EXPECT_EQ(api_.Get(joined)->game().winner(), v1::MARK_X);
+  EXPECT_EQ(CountOf(Cli("list --json", "").output, "\n"), 3);
+
+  const std::string hosted = "f1ad9af3-970e-4708-b37f-7920a543c905";
+  Process host({Binary("tictactoe"), "resume", hosted, "--json", "--server=" + server_.address()},
+               {"XDG_STATE_HOME=" + folder_.path()});
+  const std::string code = host.ReadUntil("{\"joinCode\":\"" + hosted + ".").value();
+  EXPECT_EQ(api_.Join(hosted, code.substr(0, code.find('"'))).outcome, "OK");
+}
+
+TEST_F(Released, EachCommandsJsonKeepsItsFieldsAndTheirTypes) {
+  REQUIRE_TOOL("jq");
+  const std::string fields =
+      R"(jq -r 'path(..) as $p | ($p | map(strings) | join(".")) + "=" + (getpath($p) | type)')";
+  for (const std::string& line : FixtureLines("released/json.txt")) {
+    const Words parts = absl::StrSplit(line, ": ");
+    const Ran ran = Cli(parts[0] + " --json 2>/dev/null | " + fields, "quit\n");
+    const Words found = absl::StrSplit(ran.output, '\n');
+    for (const std::string& field : Words(absl::StrSplit(parts[1], ' '))) {
+      EXPECT_THAT(found, ::testing::Contains(field)) << parts[0];
+    }
+  }
+}
+
+TEST_F(Released, EveryMetricKeepsItsNameTypeAndLabels) {
+  const std::string metrics = server_.Http("/metrics");
+  for (const std::string& line : FixtureLines("released/metrics.txt")) {
+    EXPECT_TRUE(metrics.find("\n" + line + (line[0] == '#' ? "\n" : " ")) != std::string::npos)
+        << line;
+  }
+}
+
+TEST(ReleasedFlags, EachKeepsItsNameAndDefault) {
+  for (const std::string program : {"tictactoe", "tictactoe-engine", "tictactoe-server"}) {
+    const std::string help = Execute({Binary(program), "--help"}).output;
+    for (const std::string& flag : FixtureLines("released/" + program + ".flags")) {
+      EXPECT_THAT(help, HasSubstr("\n  " + flag + "\n")) << program;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tictactoe::testing

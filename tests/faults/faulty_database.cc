@@ -1,0 +1,90 @@
+#include "tests/faults/faulty_database.h"
+
+namespace tictactoe::testing {
+namespace {
+
+using namespace service;
+
+class FaultyDatabase final : public Database {
+ public:
+  FaultyDatabase(std::shared_ptr<Database> real, DatabaseFaults faults)
+      : real_(std::move(real)), faults_(std::move(faults)) {}
+
+  absl::StatusOr<std::vector<absl::StatusOr<GamePtr>>> Load(std::span<const GameId> ids) override {
+    return Read([&] { return real_->Load(ids); });
+  }
+  absl::StatusOr<std::vector<int>> Versions(std::span<const GameId> ids) override {
+    return Read([&] { return real_->Versions(ids); });
+  }
+  absl::StatusOr<GamePtr> FindRequest(const Verifier& owner,
+                                      const std::string& request_id) override {
+    return Read([&] { return real_->FindRequest(owner, request_id); });
+  }
+  absl::StatusOr<std::vector<bool>> Commit(std::span<const Change> changes) override {
+    return Write([&] { return CommitUnlessWithheld(changes); });
+  }
+  absl::StatusOr<std::vector<ListKey>> Scan(std::span<const std::string> indexes,
+                                            const ListKey& from, int limit) override {
+    return Read([&] { return real_->Scan(indexes, from, limit); });
+  }
+  absl::StatusOr<Claimed> Claim(DueKind kind, absl::Time now, absl::Time lease_end,
+                                int limit) override {
+    return Write([&] { return real_->Claim(kind, now, lease_end, limit); });
+  }
+  absl::StatusOr<Totals> Count() override {
+    return Read([&] { return real_->Count(); });
+  }
+  absl::StatusOr<std::vector<GamePtr>> Dump(const GameId& after, int limit) override {
+    return Read([&] { return real_->Dump(after, limit); });
+  }
+
+ private:
+  template <typename Operation>
+  std::invoke_result_t<Operation> Run(DatabaseFaults::Access access, const Operation& operation) {
+    RETURN_IF_ERROR(faults_.before(access));
+    auto result = operation();
+    RETURN_IF_ERROR(faults_.after(access));
+    return result;
+  }
+  template <typename Operation>
+  std::invoke_result_t<Operation> Read(const Operation& operation) {
+    return Run(DatabaseFaults::kRead, operation);
+  }
+  template <typename Operation>
+  std::invoke_result_t<Operation> Write(const Operation& operation) {
+    return Run(DatabaseFaults::kWrite, operation);
+  }
+
+  absl::StatusOr<std::vector<bool>> CommitUnlessWithheld(std::span<const Change> changes) {
+    std::vector<std::optional<bool>> verdicts;
+    std::vector<Change> passed;
+    for (const Change& change : changes) {
+      if (!verdicts.emplace_back(faults_.withhold(change))) passed.push_back(change);
+    }
+    ASSIGN_OR_RETURN(const std::vector<bool> made, real_->Commit(passed));
+    std::vector<bool> answers;
+    answers.reserve(verdicts.size());
+    for (size_t next = 0; const std::optional<bool>& verdict : verdicts) {
+      answers.push_back(verdict ? *verdict : made[next++]);
+    }
+    return answers;
+  }
+
+  const std::shared_ptr<Database> real_;
+  const DatabaseFaults faults_;
+};
+
+}  // namespace
+
+Backend WithFaults(const Backend& backend, const DatabaseFaults& faults) {
+  Backend faulty = backend;
+  const auto wrap = [&](std::shared_ptr<Database>& database) {
+    database = std::make_shared<FaultyDatabase>(database, faults);
+  };
+  for (std::shared_ptr<Database>& writer : faulty.writers) wrap(writer);
+  wrap(faulty.reader);
+  wrap(faulty.lister);
+  return faulty;
+}
+
+}  // namespace tictactoe::testing

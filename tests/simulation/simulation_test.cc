@@ -1,0 +1,78 @@
+// The real API, referee, store and scheduler, through thousands of seeded schedules of faults.
+//
+// TICTACTOE_SEED=N runs only schedule N, and TICTACTOE_SCHEDULES=N runs that many.
+#include <cstdlib>
+
+#include "gmock/gmock.h"
+#include "tests/robustness/checkers.h"
+#include "tests/simulation/crowd.h"
+
+namespace tictactoe::testing {
+namespace {
+
+struct Outcome {
+  std::vector<std::string> violations;
+  int faults = 0;
+  int answers = 0;
+  service::SteadyTime ended;
+
+  friend bool operator==(const Outcome&, const Outcome&) = default;
+};
+
+Outcome Simulate(uint64_t seed, const DatabaseFaults& sabotage = {}) {
+  World world(seed, sabotage);
+  Crowd crowd(world);
+  const bool ended = world.Run(crowd.Play());
+  Outcome outcome = {Check(crowd.history()), world.faults(), 0, world.now()};
+  if (!ended) outcome.violations.emplace_back("Play has stalled.");
+  for (const auto& [id, story] : crowd.history().games) {
+    outcome.answers += static_cast<int>(story.answers.size());
+  }
+  return outcome;
+}
+
+uint64_t Setting(const char* variable, uint64_t otherwise) {
+  const char* text = std::getenv(variable);
+  return text ? std::stoull(text) : otherwise;
+}
+
+TEST(Simulation, EveryScheduleKeepsEveryPromise) {
+  const uint64_t only = Setting("TICTACTOE_SEED", 0);
+  const uint64_t first = only != 0 ? only : 1;
+  const uint64_t count = only != 0 ? 1 : Setting("TICTACTOE_SCHEDULES", 3000);
+  uint64_t faults = 0;
+  uint64_t answers = 0;
+  for (uint64_t seed = first; seed < first + count; ++seed) {
+    const Outcome outcome = Simulate(seed);
+    ASSERT_THAT(outcome.violations, ::testing::IsEmpty()) << "Replay with TICTACTOE_SEED=" << seed;
+    faults += outcome.faults;
+    answers += outcome.answers;
+  }
+  std::cout << count << " schedules, " << answers << " answered calls, " << faults << " faults\n";
+  if (only == 0) {
+    EXPECT_GT(faults, 5 * count);
+    EXPECT_GT(answers, 10 * count);
+  }
+}
+
+TEST(Simulation, ASeedDecidesTheWholeRun) {
+  for (uint64_t seed = 1; seed <= 20; ++seed) {
+    EXPECT_EQ(Simulate(seed), Simulate(seed));
+    EXPECT_NE(Simulate(seed), Simulate(seed + 1));
+  }
+}
+
+TEST(Simulation, ADatabaseThatDropsAMoveIsCaughtAndTheFailureReplays) {
+  DatabaseFaults sabotage;
+  sabotage.withhold = [](const service::Change& change) -> std::optional<bool> {
+    if (!change.game().position().over() || change.game().settings().has_bot()) return std::nullopt;
+    return true;
+  };
+  const Outcome outcome = Simulate(2, sabotage);
+  EXPECT_THAT(outcome.violations,
+              ::testing::Contains(::testing::StartsWith("NoAnsweredMoveIsLost")));
+  EXPECT_EQ(Simulate(2, sabotage), outcome);
+}
+
+}  // namespace
+}  // namespace tictactoe::testing
