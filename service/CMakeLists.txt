@@ -8,7 +8,7 @@ find_library(PROMETHEUS_CORE_LIBRARY prometheus-cpp-core REQUIRED)
 
 # One library a folder, each linking only to what it may include. Only rpc knows gRPC.
 add_library(tictactoe_base STATIC base/loop.cc)
-target_link_libraries(tictactoe_base PUBLIC absl::statusor absl::time Threads::Threads)
+target_link_libraries(tictactoe_base PUBLIC absl::inlined_vector absl::statusor absl::time Threads::Threads)
 
 add_library(tictactoe_game STATIC game/decide.cc game/game.cc game/game_id.cc game/refusal.cc game/settings.cc)
 target_link_libraries(tictactoe_game PUBLIC tictactoe_base tictactoe::engine absl::cord absl::flat_hash_map absl::str_format)

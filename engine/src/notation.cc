@@ -24,13 +24,14 @@ std::string List(Squares squares) {
 std::string WriteMove(Move move) { return std::to_string(move.board * 10 + move.cell); }
 
 std::string WriteRecord(std::span<const Move> moves) {
-  std::string record;
-  record.reserve(3 * moves.size());
+  std::string record(3 * moves.size(), ' ');
+  char* next = record.data();
   for (const Move move : moves) {
-    if (!record.empty()) record += ' ';
-    if (move.board != 0) record += static_cast<char>('0' + move.board);
-    record += static_cast<char>('0' + move.cell);
+    if (next != record.data()) ++next;  // Past a space.
+    if (move.board != 0) *next++ = static_cast<char>('0' + move.board);
+    *next++ = static_cast<char>('0' + move.cell);
   }
+  record.resize(next - record.data());
   return record;
 }
 

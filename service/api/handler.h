@@ -32,10 +32,9 @@ inline absl::Status ReadRequest(Exchange& exchange, google::protobuf::Message& r
 template <typename Service, typename Request, typename Response>
 Task<absl::Status> Run(Service* service, RpcFunction<Service, Request, Response> function,
                        const Call& call, Exchange& exchange) {
-  // A game's many small messages come from a few blocks.
-  google::protobuf::ArenaOptions options;
-  options.start_block_size = 4096;
-  google::protobuf::Arena arena(options);
+  // A game's many small messages come from this frame, and cost no allocation of their own.
+  std::array<uint64_t, 384> block;  // Not chars, since g++ ignores alignas in a coroutine.
+  google::protobuf::Arena arena(reinterpret_cast<char*>(block.data()), sizeof(block));
   Request& request = *Request::default_instance().New(&arena);
   Response& response = *Response::default_instance().New(&arena);
   CO_RETURN_IF_ERROR(ReadRequest(exchange, request));

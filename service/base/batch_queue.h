@@ -1,12 +1,13 @@
 // A queue of coroutines that wait for something which serves many at once, such as a connection.
 #pragma once
 
+#include <algorithm>
+#include <deque>
 #include <functional>
-#include <list>
 #include <optional>
 #include <span>
-#include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "service/base/call.h"
 #include "service/base/loop.h"
 #include "service/base/status.h"
@@ -49,8 +50,9 @@ class BatchQueue {
 
     const Call& call;
     Rendezvous served;
-    std::optional<typename std::list<Waiter*>::iterator> place;  // Guarded by the queue's mutex.
   };
+
+  using Waiters = absl::InlinedVector<Waiter*, 8>;
 
   struct Withdrawer {
     void operator()() const { queue->Withdraw(*waiter); }
@@ -61,47 +63,46 @@ class BatchQueue {
   // Returns whether the queue was idle, and so has to be started.
   bool Enqueue(Waiter& waiter) {
     const MutexLock lock(mutex_);
-    waiter.place = waiting_.insert(waiting_.end(), &waiter);
+    waiting_.push_back(&waiter);
     return !std::exchange(busy_, true);
   }
 
   void Withdraw(Waiter& waiter) {
     {
       const MutexLock lock(mutex_);
-      if (!waiter.place) return;
-      waiting_.erase(*waiter.place);
+      const auto place = std::ranges::find(waiting_, &waiter);
+      if (place == waiting_.end()) return;
+      waiting_.erase(place);
     }
     waiter.result = waiter.call.CheckWanted(clock_);
     waiter.served.Finish();
   }
 
   // Moves up to `most` waiters from the queue to `taken`.
-  void Take(size_t most, std::vector<Waiter*>& taken) {
+  void Take(size_t most, Waiters& taken) {
     const MutexLock lock(mutex_);
     for (size_t i = 0; i < most && !waiting_.empty(); ++i) {
       taken.push_back(waiting_.front());
-      taken.back()->place.reset();
       waiting_.pop_front();
     }
   }
 
   // Moves the waiters with no result back to the queue, and returns whether it has work left.
-  bool PutBackUnserved(std::vector<Waiter*>& taken) {
+  bool PutBackUnserved(Waiters& taken) {
+    const auto unserved = [](const Waiter* waiter) { return !waiter->result; };
     const MutexLock lock(mutex_);
-    const auto front = waiting_.begin();
-    for (Waiter* waiter : taken) {
-      if (!waiter->result) waiter->place = waiting_.insert(front, waiter);
+    for (auto waiter = taken.rbegin(); waiter != taken.rend(); ++waiter) {
+      if (unserved(*waiter)) waiting_.push_front(*waiter);
     }
-    std::erase_if(taken, [](const Waiter* waiter) { return !waiter->result; });
+    taken.erase(std::remove_if(taken.begin(), taken.end(), unserved), taken.end());
     busy_ = !waiting_.empty();
     return busy_;
   }
 
   void ServeBatch() {
-    std::vector<Waiter*> taken;
+    Waiters taken;
     Take(max_batch_, taken);
-    std::vector<Request*> batch;
-    batch.reserve(taken.size());
+    absl::InlinedVector<Request*, 8> batch;
     for (Waiter* waiter : taken) {
       if (absl::Status gone = waiter->call.CheckWanted(clock_); !gone.ok()) {
         waiter->result = std::move(gone);
@@ -127,7 +128,7 @@ class BatchQueue {
   const size_t max_batch_;
   const Server server_;
   Mutex mutex_;
-  std::list<Waiter*> waiting_ ABSL_GUARDED_BY(mutex_);
+  std::deque<Waiter*> waiting_ ABSL_GUARDED_BY(mutex_);
   bool busy_ ABSL_GUARDED_BY(mutex_) = false;  // Whether a batch is posted or being served.
 };
 

@@ -9,9 +9,7 @@ namespace tictactoe::service {
 namespace {
 
 Decision Append(const Game& game, const Event& event, const Guest& guest = {}) {
-  Decision decision = {absl::OkStatus(), game};
-  decision.next->Apply(event, guest);
-  return decision;
+  return {absl::OkStatus(), game.After(event, guest)};
 }
 
 absl::Status NotASeatToken() {

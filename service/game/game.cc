@@ -11,6 +11,24 @@ Game::Game(std::shared_ptr<const Setup> setup, absl::Time created)
   StartIfSeated(created);
 }
 
+Game::Game(const Game& game, size_t room_for_events)
+    : setup_(game.setup_),
+      guests_(game.guests_),
+      retention_(game.retention_),
+      position_(game.position_),
+      clocks_(game.clocks_),
+      state_(game.state_),
+      ending_(game.ending_) {
+  events_.reserve(room_for_events);
+  events_ = game.events_;
+}
+
+Game Game::After(const Event& event, const Guest& guest) const {
+  Game next(*this, events_.size() + 1);
+  next.Apply(event, guest);
+  return next;
+}
+
 bool Game::Allows(const Event& event) const {
   if (event.time < update_time()) return false;
   if (event.kind == Event::kJoined) return IsOpen(event.mark);

@@ -66,6 +66,8 @@ class Game {
   bool Allows(const Event& event) const;
   // `event` must be allowed. `guest` is for a join.
   void Apply(const Event& event, const Guest& guest = {});
+  // A copy with `event` applied.
+  Game After(const Event& event, const Guest& guest = {}) const;
   // As it was at `version`, from 1 to the current.
   Game At(int version) const;
 
@@ -104,6 +106,8 @@ class Game {
   void set_retention(absl::Duration retention) { retention_ = retention; }
 
  private:
+  Game(const Game& game, size_t room_for_events);
+
   void StartIfSeated(absl::Time now);
   void End(const Ending& ending);
 

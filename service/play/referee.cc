@@ -5,8 +5,8 @@ namespace tictactoe::service {
 Task<absl::StatusOr<GamePtr>> Referee::Run(const Call& call, const GameId& id,
                                            const Command& command) {
   const Arrivals::Entry entry(arrivals_, id, call.arrival);
-  for (Attempts attempts;;) {
-    CO_RETURN_IF_ERROR(co_await AwaitAttempt(call, attempts));
+  for (Attempts attempts;; ++attempts.failed) {
+    if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
     CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
     Decision decision = Decide(*game, command, call.arrival);
     if (!decision.next) co_return decision.Answer(game);
@@ -31,12 +31,8 @@ void Referee::Announce(const Change& change) {
   for (const Listener& listener : listeners_) listener(change);
 }
 
-// A conflict or two is another's progress. More is a row that someone has locked.
-Task<absl::Status> Referee::AwaitAttempt(const Call& call, Attempts& attempts) {
-  constexpr int kPromptAttempts = 3;
+Task<absl::Status> Referee::Pause(const Call& call, Attempts& attempts) {
   constexpr absl::Duration kLongestWait = absl::Seconds(30);  // For a call with no deadline.
-  if (++attempts.count <= kPromptAttempts) co_return absl::OkStatus();
-
   const Clock& clock = loop_.clock();
   if (attempts.give_up == kNever) {
     attempts.give_up = std::min(call.AnswerBy(clock), clock.After(kLongestWait));
@@ -46,7 +42,7 @@ Task<absl::Status> Referee::AwaitAttempt(const Call& call, Attempts& attempts) {
                      "This game is locked in the store, and nothing was changed. Repeat the call.");
   }
   const absl::Duration pause =
-      absl::Milliseconds(1 << std::min(attempts.count - kPromptAttempts, 6));
+      absl::Milliseconds(1 << std::min(attempts.failed - kPromptAttempts, 6));
   Alarm alarm(loop_);
   co_await alarm.Wait(std::min(clock.After(pause), attempts.give_up), call.stop);
   co_return call.CheckWanted(clock);
@@ -57,8 +53,8 @@ Task<absl::StatusOr<GamePtr>> Referee::Create(const Call& call, const Settings& 
   const auto find_first = [&](Database& database) {
     return database.FindRequest(owner.key(), request_id);
   };
-  for (Attempts attempts;;) {
-    CO_RETURN_IF_ERROR(co_await AwaitAttempt(call, attempts));
+  for (Attempts attempts;; ++attempts.failed) {
+    if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
     const Change change = {nullptr, NewGame(call, settings, owner, request_id)};
     const absl::StatusOr<bool> made = co_await store_.committer.Commit(call, change);
     if (made.value_or(false)) {
@@ -93,8 +89,8 @@ GamePtr Referee::NewGame(const Call& call, const Settings& settings, const Owner
 }
 
 Task<absl::Status> Referee::Delete(const Call& call, const GameId& id, const Verifier& owner) {
-  for (Attempts attempts;;) {
-    CO_RETURN_IF_ERROR(co_await AwaitAttempt(call, attempts));
+  for (Attempts attempts;; ++attempts.failed) {
+    if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
     CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
     if (game->setup().owner != owner) {
       co_return Refuse(Reason::kBadToken,

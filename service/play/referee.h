@@ -47,13 +47,16 @@ class Referee {
   Task<GamePtr> AwaitBot(const Call& call, GamePtr game, SteadyTime limit);
 
  private:
+  // A conflict or two is another's progress. More is a row that someone has locked.
+  static constexpr int kPromptAttempts = 3;
+
   struct Attempts {
-    int count = 0;
+    int failed = 0;
     SteadyTime give_up = kNever;
   };
 
-  // Ends when a write may be tried, or tried again. Fails once the caller is about to give up.
-  Task<absl::Status> AwaitAttempt(const Call& call, Attempts& attempts);
+  // Waits, longer each time, before another attempt. Fails once the caller is about to give up.
+  Task<absl::Status> Pause(const Call& call, Attempts& attempts);
   GamePtr NewGame(const Call& call, const Settings& settings, const Owner& owner,
                   const std::string& request_id) const;
   // Tells the watchers and the listeners of a change that is durable.

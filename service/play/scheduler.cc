@@ -32,15 +32,15 @@ void Scheduler::Start() {
 
 void Scheduler::Notice(const GamePtr& game) {
   bots_.Prompt(game);
-  WakeBy(play_alarm_, game->turn_deadline());
-  WakeBy(expiry_alarm_, game->expire_time());
+  WakeBy(play_alarm_, *game, game->turn_deadline());
+  WakeBy(expiry_alarm_, *game, game->expire_time());
 }
 
-void Scheduler::WakeBy(Alarm& alarm, absl::Time due) {
-  const Clock& clock = background_.clock();
-  const absl::Duration wait = due - clock.Now();
+void Scheduler::WakeBy(Alarm& alarm, const Game& game, absl::Time due) {
   // A poll comes before anything later, and finds it in the store.
-  if (wait <= poll_interval_) alarm.RingBy(clock.After(wait));
+  if (due > game.update_time() + 2 * poll_interval_) return;
+  const Clock& clock = background_.clock();
+  alarm.RingBy(clock.After(due - clock.Now()));
 }
 
 Task<> Scheduler::Serve(DueKind kind, Alarm& alarm) {

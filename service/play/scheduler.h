@@ -28,7 +28,7 @@ class Scheduler {
 
  private:
   Task<> Serve(DueKind kind, Alarm& alarm);
-  void WakeBy(Alarm& alarm, absl::Time due);
+  void WakeBy(Alarm& alarm, const Game& game, absl::Time due);
 
   void StartPlay(const Claimed& claimed, absl::Time now);
   Task<> TimeOut(GamePtr game);

@@ -117,6 +117,8 @@ void ConfigureTransport(const TransportOptions& options, grpc::ServerBuilder& bu
   builder.AddListeningPort(options.listen, Credentials(options), &port);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // Or two servers would share a port.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  // No reply is compressed, and the filter that would do it costs every call time and memory.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_COMPRESSION, 0);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   // gRPC allocates for every call that arrives, before we can refuse it and whatever the quota.
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, options.max_calls_per_connection);

@@ -34,17 +34,16 @@ absl::Status Committer::CommitBatch(Connection& connection, Queue::Batch batch) 
   RETURN_IF_ERROR(RefuseNewGamesPastLimits(connection, batch));
 
   // One change a game, in order of id. A second stays queued, to be judged after the first.
-  std::vector<Queue::Request*> requests;
-  requests.reserve(batch.size());
+  absl::InlinedVector<Queue::Request*, 8> requests;
   for (Queue::Request* request : batch) {
     if (!request->result) requests.push_back(request);
   }
   if (requests.empty()) return absl::OkStatus();
   const auto id_of = [](const Queue::Request* request) { return request->input.id(); };
-  std::ranges::stable_sort(requests, {}, id_of);
+  if (requests.size() > 1) std::ranges::stable_sort(requests, {}, id_of);
   requests.erase(std::ranges::unique(requests, {}, id_of).begin(), requests.end());
 
-  std::vector<Change> changes;
+  absl::InlinedVector<Change, 1> changes;
   changes.reserve(requests.size());
   for (const Queue::Request* request : requests) {
     changes.push_back(request->input);

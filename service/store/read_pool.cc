@@ -34,8 +34,7 @@ Task<absl::StatusOr<Page>> ReadPool::List(const Call& call, const ListQuery& que
 }
 
 absl::Status ReadPool::LoadBatch(Loads::Batch batch) {
-  std::vector<GameId> ids;
-  ids.reserve(batch.size());
+  absl::InlinedVector<GameId, 8> ids;
   for (const Loads::Request* load : batch) ids.push_back(load->input);
   auto games = reader_.database().Load(ids);
   if (!games.ok()) return reader_.Report(games.status());
