@@ -13,6 +13,7 @@ if(NOT TICTACTOE_BUILD_SERVICE)
   return()
 endif()
 
+include(deploy/find_packages.cmake)
 include(proto/find_grpc.cmake)
 include_directories(${PROJECT_SOURCE_DIR})
 add_subdirectory(proto)

@@ -1,10 +1,3 @@
-find_path(TICTACTOE_GOOGLEAPIS_DIR google/rpc/error_details.proto REQUIRED
-  PATHS /usr/share/gocode/src/github.com/gogo/googleapis
-  DOC "The folder that holds google/rpc/error_details.proto")
-find_path(TICTACTOE_GRPC_PROTO_DIR grpc/health/v1/health.proto REQUIRED
-  PATHS /usr/share/grpc-proto
-  DOC "The folder that holds grpc/health/v1/health.proto")
-
 # Adds to `target` the messages of the MESSAGES files and the gRPC stubs of the STUBS files. Both are
 # relative to ROOT.
 function(tictactoe_generate target)
@@ -43,9 +36,13 @@ tictactoe_generate(tictactoe_proto ROOT ${CMAKE_CURRENT_SOURCE_DIR} STUBS ${serv
 target_link_libraries(tictactoe_proto PUBLIC tictactoe_messages gRPC::grpc++)
 set_target_properties(tictactoe_proto PROPERTIES EXPORT_NAME proto)
 
-# Only reflection uses this, by name, so an archive would drop it.
-add_library(tictactoe_health_proto OBJECT)
-tictactoe_generate(tictactoe_health_proto ROOT ${TICTACTOE_GRPC_PROTO_DIR} MESSAGES grpc/health/v1/health.proto)
+# What the server and the clients both need around gRPC. It is private to them, and only headers.
+add_library(tictactoe_glue INTERFACE)
+target_link_libraries(tictactoe_glue INTERFACE OpenSSL::SSL)
+if(TARGET absl::log_sink_registry AND gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
+  target_compile_definitions(tictactoe_glue INTERFACE TICTACTOE_LIBRARIES_USE_ABSEIL_LOG)
+  target_link_libraries(tictactoe_glue INTERFACE absl::log_globals absl::log_initialize absl::log_sink_registry)
+endif()
 
 install(TARGETS tictactoe_messages tictactoe_proto EXPORT client-targets)
 install(DIRECTORY tictactoe ${PROJECT_BINARY_DIR}/generated/tictactoe TYPE INCLUDE

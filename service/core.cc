@@ -7,9 +7,10 @@ Core::Core(Loops& loops, Store& store, Metrics& metrics, const CoreOptions& opti
       background(loops.Add()),
       hub(loops.Add(), options.max_watchers),
       pool(loops, options.search),
+      heartbeat(background, store, options.poll_interval),
       referee(background.loop(), store, hub, options.referee),
       bots(background, pool, referee),
-      scheduler(background, store, referee, bots, options.poll_interval),
+      scheduler(background, store, referee, bots, heartbeat, options.poll_interval),
       poller(background, store, hub, options.poll_interval),
       api({loops.clock(), store, hub, referee, pool, metrics}, options.api) {
   referee.AddListener([this](const Change& change) {
@@ -17,7 +18,8 @@ Core::Core(Loops& loops, Store& store, Metrics& metrics, const CoreOptions& opti
   });
 }
 
-void Core::Start() {
+Task<> Core::Start() {
+  co_await heartbeat.Start();
   scheduler.Start();
   poller.Start();
 }
@@ -32,7 +34,7 @@ Gauges Core::ReadGauges() const {
   return {.games = poller.totals().games,
           .bot_games = poller.totals().bot_games,
           .watchers = hub.watchers(),
-          .store_up = poller.store_is_up(),
+          .store_up = StoreIsUp(),
           .store_queue_depth = store.queued(),
           .bot_queue_depth = pool.queued_bots(),
           .analysis_queue_depth = pool.analyses(),

@@ -23,13 +23,17 @@ struct Core {
   // Adds the loops that it needs, and starts nothing.
   Core(Loops& loops, Store& store, Metrics& metrics, const CoreOptions& options);
 
-  // Begins the server's own work.
-  void Start();
+  // Begins the server's own work. Ends once it is known whether the store can be written.
+  Task<> Start();
   // Stops the server's own work, and ends watches and analyses. Commands still run.
   void WindDown();
   // Ends when the server's own work has.
   Task<> Join() { return background.Join(); }
 
+  // Whether the store can be both read and written.
+  bool StoreIsUp() const { return poller.store_is_readable() && heartbeat.writes_work(); }
+  // Whether callers are as well served here as on any replica.
+  bool DeservesTraffic() const { return poller.store_is_readable() && !heartbeat.fails_alone(); }
   Gauges ReadGauges() const;
 
   // Each part uses only those above it.
@@ -37,6 +41,7 @@ struct Core {
   Background background;
   Hub hub;
   SearchPool pool;
+  Heartbeat heartbeat;
   Referee referee;
   Bots bots;
   Scheduler scheduler;

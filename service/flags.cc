@@ -33,7 +33,7 @@ ABSL_FLAG(std::string, store, "",
 ABSL_FLAG(int, store_connections, 2,
           "PostgreSQL connections for moves. A replica opens three more for other work.");
 ABSL_FLAG(std::string, metrics_listen, "",
-          "IP:PORT for /metrics, /livez and /readyz. Off if empty.");
+          "IP:PORT for /metrics, /livez, /readyz and /trafficz. Off if empty.");
 ABSL_FLAG(std::string, tls_cert, "",
           "A PEM certificate chain. Turns TLS on. Reread when it changes.");
 ABSL_FLAG(std::string, tls_key, "", "The PEM key of --tls_cert.");
@@ -53,8 +53,13 @@ ABSL_FLAG(absl::Duration, drain_delay, absl::ZeroDuration(),
 ABSL_FLAG(absl::Duration, max_connection_age, kTransport.max_connection_age,
           "When to send a client's new calls to a new connection, so that it finds new replicas. 0 "
           "is never.");
+ABSL_FLAG(absl::Duration, max_connection_idle, kTransport.max_connection_idle,
+          "When to close a connection that has no call open.");
+ABSL_FLAG(int64_t, max_connections, kTransport.max_connections,
+          "The most open connections. It is kept below the limit on open files.");
 ABSL_FLAG(int64_t, max_games, kLimits.max_games, "The most games to store.");
-ABSL_FLAG(int64_t, max_bot_games, kLimits.max_bot_games, "The most unfinished games with a bot.");
+ABSL_FLAG(int64_t, max_bot_games, kLimits.max_bot_games,
+          "The most unfinished games with a bot that have had an event within the hour.");
 ABSL_FLAG(int64_t, max_queued_writes, kLimits.max_queued,
           "The most writes and reads that may wait for the store.");
 ABSL_FLAG(int64_t, max_watchers, kCore.max_watchers, "The most open watches.");
@@ -75,9 +80,10 @@ namespace {
 constexpr Program kProgram = {"tictactoe-server",
                               R"(A gRPC server for classic and Ultimate tic-tac-toe.
 
-  tictactoe-server               serve until SIGTERM
+  tictactoe-server               serve until SIGTERM; SIGHUP rereads TLS and keys
   tictactoe-server backup FILE   copy the SQLite --store, even while it is served
   tictactoe-server copy STORE    copy every game from --store, not in use, to STORE
+  tictactoe-server check         read every game, and name the damaged ones
 
 Examples:
   tictactoe-server --store=sqlite:games.db
@@ -104,19 +110,21 @@ struct RangeChecker {
   absl::Status status;
 };
 
+}  // namespace
+
 absl::StatusOr<ApiKeys> ReadKeys(const std::string& path) {
   constexpr size_t kMaxBytes = 1 << 20;
+  const auto unusable = [&](absl::string_view cause) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot use --api_key_file=", path, ": ", cause));
+  };
   const std::optional<std::string> text = ReadFile(path, kMaxBytes);
-  absl::StatusOr<ApiKeys> keys = !text ? absl::NotFoundError(std::strerror(errno))
-                                 : text->size() > kMaxBytes
-                                     ? absl::InvalidArgumentError("it is over 1 MiB")
-                                     : ApiKeys::Parse(*text);
-  if (keys.ok()) return keys;
-  return absl::InvalidArgumentError(
-      absl::StrCat("cannot use --api_key_file=", path, ": ", keys.status().message()));
+  if (!text) return unusable(std::strerror(errno));
+  if (text->size() > kMaxBytes) return unusable("it is over 1 MiB");
+  absl::StatusOr<ApiKeys> keys = ApiKeys::Parse(*text);
+  if (!keys.ok()) return unusable(keys.status().message());
+  return keys;
 }
-
-}  // namespace
 
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   Flags flags = {.words = ReadCommandLine(kProgram, argc, argv),
@@ -139,15 +147,20 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   flags.core.poll_interval = within(FLAGS_poll_interval, absl::Milliseconds(1), absl::Hours(1));
   flags.core.api.heartbeat_interval =
       within(FLAGS_heartbeat_interval, absl::Milliseconds(1), absl::Hours(24));
-  flags.transport = {absl::GetFlag(FLAGS_listen),
-                     absl::GetFlag(FLAGS_tls_cert),
-                     absl::GetFlag(FLAGS_tls_key),
-                     absl::GetFlag(FLAGS_tls_client_ca),
-                     within(FLAGS_memory_quota_mib, 8, kMany),
-                     within(FLAGS_max_connection_age, none, absl::Hours(24 * 20)),
-                     within(FLAGS_max_calls_per_connection, 1, 1'000'000'000)};
+  flags.transport = {
+      .listen = absl::GetFlag(FLAGS_listen),
+      .tls_cert = absl::GetFlag(FLAGS_tls_cert),
+      .tls_key = absl::GetFlag(FLAGS_tls_key),
+      .tls_client_ca = absl::GetFlag(FLAGS_tls_client_ca),
+      .memory_quota_mib = within(FLAGS_memory_quota_mib, 8, kMany),
+      .max_connection_age = within(FLAGS_max_connection_age, none, absl::Hours(24 * 20)),
+      .max_connection_idle =
+          within(FLAGS_max_connection_idle, absl::Milliseconds(100), absl::Hours(24 * 20)),
+      .max_calls_per_connection = within(FLAGS_max_calls_per_connection, 1, 1'000'000'000),
+      .max_connections = within(FLAGS_max_connections, 1, kMany)};
   RETURN_IF_ERROR(within.status);
   if (const std::optional<std::string> path = absl::GetFlag(FLAGS_api_key_file).path) {
+    flags.api_key_file = *path;
     ASSIGN_OR_RETURN(flags.core.api.keys, ReadKeys(*path));
   }
   return flags;

@@ -14,6 +14,7 @@ struct Flags {
   std::string store;
   int store_connections;
   std::string metrics_listen;
+  std::string api_key_file;
   absl::Duration drain_delay;
   StoreLimits limits;
   CoreOptions core;
@@ -22,5 +23,7 @@ struct Flags {
 
 // Reads the arguments, the environment and the key file, and sets up the log.
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv);
+
+absl::StatusOr<ApiKeys> ReadKeys(const std::string& path);
 
 }  // namespace tictactoe::service

@@ -10,6 +10,7 @@
 #include "service/maintenance.h"
 #include "service/ops/log.h"
 #include "service/ops/probes.h"
+#include "service/ops/sockets.h"
 #include "service/rpc/server.h"
 #include "service/store/backends/postgres_hints.h"
 
@@ -21,11 +22,20 @@ std::string WithPort(const std::string& address, int port) {
 }
 
 // A store that is down fails every call alike, and one line a second says as much.
-void LogStoreFailure(const absl::Status& cause) {
-  static std::atomic<int64_t> last_second = 0;
+void ReportStoreFailure(Metrics& metrics, const absl::Status& cause) {
+  static std::array<std::atomic<int64_t>, 2> last_seconds = {};
+  const bool damage = absl::IsDataLoss(cause);
+  if (damage) metrics.RecordDamage();
   const int64_t second = absl::ToUnixSeconds(absl::Now());
-  if (last_second.exchange(second) == second) return;
-  Log(Level::kError, "the store failed", {{"cause", std::string(cause.message())}});
+  if (last_seconds[damage ? 1 : 0].exchange(second) == second) return;
+  Log(Level::kError, damage ? "the store is damaged" : "the store failed",
+      {{"cause", std::string(cause.message())}});
+}
+
+void WarnOfPooler() {
+  Log(Level::kWarning,
+      "notifications do not pass the connection pooler, so watchers hear of other replicas' "
+      "moves only within --poll_interval");
 }
 
 void WarnOfOpenDoors(const Flags& flags) {
@@ -44,6 +54,7 @@ sigset_t BlockSignals() {
   sigemptyset(&signals);
   sigaddset(&signals, SIGTERM);
   sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
 }
@@ -56,50 +67,67 @@ void RaiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-// Opens the ports, and returns when a signal has come and every call has ended.
-absl::Status ServeCalls(const Flags& flags, Core& core, Metrics& metrics, const sigset_t& signals) {
-  std::atomic<bool> ready = false;
+// A bad new file leaves the keys as they were.
+void RereadKeys(const Flags& flags, Api& api) {
+  if (flags.api_key_file.empty()) return;
+  absl::StatusOr<ApiKeys> keys = ReadKeys(flags.api_key_file);
+  if (!keys.ok()) {
+    Log(Level::kError, "keeping the old keys", {{"cause", std::string(keys.status().message())}});
+    return;
+  }
+  api.keys().Replace(*std::move(keys));
+  Log(Level::kInfo, "reread the keys");
+}
+
+// Opens the doors, and returns when a signal has come and every call has ended.
+absl::Status ServeCalls(const Flags& flags, Server& server, Core& core, Metrics& metrics,
+                        const sigset_t& signals) {
+  std::atomic<bool> draining = false;
   std::unique_ptr<Probes> probes;
   if (!flags.metrics_listen.empty()) {
-    const Probes::Sources sources = {.metrics = [&] { return metrics.Scrape(core.ReadGauges()); },
-                                     .ready = [&] { return ready.load(); }};
+    const Probes::Sources sources = {
+        .metrics = [&] { return metrics.Scrape(core.ReadGauges()); },
+        .ready = [&] { return !draining && core.StoreIsUp(); },
+        .deserves_traffic = [&] { return !draining && core.DeservesTraffic(); }};
     ASSIGN_OR_RETURN(probes, Probes::Start(flags.metrics_listen, sources));
   }
-  ASSIGN_OR_RETURN(std::unique_ptr<Server> server,
-                   Server::Start(core.api, core.background.clock(), flags.transport));
-  ready = true;
+  RETURN_IF_ERROR(server.Start(core.api, core.background.clock(), metrics));
+  server.SetServing(core.StoreIsUp());
   WarnOfOpenDoors(flags);
   if (probes) Log(Level::kInfo, "metrics on " + WithPort(flags.metrics_listen, probes->port()));
-  Log(Level::kInfo, "listening on " + WithPort(flags.transport.listen, server->port()));
+  Log(Level::kInfo, "listening on " + WithPort(flags.transport.listen, server.port()));
 
-  const auto set_ready = [&](bool now) {
-    if (ready.exchange(now) != now) server->SetServing(now);
-  };
   constexpr timespec kGlance = {.tv_sec = 0, .tv_nsec = 100'000'000};
-  while (sigtimedwait(&signals, nullptr, &kGlance) < 0) set_ready(core.poller.store_is_up());
+  for (int signal = 0; signal != SIGTERM && signal != SIGINT;) {
+    signal = sigtimedwait(&signals, nullptr, &kGlance);
+    if (signal == SIGHUP) RereadKeys(flags, core.api);
+    server.RereadTlsFiles();
+    server.SetServing(core.StoreIsUp());
+  }
 
   Log(Level::kInfo, "shutting down");
-  set_ready(false);
+  draining = true;
+  server.SetServing(false);
   absl::SleepFor(flags.drain_delay);
   core.WindDown();  // First, because the server waits for every open stream.
-  server.reset();
+  server.Stop();
   return absl::OkStatus();
 }
 
 absl::Status Serve(const Flags& flags, const StoreAddress& address) {
   const sigset_t signals = BlockSignals();
   RaiseFileLimit();
-  RETURN_IF_ERROR(CheckTransport(flags.transport));
+  ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Prepare(flags.transport));
   ASSIGN_OR_RETURN(const Backend backend, address.Open(flags.store_connections));
 
   // 1. Build. Nothing runs yet.
   const Clock clock;
   Loops loops(clock);
   Metrics metrics;
-  StoreContext context = {
-      .clock = clock,
-      .new_executor = [&]() -> Executor& { return loops.Add(); },
-      .observer = {std::bind_front(&Metrics::RecordCommit, &metrics), LogStoreFailure}};
+  StoreContext context = {.clock = clock,
+                          .new_executor = [&]() -> Executor& { return loops.Add(); },
+                          .observer = {std::bind_front(&Metrics::RecordCommit, &metrics),
+                                       std::bind_front(ReportStoreFailure, std::ref(metrics))}};
   std::deque<InlineExecutor> inline_executors;
   if (address.kind == StoreAddress::kMemory) {
     context.new_executor = [&]() -> Executor& {
@@ -112,7 +140,8 @@ absl::Status Serve(const Flags& flags, const StoreAddress& address) {
   Core core(loops, store, metrics, flags.core);
   std::optional<PostgresHints> hints;
   if (address.kind == StoreAddress::kPostgres) {
-    hints.emplace(address.location, std::bind_front(&ChangePoller::Hint, &core.poller));
+    hints.emplace(address.location, std::bind_front(&ChangePoller::Hint, &core.poller),
+                  WarnOfPooler);
     core.referee.AddListener([&](const Change& change) {
       // Nobody can be watching a game that has only just been made.
       if (change.before) hints->Send(change.id());
@@ -121,9 +150,9 @@ absl::Status Serve(const Flags& flags, const StoreAddress& address) {
 
   // 2. Start, from the bottom up.
   loops.Start();
-  core.Start();
+  Launch(core.Start()).get();
   if (hints) hints->Start();
-  absl::Status served = ServeCalls(flags, core, metrics, signals);
+  absl::Status served = ServeCalls(flags, *server, core, metrics, signals);
 
   // 3. Stop, from the top down.
   core.WindDown();
@@ -154,7 +183,9 @@ absl::Status Run(int argc, char** argv) {
   if (words.empty()) return Serve(flags, store);
   if (words.size() == 2 && words[0] == "backup") return BackUp(store, words[1]);
   if (words.size() == 2 && words[0] == "copy") return Copy(store, words[1]);
-  return absl::InvalidArgumentError("expected only flags, backup FILE or copy STORE; see --help");
+  if (words.size() == 1 && words[0] == "check") return Check(store);
+  return absl::InvalidArgumentError(
+      "expected only flags, backup FILE, copy STORE or check; see --help");
 }
 
 }  // namespace

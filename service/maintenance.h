@@ -8,6 +8,8 @@
 namespace tictactoe::service {
 
 absl::Status BackUp(const StoreAddress& store, const std::string& file);
+// These two go on past a game that they cannot read, name it, and fail at the end.
 absl::Status Copy(const StoreAddress& source, const std::string& destination);
+absl::Status Check(const StoreAddress& store);
 
 }  // namespace tictactoe::service

@@ -1,4 +1,3 @@
-find_package(GTest CONFIG REQUIRED)
 option(TICTACTOE_BUILD_FUZZERS "Build the libFuzzer targets; needs Clang and a sanitizer" OFF)
 
 add_subdirectory(bench)
@@ -16,7 +15,6 @@ target_link_libraries(test_server PUBLIC test_support tictactoe_proto absl::stat
 add_library(test_faulty_database STATIC faults/faulty_database.cc)
 target_link_libraries(test_faulty_database PUBLIC tictactoe_store)
 
-find_package(SQLite3 REQUIRED)
 add_library(test_faulty_disk STATIC faults/faulty_disk.cc)
 target_link_libraries(test_faulty_disk PRIVATE SQLite::SQLite3)
 add_library(faulty_disk MODULE faults/preload.cc)
@@ -25,9 +23,10 @@ set_target_properties(faulty_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RU
 
 add_library(test_checkers STATIC robustness/checkers.cc)
 
-add_executable(tictactoe-robustness robustness/cutter.cc robustness/main.cc robustness/users.cc)
-target_link_libraries(tictactoe-robustness PRIVATE test_checkers test_server tictactoe::client tictactoe_command_line)
-add_test(NAME robustness COMMAND tictactoe-robustness --moves=1000 --faults=5)
+add_executable(tictactoe-robustness robustness/clusters.cc robustness/cutter.cc robustness/main.cc robustness/users.cc)
+target_link_libraries(tictactoe-robustness PRIVATE test_checkers test_faulty_disk test_server tictactoe::client tictactoe_command_line)
+add_test(NAME robustness COMMAND tictactoe-robustness --moves=1000 --faults=9)
+add_test(NAME robustness_on_sqlite COMMAND tictactoe-robustness --moves=1000 --faults=7 --sqlite)
 add_test(NAME rolling_restart COMMAND tictactoe-robustness --moves=500 --faults=3 --rolling)
 
 # All that ctest needs, without the benchmarks.
@@ -53,19 +52,21 @@ tictactoe_test(engine_tests SHARDS 2
 target_compile_options(engine_tests PRIVATE -O1)
 tictactoe_test(core_tests SHARDS 1
   SOURCES robustness/checkers_test.cc service/base_test.cc service/core_test.cc service/decide_test.cc
-          service/store_test.cc
+          service/faults_test.cc          service/store_test.cc
   LIBRARIES test_checkers test_faulty_database test_faulty_disk tictactoe_backends tictactoe_core)
 tictactoe_test(simulation_tests SHARDS 1
   SOURCES simulation/crowd.cc simulation/simulation_test.cc simulation/world.cc
   LIBRARIES test_checkers test_faulty_database tictactoe_backends tictactoe_core)
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON)
-tictactoe_test(end_to_end_tests SHARDS 3
-  SOURCES end_to_end/bots_test.cc end_to_end/callers_test.cc end_to_end/durability_test.cc
+tictactoe_test(end_to_end_tests SHARDS 4
+  SOURCES end_to_end/bad_day_test.cc end_to_end/bots_test.cc end_to_end/callers_test.cc
+          end_to_end/damage_test.cc end_to_end/durability_test.cc end_to_end/host_test.cc
           end_to_end/life_test.cc end_to_end/operation_test.cc end_to_end/play_test.cc
           end_to_end/programs_test.cc end_to_end/prompt_test.cc end_to_end/released_test.cc
-          end_to_end/replicas_test.cc          end_to_end/security_test.cc end_to_end/terminal_test.cc end_to_end/watch_test.cc
-  LIBRARIES test_server)
+          end_to_end/replicas_test.cc end_to_end/security_test.cc end_to_end/terminal_test.cc
+          end_to_end/watch_test.cc
+  LIBRARIES test_faulty_disk test_server)
 set_target_properties(end_to_end_tests PROPERTIES UNITY_BUILD ON)
 
 if(TICTACTOE_BUILD_FUZZERS)

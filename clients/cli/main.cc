@@ -1,6 +1,4 @@
 // tictactoe: the sample client's commands.
-#include <grpc/support/log.h>
-
 #include <iostream>
 #include <thread>
 
@@ -13,6 +11,7 @@
 #include "clients/cli/table.h"
 #include "command_line/command_line.h"
 #include "google/protobuf/struct.pb.h"
+#include "proto/glue/library_logs.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/text.h"
 
@@ -234,7 +233,7 @@ class Commands {
 };
 
 int Run(int argc, char** argv) {
-  gpr_set_log_function([](gpr_log_func_args*) {});  // Failures reach the player as statuses.
+  AdoptLibraryLogs([](bool, const std::string&) {});  // Failures reach the player as statuses.
   const absl::StatusOr<Flags> flags = ReadFlags(argc, argv);
   const absl::Status status = flags.ok() ? Commands(argv[0], *flags).Run() : flags.status();
   if (status.ok()) return 0;

@@ -27,14 +27,7 @@ class Table {
   bool finished() const { return game_.state() == v1::GAME_STATE_FINISHED; }
 
   absl::Status Run() {
-    v1::WatchGameRequest request;
-    request.set_game_id(game_.id());
-    request.set_from_version(game_.version());
-    const std::jthread watch([this, request](const std::stop_token& stop) {
-      const absl::Status end = client_.WatchGame(
-          request, [&](const auto& version) { news_.Post(version); }, stop);
-      if (!end.ok()) news_.Post(end);
-    });
+    StartWatching();
     absl::Status status;
     while (status.ok() && !finished() && !quit_) status = Step();
     return status;
@@ -44,13 +37,36 @@ class Table {
   bool ultimate() const { return game_.variant() == v1::VARIANT_ULTIMATE; }
   bool my_turn() const { return tokens_.contains(game_.turn()); }
 
+  void StartWatching() {
+    v1::WatchGameRequest request;
+    request.set_game_id(game_.id());
+    request.set_from_version(game_.version());
+    watch_ = std::jthread([this, request](const std::stop_token& stop) {
+      const absl::Status end = client_.WatchGame(
+          request, [&](const auto& version) { news_.Post(version); }, stop);
+      if (!end.ok() && !stop.stop_requested()) news_.Post(end);
+    });
+  }
+
+  // Returns OK if the sitting can go on.
+  absl::Status RecoverFrom(const absl::Status& end_of_watch) {
+    if (client::ReasonOf(end_of_watch) != "VERSION_AHEAD") return end_of_watch;
+    const absl::StatusOr<v1::Game> game = client_.GetGame(game_.id());
+    if (!game.ok()) return game.status();
+    console_.Say("The server has gone back to an earlier state. This is the game as it is now.");
+    game_.Clear();
+    Show(*game);
+    StartWatching();
+    return absl::OkStatus();
+  }
+
   // Handles one piece of news or one line, or waits for one.
   absl::Status Step() {
     if (const std::optional<News::Item> item = news_.Take()) {
       if (const auto* version = std::get_if<v1::WatchGameResponse>(&*item)) Show(version->game());
       if (const auto* remark = std::get_if<std::string>(&*item)) console_.Say(*remark);
-      return std::holds_alternative<absl::Status>(*item) ? std::get<absl::Status>(*item)
-                                                         : absl::OkStatus();
+      if (const auto* end = std::get_if<absl::Status>(&*item)) return RecoverFrom(*end);
+      return absl::OkStatus();
     }
     console_.Prompt(DrawClocks(game_, absl::Now()) + Question());
     // Piped lines wait for their turn, as a person would.
@@ -163,6 +179,7 @@ class Table {
   const std::map<v1::Mark, std::string> tokens_;
   v1::Game game_;
   bool quit_ = false;
+  std::jthread watch_;
 };
 
 }  // namespace

@@ -32,7 +32,10 @@ def follow(stub: GameServiceStub, game: game_pb.Game) -> Iterator[game_pb.Game]:
                     yield message.game
             return
         except grpc.RpcError as error:
-            if error.code().name not in ("UNAVAILABLE", "CANCELLED"):
+            if error.code() == grpc.StatusCode.OUT_OF_RANGE:
+                print("The server has gone back to an earlier state.", file=sys.stderr)
+                request.from_version = 0
+            elif error.code().name not in ("UNAVAILABLE", "CANCELLED"):
                 raise
             time.sleep(0.2)
 
@@ -58,8 +61,8 @@ def play(stub: GameServiceStub, code: str, name: str) -> game_pb.Game:
         try:
             stub.MakeMove(move, timeout=DEADLINE_SECONDS)
         except grpc.RpcError as error:
-            # The game ended by resignation or on time, as the stream will say.
-            if error.code() != grpc.StatusCode.FAILED_PRECONDITION:
+            # The game is no longer as it was, and the stream will say how.
+            if error.code().name not in ("FAILED_PRECONDITION", "ABORTED"):
                 raise
     return game
 
@@ -70,7 +73,11 @@ def main() -> None:
     parser.add_argument("--server", default="127.0.0.1:50051")
     parser.add_argument("--name", default="Python")
     arguments = parser.parse_args()
-    options = [("grpc.service_config", SERVICE_CONFIG.read_text())]
+    options: list[tuple[str, str | int]] = [
+        ("grpc.service_config", SERVICE_CONFIG.read_text())
+    ]
+    if arguments.server.startswith(("127.", "localhost:", "[::1]:")):
+        options.append(("grpc.enable_http_proxy", 0))
     with grpc.insecure_channel(arguments.server, options) as channel:
         try:
             game = play(GameServiceStub(channel), arguments.code, arguments.name)

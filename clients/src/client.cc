@@ -6,13 +6,17 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <optional>
 #include <random>
 
 #include "absl/strings/cord.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/strip.h"
 #include "absl/time/clock.h"
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
+#include "proto/glue/tls_files.h"
 #include "tictactoe/v1/analysis_service.grpc.pb.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
 
@@ -40,36 +44,56 @@ bool IsTransient(const absl::Status& status) {
          absl::IsCancelled(status);
 }
 
-std::shared_ptr<grpc::ChannelCredentials> Credentials(const Options& options) {
-  namespace tls = grpc::experimental;
-  if (options.tls_ca.empty() && options.tls_cert.empty()) {
-    return options.tls ? grpc::SslCredentials({}) : grpc::InsecureChannelCredentials();
-  }
-  tls::TlsChannelCredentialsOptions settings;
-  settings.set_certificate_provider(std::make_shared<tls::FileWatcherCertificateProvider>(
-      options.tls_key, options.tls_cert, options.tls_ca, /*refresh_interval_sec=*/1));
+std::shared_ptr<grpc::ChannelCredentials> Credentials(const Options& options,
+                                                      const std::optional<TlsFiles>& files) {
+  if (!files) return options.tls ? grpc::SslCredentials({}) : grpc::InsecureChannelCredentials();
+  grpc::experimental::TlsChannelCredentialsOptions settings;
+  settings.set_certificate_provider(files->NewProvider());
   if (!options.tls_ca.empty()) settings.watch_root_certs();
   if (!options.tls_cert.empty()) settings.watch_identity_key_cert_pairs();
-  return tls::TlsCredentials(settings);
+  return grpc::experimental::TlsCredentials(settings);
 }
 
-// gRPC would abort on the first and the last of these, and wait for ever for a missing file.
-absl::Status CheckOptions(const Options& options) {
+// gRPC would abort on each of these, or wait for ever.
+absl::Status CheckOptions(const Options& options, std::optional<TlsFiles>& files) {
   if (options.tls_cert.empty() != options.tls_key.empty()) {
     return absl::InvalidArgumentError("A client certificate needs both tls_cert and tls_key.");
-  }
-  for (const std::string& path : {options.tls_ca, options.tls_cert, options.tls_key}) {
-    if (!path.empty() && access(path.c_str(), R_OK) != 0)
-      return absl::InvalidArgumentError("Cannot read " + path + ".");
   }
   if (!std::ranges::all_of(options.api_key, [](char c) { return c > ' ' && c <= '~'; })) {
     return absl::InvalidArgumentError("An API key is printable ASCII without spaces.");
   }
-  return absl::OkStatus();
+  if (options.tls_ca.empty() && options.tls_cert.empty()) return absl::OkStatus();
+  const absl::Status status =
+      files.emplace(options.tls_cert, options.tls_key, options.tls_ca).Reread();
+  if (status.ok()) return absl::OkStatus();
+  files.reset();
+  return absl::InvalidArgumentError("Cannot read " + std::string(status.message()) + ".");
 }
 
-std::shared_ptr<grpc::Channel> OpenChannel(const Options& options) {
+// A proxy's loopback is not this machine's.
+bool IsOnThisMachine(absl::string_view target) {
+  for (const char* scheme : {"dns:///", "dns:", "ipv4:", "ipv6:"})
+    absl::ConsumePrefix(&target, scheme);
+  return absl::StartsWith(target, "127.") || absl::StartsWith(target, "[::1]") ||
+         target.substr(0, target.find(':')) == "localhost";
+}
+
+// The part of a version that a restore of the store could change.
+std::string Fingerprint(const v1::WatchGameResponse& message) {
+  return message.event().SerializeAsString();
+}
+
+absl::Status StoreWentBack() {
+  absl::Status status = absl::OutOfRangeError(
+      "The store has gone back to before the last version seen. Watch again from version 0.");
+  status.SetPayload(kReasonKey, absl::Cord("VERSION_AHEAD"));
+  return status;
+}
+
+std::shared_ptr<grpc::Channel> OpenChannel(const Options& options,
+                                           const std::optional<TlsFiles>& files) {
   grpc::ChannelArguments arguments;
+  if (IsOnThisMachine(options.server)) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetLoadBalancingPolicyName("round_robin");
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
@@ -79,7 +103,7 @@ std::shared_ptr<grpc::Channel> OpenChannel(const Options& options) {
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 20'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 10'000);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  return grpc::CreateCustomChannel(options.server, Credentials(options), arguments);
+  return grpc::CreateCustomChannel(options.server, Credentials(options, files), arguments);
 }
 
 }  // namespace
@@ -134,8 +158,8 @@ class Client::Connection {
 
   explicit Connection(Options options)
       : options_(std::move(options)),
-        invalid_(CheckOptions(options_)),
-        channel_(OpenChannel(invalid_.ok() ? options_ : Options())),
+        invalid_(CheckOptions(options_, tls_files_)),
+        channel_(OpenChannel(invalid_.ok() ? options_ : Options(), tls_files_)),
         games_(channel_),
         analysis_(channel_) {}
 
@@ -147,7 +171,7 @@ class Client::Connection {
     Stub& stub = std::get<Stub&>(std::tie(games_, analysis_));
     for (Backoff backoff(*this);;) {
       grpc::ClientContext context;
-      Authorize(context);
+      Prepare(context);
       context.set_deadline(absl::ToChronoTime(absl::Now() + options_.attempt_time));
       Response response;
       const absl::Status status = FromGrpc((stub.*method)(&context, request, &response));
@@ -162,16 +186,27 @@ class Client::Connection {
                      const std::stop_token& stop) {
     if (!invalid_.ok()) return invalid_;
     int passed_on = 0;
+    std::string fingerprint;  // Of that version.
     for (Backoff backoff(*this);;) {
       grpc::ClientContext context;
-      Authorize(context);
+      Prepare(context);
       const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
       const auto stream = games_.WatchGame(&context, request);
       for (v1::WatchGameResponse message; stream->Read(&message);) {
         backoff.Reset();
-        if (message.game().version() <= passed_on) continue;
+        const int version =
+            message.has_game() ? message.game().version() : message.heartbeat().version();
+        const bool differs =
+            message.has_game() && version == passed_on && Fingerprint(message) != fingerprint;
+        if (version < passed_on || differs) {
+          context.TryCancel();
+          return StoreWentBack();
+        }
+        if (!message.has_game() || version == passed_on) continue;
+        fingerprint = Fingerprint(message);
         // A new stream starts with the version already seen, which shows at once that it works.
-        request.set_from_version(passed_on = message.game().version());
+        passed_on = version;
+        request.set_from_version(version);
         on_version(message);
       }
       absl::Status status = FromGrpc(stream->Finish());
@@ -182,9 +217,20 @@ class Client::Connection {
   }
 
  private:
-  void Authorize(grpc::ClientContext& context) const {
+  void Prepare(grpc::ClientContext& context) {
+    RereadTlsFiles();
     if (!options_.api_key.empty())
       context.AddMetadata("authorization", "Bearer " + options_.api_key);
+  }
+
+  // If they are unfit for now, the last good ones stay.
+  void RereadTlsFiles() {
+    if (!tls_files_) return;
+    const std::scoped_lock lock(tls_mutex_);
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_tls_reading_) return;
+    next_tls_reading_ = now + std::chrono::seconds(1);
+    tls_files_->Reread().IgnoreError();
   }
 
   void Note(const absl::Status& status) {
@@ -193,6 +239,9 @@ class Client::Connection {
   }
 
   const Options options_;
+  std::optional<TlsFiles> tls_files_;
+  std::mutex tls_mutex_;
+  std::chrono::steady_clock::time_point next_tls_reading_;
   const absl::Status invalid_;
   const std::shared_ptr<grpc::Channel> channel_;
   v1::GameService::Stub games_;

@@ -1,5 +1,8 @@
 #include "command_line.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -13,6 +16,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 
 namespace tictactoe {
 namespace {
@@ -51,8 +55,13 @@ void ReadEnvironment(const Program& program) {
   for (const auto& [name, flag] : OurFlags()) {
     const std::string variable =
         std::string(program.environment_prefix) + absl::AsciiStrToUpper(name);
-    const char* value = std::getenv(variable.c_str());
-    if (std::string error; value != nullptr && !flag->ParseFrom(value, &error)) {
+    const char* given = std::getenv(variable.c_str());
+    if (given == nullptr) continue;
+    // A file of variables saved on Windows leaves a carriage return on each.
+    const std::string value(absl::StripAsciiWhitespace(given));
+    // An empty variable is as good as none, unless empty is something that the flag can be given.
+    if (value.empty() && !flag->DefaultValue().empty()) continue;
+    if (std::string error; !flag->ParseFrom(value, &error)) {
       std::cerr << program.name << ": " << variable << " is not a valid --" << name << ". " << error
                 << '\n';
       std::exit(1);
@@ -60,9 +69,27 @@ void ReadEnvironment(const Program& program) {
   }
 }
 
+// Otherwise the next file or socket to be opened would stand in for a closed stream. Reading one of
+// these finds its end, and writing fails.
+void FillClosedStreams() {
+  int descriptor = 0;
+  do {
+    descriptor = open("/dev/null", O_RDONLY);
+  } while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+  close(descriptor);
+}
+
+void FailIfOutputWasLost() {
+  if (std::cout.flush() && std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+  std::cerr << "Standard output could not be written.\n";
+  _exit(1);
+}
+
 }  // namespace
 
 std::vector<std::string> ReadCommandLine(const Program& program, int argc, char** argv) {
+  FillClosedStreams();
+  std::atexit(FailIfOutputWasLost);
   for (int i = 1; i < argc && std::string_view(argv[i]) != "--"; ++i) {
     const std::string_view argument = argv[i];
     if (argument == "--version") {
@@ -93,7 +120,8 @@ std::optional<std::string> ReadFile(const std::string& path, size_t limit) {
 std::optional<std::string> StateFolder() {
   namespace fs = std::filesystem;
   const auto variable = [](const char* name) {
-    return fs::path(std::getenv(name) ? std::getenv(name) : "");
+    const char* value = std::getenv(name);
+    return fs::path(std::string(absl::StripSuffix(value ? value : "", "\r")));
   };
   const fs::path base = variable("XDG_STATE_HOME").is_absolute()
                             ? variable("XDG_STATE_HOME")

@@ -19,7 +19,8 @@ struct Program {
 };
 
 // Sets the Abseil flags and returns the other arguments. Exits 0 after --help, which lists only
-// this project's flags, and after --version; exits 1 on a bad flag.
+// this project's flags, and after --version; exits 1 on a bad flag. From then on, a program
+// whose standard output could not be written exits 1.
 std::vector<std::string> ReadCommandLine(const Program& program, int argc, char** argv);
 
 // The contents of a file, or of standard input for "-", but at most `limit` + 1 bytes, so that a

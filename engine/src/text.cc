@@ -1,5 +1,6 @@
 #include "tictactoe/engine/text.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -44,6 +45,30 @@ bool IsSpace(char32_t c) {
          (c >= 0x2000 && c <= 0x200B) || c == 0x202F || c == 0x205F || c == 0x3000 || c == 0xFEFF;
 }
 
+// Unicode's default ignorable code points, and the empty Braille cell.
+bool IsInvisible(char32_t c) {
+  constexpr auto kRanges = std::to_array<std::pair<char32_t, char32_t>>({
+      {0xAD, 0xAD},
+      {0x34F, 0x34F},
+      {0x61C, 0x61C},
+      {0x115F, 0x1160},
+      {0x17B4, 0x17B5},
+      {0x180B, 0x180F},
+      {0x200B, 0x200F},
+      {0x2060, 0x206F},
+      {0x2800, 0x2800},
+      {0x3164, 0x3164},
+      {0xFE00, 0xFE0F},
+      {0xFFA0, 0xFFA0},
+      {0xFFF0, 0xFFF8},
+      {0x1BCA0, 0x1BCA3},
+      {0x1D173, 0x1D17A},
+      {0xE0000, 0xE0FFF},
+  });
+  return std::ranges::any_of(
+      kRanges, [c](const auto& range) { return c >= range.first && c <= range.second; });
+}
+
 bool IsLineEnd(char32_t c) {
   return c == '\n' || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029;
 }
@@ -79,6 +104,15 @@ std::string Printable(std::string_view text) {
       shown += "0123456789abcdef"[character.code >> shift & 15];
   }
   return shown;
+}
+
+bool IsBlank(std::string_view text) {
+  while (!text.empty()) {
+    const Character character = Take(text);
+    if (!character.valid || (!IsSpace(character.code) && !IsInvisible(character.code)))
+      return false;
+  }
+  return true;
 }
 
 size_t CountCodePoints(std::string_view text) {

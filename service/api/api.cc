@@ -13,9 +13,9 @@ namespace tictactoe::service {
 
 Task<absl::Status> Api::Serve(const Method& method, Call& call, Exchange& exchange) {
   const SteadyTime start = clock_.SteadyNow();
-  absl::Status status = options_.keys.Check(exchange.authorization());
+  absl::Status status = keys_.Check(exchange.authorization());
   if (status.ok()) {
-    if (!options_.keys.empty()) call.caller = Call::kKeyHolder;
+    if (!keys_.empty()) call.caller = Call::kKeyHolder;
     status = co_await method.handler.run(call, exchange);
   }
   Account(method, call, status, start);
@@ -41,13 +41,10 @@ Api::Done Api::WatchGame(const Call& call, const v1::WatchGameRequest& request, 
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   Hub::Cursor cursor(hub_);
   CO_RETURN_IF_ERROR(cursor.Open(id));
-  {
-    CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
-    CO_RETURN_IF_ERROR(cursor.Start(game, request.from_version()));
-  }
+  CO_RETURN_IF_ERROR(co_await StartWatch(call, id, request.from_version(), cursor));
 
   while (!cursor.AtEnd()) {
-    const SteadyTime heartbeat_time = clock_.After(options_.heartbeat_interval);
+    const SteadyTime heartbeat_time = clock_.After(heartbeat_interval_);
     CO_ASSIGN_OR_RETURN(const Hub::Cursor::Version next,
                         co_await cursor.Next(call, heartbeat_time));
     const Bytes message = next.newest ? events_.Encode(*next.newest, next.number, stream.encoder())
@@ -55,6 +52,21 @@ Api::Done Api::WatchGame(const Call& call, const v1::WatchGameRequest& request, 
     CO_RETURN_IF_ERROR(co_await stream.Send(message));
   }
   co_return absl::OkStatus();
+}
+
+Api::Done Api::StartWatch(const Call& call, const GameId& id, int from_version,
+                          Hub::Cursor& cursor) {
+  const absl::StatusOr<GamePtr> game = co_await store_.reads.Load(call, id);
+  if (game.ok()) co_return cursor.Start(*game, from_version);
+  const bool resumes = from_version > 1;
+  if (!resumes || !absl::IsNotFound(game.status())) co_return game.status();
+
+  // The game went while this watcher was away, perhaps with versions that it has not seen.
+  CO_ASSIGN_OR_RETURN(const GamePtr last, co_await store_.reads.LoadRemoved(call, id));
+  if (from_version > last->version()) co_return game.status();
+  hub_.Publish(last);
+  hub_.End(id, game.status());
+  co_return cursor.Start(last, from_version);
 }
 
 Api::Done Api::CreateGame(const Call& call, const v1::CreateGameRequest& request,
@@ -119,8 +131,7 @@ Api::Done Api::ListGames(const Call& call, const v1::ListGamesRequest& request,
   CO_RETURN_IF_ERROR(CheckOwnerToken(request.owner_token()));
   query.owner = Owner(request.owner_token()).key();
   CO_ASSIGN_OR_RETURN(const Page page, co_await store_.reads.List(call, query));
-  for (const GamePtr& game : page.games) WriteGame(*game, *response.add_games());
-  if (page.next) response.set_next_page_token(WritePageToken(*page.next));
+  WritePage(page, response);
   co_return absl::OkStatus();
 }
 
@@ -184,7 +195,8 @@ Api::Api(const Parts& parts, ApiOptions options)
       hub_(parts.hub),
       referee_(parts.referee),
       pool_(parts.pool),
-      options_(std::move(options)) {
+      heartbeat_interval_(options.heartbeat_interval) {
+  keys_.Replace(std::move(options.keys));
   const std::vector<Handler> handlers = Handlers();
   for (const google::protobuf::MethodDescriptor* rpc : AllRpcs()) {
     const auto handler = std::ranges::find(handlers, rpc->input_type(), &Handler::request_type);

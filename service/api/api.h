@@ -48,8 +48,8 @@ class Api {
   // Runs one call: checks its key, answers it, counts it and logs it. Sets `call.caller`.
   Task<absl::Status> Serve(const Method& method, Call& call, Exchange& exchange);
 
-  // For a transport's own calls, such as reflection.
-  const ApiKeys& keys() const { return options_.keys; }
+  // For a transport's own calls, such as reflection, and for changing the keys.
+  KeyRing& keys() { return keys_; }
 
  private:
   using Done = Task<absl::Status>;
@@ -75,6 +75,7 @@ class Api {
   Done AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
                        v1::AnalyzePositionResponse& response);
 
+  Done StartWatch(const Call& call, const GameId& id, int from_version, Hub::Cursor& cursor);
   // The game after the bot's reply, if one comes while the caller can still be answered.
   Task<GamePtr> AwaitBot(const Call& call, GamePtr game);
 
@@ -83,7 +84,8 @@ class Api {
   Hub& hub_;
   Referee& referee_;
   SearchPool& pool_;
-  const ApiOptions options_;
+  const absl::Duration heartbeat_interval_;
+  KeyRing keys_;
   EventCache events_;
   std::vector<Method> methods_;
 };

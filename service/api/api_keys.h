@@ -1,9 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "service/base/mutex.h"
 #include "service/game/game.h"
 
 namespace tictactoe::service {
@@ -21,6 +23,28 @@ class ApiKeys {
 
  private:
   std::vector<Verifier> keys_;  // Digests, so that comparing them tells nothing of a key's length.
+};
+
+// The keys in force, which any thread may check or replace.
+class KeyRing {
+ public:
+  void Replace(ApiKeys keys) {
+    const MutexLock lock(mutex_);
+    empty_ = keys.empty();
+    keys_ = std::move(keys);
+  }
+
+  bool empty() const { return empty_; }
+  absl::Status Check(std::string_view authorization) const {
+    if (empty_) return absl::OkStatus();
+    const MutexLock lock(mutex_);
+    return keys_.Check(authorization);
+  }
+
+ private:
+  std::atomic<bool> empty_ = true;
+  mutable Mutex mutex_;
+  ApiKeys keys_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace tictactoe::service

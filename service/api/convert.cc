@@ -209,6 +209,21 @@ void WriteEvent(const Game& game, int version, v1::Event& out) {
   }
 }
 
+void WritePage(const Page& page, v1::ListGamesResponse& out) {
+  constexpr size_t kMaxBytes = 1 << 20;
+  size_t bytes = 0;
+  for (const GamePtr& game : page.games) {
+    if (bytes >= kMaxBytes) {
+      out.set_next_page_token(WritePageToken(ListKey::Of(*game)));
+      return;
+    }
+    v1::Game& written = *out.add_games();
+    WriteGame(*game, written);
+    bytes += written.ByteSizeLong();
+  }
+  if (page.next) out.set_next_page_token(WritePageToken(*page.next));
+}
+
 void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out) {
   Put(analysis.best_move(), *out.mutable_best_move());
   out.set_outcome(static_cast<v1::Outcome>(analysis.proof));

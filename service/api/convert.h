@@ -20,6 +20,8 @@ absl::StatusOr<ListQuery> ReadListQuery(const v1::ListGamesRequest& request);
 v1::Mark ToProto(Mark mark);
 void WriteGame(const Game& game, v1::Game& out);
 void WriteEvent(const Game& game, int version, v1::Event& out);
+// Ends the page early, with the token to go on from, once it has a mebibyte of games.
+void WritePage(const Page& page, v1::ListGamesResponse& out);
 void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out);
 
 }  // namespace tictactoe::service

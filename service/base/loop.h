@@ -62,6 +62,7 @@ class Loop final : public Executor {
   SteadyTime next_work() const;
 
   const Clock& clock() const { return clock_; }
+  Priority priority() const { return priority_; }
 
  private:
   friend class Alarm;

@@ -53,6 +53,8 @@ struct Event {
   Kind kind = kCreated;
   Mark mark = Mark::kX;
   Move move = {};
+
+  friend bool operator==(const Event&, const Event&) = default;
 };
 
 enum class GameState : uint8_t { kWaiting, kInProgress, kFinished };  // Stored: only append.

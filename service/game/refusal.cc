@@ -32,8 +32,9 @@ constexpr auto kReasons = std::to_array<std::pair<absl::string_view, Code>>({
     {"LIMIT_REACHED", Code::kResourceExhausted},
     {"STORE_UNAVAILABLE", Code::kUnavailable},
     {"SHUTTING_DOWN", Code::kUnavailable},
+    {"GAME_DAMAGED", Code::kDataLoss},
 });
-static_assert(kReasons.size() == static_cast<size_t>(Reason::kShuttingDown) + 1);
+static_assert(kReasons.size() == static_cast<size_t>(Reason::kGameDamaged) + 1);
 
 }  // namespace
 
@@ -60,6 +61,18 @@ absl::Status LimitReached(absl::string_view flag, int64_t limit) {
 absl::Status GameNotFound() {
   return Refuse(Reason::kGameNotFound,
                 "No game has this id. It may have been deleted, or have expired.");
+}
+
+absl::Status NotTheOwner() {
+  return Refuse(Reason::kBadToken, "owner_token is not the one that this game was made with.");
+}
+
+absl::Status GameDamaged(const GameId& id) {
+  return Refuse(
+      Reason::kGameDamaged,
+      absl::StrCat(
+          "Game ", id.ToString(),
+          " is damaged in the store. Its owner can delete it, or the operator can restore it."));
 }
 
 absl::Status ShuttingDown() {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "service/base/status.h"
+#include "service/game/game_id.h"
 
 namespace tictactoe::service {
 
@@ -27,6 +28,7 @@ enum class Reason : uint8_t {
   kLimitReached,
   kStoreUnavailable,
   kShuttingDown,
+  kGameDamaged,
 };
 
 // The reason decides the code. `message` tells the caller what to do, and holds no secret.
@@ -38,6 +40,8 @@ std::string ReasonName(const absl::Status& status);
 absl::Status InvalidField(absl::string_view field, absl::string_view problem);
 absl::Status LimitReached(absl::string_view flag, int64_t limit);
 absl::Status GameNotFound();
+absl::Status NotTheOwner();
+absl::Status GameDamaged(const GameId& id);
 absl::Status ShuttingDown();
 
 }  // namespace tictactoe::service

@@ -46,7 +46,7 @@ absl::StatusOr<std::string> CheckName(absl::string_view field, const std::string
   if (CountCodePoints(trimmed) > 64)
     return InvalidField(field, "A name has at most 64 characters.");
   if (!IsPrintable(trimmed)) return InvalidField(field, "A name cannot hold control characters.");
-  return std::string(trimmed);
+  return IsBlank(trimmed) ? "" : std::string(trimmed);
 }
 
 absl::StatusOr<std::vector<Move>> CheckOpening(const std::string& record, Rules rules) {

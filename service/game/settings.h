@@ -52,7 +52,7 @@ struct Settings {
 absl::Status CheckRules(Rules rules);
 absl::Status CheckTimeControl(const TimeControl& control);
 absl::Status CheckLabels(const Labels& labels);
-// Returns the name trimmed.
+// Returns the name trimmed, or empty if it would show nothing.
 absl::StatusOr<std::string> CheckName(absl::string_view field, const std::string& name);
 absl::StatusOr<std::vector<Move>> CheckOpening(const std::string& record, Rules rules);
 

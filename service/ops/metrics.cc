@@ -25,6 +25,11 @@ prometheus::Histogram& AddHistogram(prometheus::Registry& registry, const std::s
       .Add(labels, buckets);
 }
 
+prometheus::Counter& AddCounter(prometheus::Registry& registry, const std::string& name,
+                                const std::string& help) {
+  return prometheus::BuildCounter().Name("tictactoe_" + name).Help(help).Register(registry).Add({});
+}
+
 Buckets Seconds() {
   return {0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30};
 }
@@ -36,7 +41,10 @@ Metrics::Metrics()
       batch_size_(AddHistogram(*registry_, "commit_writes", "Writes in one commit.",
                                {1, 2, 4, 8, 16, 32, 64, 128, 256})),
       commit_time_(AddHistogram(*registry_, "commit_duration_seconds", "Time taken by one commit.",
-                                Seconds())) {}
+                                Seconds())),
+      damage_(AddCounter(*registry_, "damaged_reads_total", "Times that a damaged game was met.")),
+      refused_connections_(AddCounter(*registry_, "refused_connections_total",
+                                      "Connections closed for --max_connections.")) {}
 
 Metrics::~Metrics() = default;
 
@@ -71,6 +79,10 @@ void Metrics::RecordCommit(size_t writes, absl::Duration took) {
   commit_time_.Observe(absl::ToDoubleSeconds(took));
 }
 
+void Metrics::RecordDamage() { damage_.Increment(); }
+
+void Metrics::RecordRefusedConnection() { refused_connections_.Increment(); }
+
 std::string Metrics::Scrape(const Gauges& gauges) {
   const auto set = [&](const std::string& name, const std::string& help, auto value) {
     auto& family =
@@ -80,7 +92,7 @@ std::string Metrics::Scrape(const Gauges& gauges) {
   set("games", "Games stored, by all replicas.", gauges.games);
   set("bot_games", "Unfinished games with a bot, on all replicas.", gauges.bot_games);
   set("watchers", "Open watches, and calls that wait for a bot.", gauges.watchers);
-  set("store_up", "1 if the store answered the last poll.", gauges.store_up);
+  set("store_up", "1 if this replica can read and write the store.", gauges.store_up);
   set("store_queue_depth", "Reads and writes waiting for the store or under way.",
       gauges.store_queue_depth);
   set("bot_queue_depth", "Bots waiting for a thread.", gauges.bot_queue_depth);

@@ -12,6 +12,7 @@
 #include "service/base/mutex.h"
 
 namespace prometheus {
+class Counter;
 class Histogram;
 class Registry;
 }  // namespace prometheus
@@ -41,6 +42,8 @@ class Metrics {
 
   CallRecorder ForMethod(const std::string& method);
   void RecordCommit(size_t writes, absl::Duration took);
+  void RecordDamage();
+  void RecordRefusedConnection();
 
   // The text exposition format.
   std::string Scrape(const Gauges& gauges);
@@ -51,6 +54,8 @@ class Metrics {
   const std::unique_ptr<prometheus::Registry> registry_;
   prometheus::Histogram& batch_size_;
   prometheus::Histogram& commit_time_;
+  prometheus::Counter& damage_;
+  prometheus::Counter& refused_connections_;
   Mutex mutex_;
   std::map<std::string, CallRecorder> recorders_ ABSL_GUARDED_BY(mutex_);
 };

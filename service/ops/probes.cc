@@ -1,59 +1,72 @@
 #include "service/ops/probes.h"
 
-#include <civetweb.h>
+#include <microhttpd.h>
 
-#include <array>
 #include <string_view>
+
+#include "service/ops/sockets.h"
 
 namespace tictactoe::service {
 namespace {
 
-int Reply(mg_connection* connection, int code, const std::string& body) {
-  mg_printf(connection,
-            "HTTP/1.1 %d %s\r\nContent-Type: text/plain; version=0.0.4; charset=utf-8\r\n"
-            "Content-Length: %zu\r\nConnection: close\r\n\r\n",
-            code, mg_get_response_code_text(connection, code), body.size());
-  if (std::string_view(mg_get_request_info(connection)->request_method) != "HEAD") {
-    mg_write(connection, body.data(), body.size());
-  }
-  return code;
+constexpr unsigned kMaxConnections = 32;
+constexpr unsigned kTimeoutSeconds = 2;
+
+struct Reply {
+  unsigned code;
+  std::string body;
+};
+
+Reply Verdict(bool good) { return good ? Reply{200, "ok\n"} : Reply{503, "not ready\n"}; }
+
+Reply ReplyTo(std::string_view path, const Probes::Sources& sources) {
+  if (path == "/metrics") return {200, sources.metrics()};
+  if (path == "/livez") return Verdict(true);
+  if (path == "/readyz") return Verdict(sources.ready());
+  if (path == "/trafficz") return Verdict(sources.deserves_traffic());
+  return {404, "Try /metrics, /livez, /readyz or /trafficz.\n"};
 }
 
-int Answer(mg_connection* connection) {
-  const mg_request_info* request = mg_get_request_info(connection);
-  const auto& sources = *static_cast<const Probes::Sources*>(request->user_data);
-  const std::string_view path = request->local_uri;
-  if (path == "/metrics") return Reply(connection, 200, sources.metrics());
-  if (path == "/livez") return Reply(connection, 200, "ok\n");
-  if (path != "/readyz") return Reply(connection, 404, "Try /metrics, /livez or /readyz.\n");
-  return sources.ready() ? Reply(connection, 200, "ok\n") : Reply(connection, 503, "not ready\n");
+MHD_Result Answer(void* sources, MHD_Connection* connection, const char* path,
+                  const char* /*method*/, const char* /*version*/, const char* /*upload*/,
+                  size_t* /*upload_size*/, void** /*state*/) {
+  Reply reply = ReplyTo(path, *static_cast<const Probes::Sources*>(sources));
+  MHD_Response* response =
+      MHD_create_response_from_buffer(reply.body.size(), reply.body.data(), MHD_RESPMEM_MUST_COPY);
+  if (response == nullptr) return MHD_NO;
+  MHD_add_response_header(response, "Content-Type", "text/plain; version=0.0.4; charset=utf-8");
+  MHD_add_response_header(response, "Connection", "close");
+  const MHD_Result result = MHD_queue_response(connection, reply.code, response);
+  MHD_destroy_response(response);
+  return result;
 }
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Probes>> Probes::Start(const std::string& address, Sources sources) {
-  [[maybe_unused]] static const unsigned once = mg_init_library(0);
-  std::unique_ptr<Probes> probes(new Probes(std::move(sources)));
-  mg_callbacks callbacks{};
-  callbacks.begin_request = Answer;
-  std::array<const char*, 7> options = {"listening_ports",    address.c_str(), "num_threads", "4",
-                                        "request_timeout_ms", "2000",          nullptr};
-  probes->context_ = mg_start(&callbacks, &probes->sources_, options.data());
-  if (probes->context_ == nullptr) {
-    return absl::UnavailableError("cannot listen for metrics on " + address +
-                                  ": it is in use, or not an address here");
+  const auto failure = [&](absl::string_view cause) {
+    return absl::UnavailableError("cannot listen for metrics on " + address + ": " +
+                                  std::string(cause));
+  };
+  const bool port_alone = address.find(':') == std::string::npos;
+  absl::StatusOr<Sockets> sockets =
+      Listen(port_alone ? "0.0.0.0:" + address : address, AnyAddress::kIpv4);
+  if (!sockets.ok()) return failure(sockets.status().message());
+
+  std::unique_ptr<Probes> probes(new Probes(std::move(sources), sockets->port));
+  for (Descriptor& socket : sockets->descriptors) {
+    MHD_Daemon* daemon = MHD_start_daemon(
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr, nullptr, Answer, &probes->sources_,
+        MHD_OPTION_LISTEN_SOCKET, socket.Release(), MHD_OPTION_CONNECTION_LIMIT, kMaxConnections,
+        MHD_OPTION_CONNECTION_TIMEOUT, kTimeoutSeconds, MHD_OPTION_END);
+    if (daemon == nullptr) return failure("its thread did not start");
+    probes->daemons_.push_back(daemon);
   }
   return probes;
 }
 
 Probes::~Probes() {
-  if (context_ != nullptr) mg_stop(context_);
-}
-
-int Probes::port() const {
-  mg_server_port port{};
-  mg_get_server_ports(context_, 1, &port);
-  return port.port;
+  for (MHD_Daemon* daemon : daemons_) MHD_stop_daemon(daemon);
 }
 
 }  // namespace tictactoe::service

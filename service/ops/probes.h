@@ -1,34 +1,38 @@
-// The operator's HTTP port: /metrics, /livez and /readyz.
+// The operator's HTTP port: /metrics, /livez, /readyz and /trafficz.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
-struct mg_context;
+struct MHD_Daemon;
 
 namespace tictactoe::service {
 
 class Probes {
  public:
-  // Both run on the port's own threads.
+  // These run on the port's own threads.
   struct Sources {
     std::function<std::string()> metrics;
     std::function<bool()> ready;
+    std::function<bool()> deserves_traffic;
   };
 
+  // `address` is HOST:PORT, or a port alone for every IPv4 address.
   static absl::StatusOr<std::unique_ptr<Probes>> Start(const std::string& address, Sources sources);
   ~Probes();
 
-  int port() const;
+  int port() const { return port_; }
 
  private:
-  explicit Probes(Sources sources) : sources_(std::move(sources)) {}
+  Probes(Sources sources, int port) : sources_(std::move(sources)), port_(port) {}
 
   Sources sources_;
-  mg_context* context_ = nullptr;
+  const int port_;
+  std::vector<MHD_Daemon*> daemons_;
 };
 
 }  // namespace tictactoe::service

@@ -10,7 +10,7 @@ Task<> ChangePoller::Serve() {
     const Call call = background_.NewCall();
     const absl::Status status = co_await Poll(call);
     if (background_.stopping()) break;
-    store_is_up_ = status.ok();
+    store_is_readable_ = status.ok();
     if (!status.ok()) hub_.EndAll(status);
     co_await alarm.Wait(background_.clock().After(poll_interval_), call.stop);
   }
@@ -50,12 +50,21 @@ void ChangePoller::Hint(const GameId& id) {
 
 Task<> ChangePoller::Reload(GameId id) {
   const Call call = background_.NewCall();
+  const GamePtr known = hub_.Newest(id);
   const absl::StatusOr<GamePtr> game = co_await store_.reads.Load(call, id);
   if (game.ok()) {
-    hub_.Publish(*game);
-  } else {
-    hub_.End(id, game.status());
+    hub_.Publish(*game, known);
+    co_return;
   }
+
+  absl::Status why = game.status();
+  if (absl::IsNotFound(why)) {
+    // The removal must not overtake the versions before it.
+    const absl::StatusOr<GamePtr> last = co_await store_.reads.LoadRemoved(call, id);
+    if (last.ok()) hub_.Publish(*last);
+    if (!last.ok()) why = last.status();
+  }
+  if (!background_.stopping()) hub_.End(id, why);
 }
 
 }  // namespace tictactoe::service

@@ -22,7 +22,7 @@ class ChangePoller {
   void Hint(const GameId& id);
 
   // Both as of the last poll.
-  bool store_is_up() const { return store_is_up_; }
+  bool store_is_readable() const { return store_is_readable_; }
   Totals totals() const { return {games_, bot_games_}; }
 
  private:
@@ -35,7 +35,7 @@ class ChangePoller {
   Hub& hub_;
   const absl::Duration poll_interval_;
   int64_t failed_commits_seen_ = 0;
-  std::atomic<bool> store_is_up_ = true;
+  std::atomic<bool> store_is_readable_ = true;
   std::atomic<int64_t> games_ = 0;
   std::atomic<int64_t> bot_games_ = 0;
 };

@@ -91,21 +91,41 @@ GamePtr Referee::NewGame(const Call& call, const Settings& settings, const Owner
 Task<absl::Status> Referee::Delete(const Call& call, const GameId& id, const Verifier& owner) {
   for (Attempts attempts;; ++attempts.failed) {
     if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
-    CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
-    if (game->setup().owner != owner) {
-      co_return Refuse(Reason::kBadToken,
-                       "owner_token is not the one that this game was made with.");
+    const absl::StatusOr<GamePtr> game = co_await store_.reads.Load(call, id);
+    if (absl::IsDataLoss(game.status())) {
+      CO_ASSIGN_OR_RETURN(const bool erased, co_await EraseDamaged(call, id, owner));
+      co_return erased ? absl::OkStatus() : NotTheOwner();
     }
-    CO_ASSIGN_OR_RETURN(const bool erased, co_await Erase(call, game));
+    CO_RETURN_IF_ERROR(game.status());
+    if ((*game)->setup().owner != owner) co_return NotTheOwner();
+    CO_ASSIGN_OR_RETURN(const bool erased, co_await Erase(call, *game));
     if (erased) co_return absl::OkStatus();
   }
 }
 
 Task<absl::StatusOr<bool>> Referee::Erase(const Call& call, GamePtr game) {
-  const Change change = {std::move(game), nullptr};
+  const bool recent = call.arrival < game->update_time() + kTombstoneLife;
+  const Change change = {.before = std::move(game), .leaves_tombstone = recent};
   CO_ASSIGN_OR_RETURN(const bool made, co_await store_.committer.Commit(call, change));
   if (made) Announce(change);
   co_return made;
+}
+
+Task<absl::StatusOr<bool>> Referee::EraseDamaged(const Call& call, const GameId& id,
+                                                 std::optional<Verifier> owner) {
+  const auto erase = [&](Database& database) { return database.EraseDamaged(id, owner); };
+  CO_ASSIGN_OR_RETURN(const bool erased, co_await store_.committer.Run(call, erase));
+  if (!erased) co_return false;
+  store_.cache.Erase(id);
+  hub_.End(id, GameNotFound());
+  co_return true;
+}
+
+Task<absl::StatusOr<bool>> Referee::SetAside(const Call& call, const GameId& id) {
+  const bool kept = options_.retention == absl::ZeroDuration();
+  const absl::Time expire_time = kept ? absl::InfiniteFuture() : call.arrival + options_.retention;
+  return store_.committer.Run(
+      call, [id, expire_time](Database& database) { return database.SetAside(id, expire_time); });
 }
 
 Task<GamePtr> Referee::AwaitBot(const Call& call, GamePtr game, SteadyTime limit) {

@@ -43,6 +43,12 @@ class Referee {
   // Removes the game only if `game` is still its newest version, and gives whether it did.
   Task<absl::StatusOr<bool>> Erase(const Call& call, GamePtr game);
 
+  // For a game that cannot be read. With an `owner`, it is removed only if it is theirs.
+  Task<absl::StatusOr<bool>> EraseDamaged(const Call& call, const GameId& id,
+                                          std::optional<Verifier> owner);
+  // Stops a damaged game's clock and bots, and has it expire as if it had just been played.
+  Task<absl::StatusOr<bool>> SetAside(const Call& call, const GameId& id);
+
   // If a bot is to move in `game`, gives the next version, or `game` if none has come by `limit`.
   Task<GamePtr> AwaitBot(const Call& call, GamePtr game, SteadyTime limit);
 

@@ -16,11 +16,12 @@ constexpr absl::Duration kShortestPause = absl::Milliseconds(5);
 }  // namespace
 
 Scheduler::Scheduler(Background& background, Store& store, Referee& referee, Bots& bots,
-                     absl::Duration poll_interval)
+                     const Heartbeat& heartbeat, absl::Duration poll_interval)
     : background_(background),
       store_(store),
       referee_(referee),
       bots_(bots),
+      heartbeat_(heartbeat),
       poll_interval_(poll_interval),
       play_alarm_(background.loop()),
       expiry_alarm_(background.loop()) {}
@@ -47,7 +48,7 @@ Task<> Scheduler::Serve(DueKind kind, Alarm& alarm) {
   const Clock& clock = background_.clock();
   while (!background_.stopping()) {
     const Call call = background_.NewCall();
-    const absl::Time now = call.arrival;
+    const absl::Time now = kind == DueKind::kPlay ? call.arrival : heartbeat_.ExpiryTime();
     const auto claim = [kind, now](Database& database) {
       return database.Claim(kind, now, now + kLease, kGamesPerClaim);
     };
@@ -56,8 +57,9 @@ Task<> Scheduler::Serve(DueKind kind, Alarm& alarm) {
     absl::Duration pause = poll_interval_;
     if (claimed.ok()) {
       if (kind == DueKind::kPlay) StartPlay(*claimed, now);
-      if (kind == DueKind::kExpire) co_await ExpireAll(*claimed);
-      pause = std::min(pause, std::max(claimed->next_due - clock.Now(), kShortestPause));
+      if (kind == DueKind::kExpire) co_await ExpireAll(*claimed, now);
+      const absl::Duration taken = clock.Now() - call.arrival;
+      pause = std::min(pause, std::max(claimed->next_due - now - taken, kShortestPause));
     }
     co_await alarm.Wait(clock.After(pause), call.stop);
   }
@@ -66,9 +68,8 @@ Task<> Scheduler::Serve(DueKind kind, Alarm& alarm) {
 // Nothing here is waited for, so that one slow game holds up no other's clock.
 void Scheduler::StartPlay(const Claimed& claimed, absl::Time now) {
   absl::Duration lag;
-  for (const absl::StatusOr<GamePtr>& loaded : claimed.games) {
-    if (!loaded.ok()) continue;
-    const GamePtr& game = *loaded;
+  for (const GameId& id : claimed.damaged) background_.Spawn(DisposeOfDamaged(DueKind::kPlay, id));
+  for (const GamePtr& game : claimed.games) {
     lag = std::max(lag, now - DueWork(*game).second);
     if (now < game->turn_deadline()) {
       bots_.Prompt(game);
@@ -87,18 +88,29 @@ Task<> Scheduler::TimeOut(GamePtr game) {
   timeouts_.End(*game);
 }
 
-Task<> Scheduler::ExpireAll(const Claimed& claimed) {
+Task<> Scheduler::ExpireAll(const Claimed& claimed, absl::Time now) {
   TaskGroup removals;
-  for (const absl::StatusOr<GamePtr>& game : claimed.games) {
-    if (game.ok()) removals.Spawn(Expire(*game));
+  for (const GameId& id : claimed.damaged) removals.Spawn(DisposeOfDamaged(DueKind::kExpire, id));
+  for (const GamePtr& game : claimed.games) {
+    // The game's own bytes have a checksum, and the column that made it due has none.
+    if (now >= game->expire_time()) removals.Spawn(Expire(game));
   }
   co_await removals.Join();
 }
 
 Task<> Scheduler::Expire(GamePtr game) {
   const Call call = background_.NewCall();
-  if (call.arrival < game->expire_time()) co_return;
   (co_await referee_.Erase(call, game)).IgnoreError();
+}
+
+Task<> Scheduler::DisposeOfDamaged(DueKind kind, GameId id) {
+  store_.context.observer.on_failure(GameDamaged(id));
+  const Call call = background_.NewCall();
+  if (kind == DueKind::kPlay) {
+    (co_await referee_.SetAside(call, id)).IgnoreError();
+  } else {
+    (co_await referee_.EraseDamaged(call, id, std::nullopt)).IgnoreError();
+  }
 }
 
 }  // namespace tictactoe::service

@@ -5,6 +5,7 @@
 
 #include "service/base/background.h"
 #include "service/play/bots.h"
+#include "service/play/heartbeat.h"
 #include "service/play/referee.h"
 #include "service/play/under_way.h"
 
@@ -16,7 +17,7 @@ namespace tictactoe::service {
 class Scheduler {
  public:
   Scheduler(Background& background, Store& store, Referee& referee, Bots& bots,
-            absl::Duration poll_interval);
+            const Heartbeat& heartbeat, absl::Duration poll_interval);
 
   // Goes on until the background is stopped.
   void Start();
@@ -33,13 +34,15 @@ class Scheduler {
   void StartPlay(const Claimed& claimed, absl::Time now);
   Task<> TimeOut(GamePtr game);
   // Ends once each game has been removed or has failed to be.
-  Task<> ExpireAll(const Claimed& claimed);
+  Task<> ExpireAll(const Claimed& claimed, absl::Time now);
   Task<> Expire(GamePtr game);
+  Task<> DisposeOfDamaged(DueKind kind, GameId id);
 
   Background& background_;
   Store& store_;
   Referee& referee_;
   Bots& bots_;
+  const Heartbeat& heartbeat_;
   const absl::Duration poll_interval_;
   Alarm play_alarm_;
   Alarm expiry_alarm_;

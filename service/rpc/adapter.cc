@@ -17,20 +17,6 @@ using google::protobuf::Message;
 using grpc::ByteBuffer;
 using grpc::CallbackServerContext;
 
-// A refusal's reason goes in a google.rpc.ErrorInfo.
-grpc::Status ToGrpc(const absl::Status& status) {
-  if (status.ok()) return grpc::Status::OK;
-  google::rpc::Status details;
-  details.set_code(status.raw_code());
-  details.set_message(std::string(status.message()));
-  google::rpc::ErrorInfo info;
-  info.set_domain("tictactoe");
-  info.set_reason(ReasonName(status));
-  if (!info.reason().empty()) details.add_details()->PackFrom(info);
-  return {static_cast<grpc::StatusCode>(status.code()), details.message(),
-          details.SerializeAsString()};
-}
-
 SteadyTime DeadlineOf(const CallbackServerContext& context, const Clock& clock) {
   if (context.deadline() == std::chrono::system_clock::time_point::max()) return kNever;
   return clock.After(absl::FromChrono(context.deadline()) - absl::Now());
@@ -160,6 +146,19 @@ class GrpcService final : public grpc::Service {
 std::unique_ptr<grpc::Service> NewGrpcService(const google::protobuf::ServiceDescriptor& service,
                                               Api& api, const Clock& clock) {
   return std::make_unique<GrpcService>(service, api, clock);
+}
+
+grpc::Status ToGrpc(const absl::Status& status) {
+  if (status.ok()) return grpc::Status::OK;
+  google::rpc::Status details;
+  details.set_code(status.raw_code());
+  details.set_message(std::string(status.message()));
+  google::rpc::ErrorInfo info;
+  info.set_domain("tictactoe");
+  info.set_reason(ReasonName(status));
+  if (!info.reason().empty()) details.add_details()->PackFrom(info);
+  return {static_cast<grpc::StatusCode>(status.code()), details.message(),
+          details.SerializeAsString()};
 }
 
 std::string_view AuthorizationOf(const grpc::ServerContextBase& context) {

@@ -14,6 +14,9 @@ namespace tictactoe::service {
 std::unique_ptr<grpc::Service> NewGrpcService(const google::protobuf::ServiceDescriptor& service,
                                               Api& api, const Clock& clock);
 
+// A refusal's reason goes in a google.rpc.ErrorInfo.
+grpc::Status ToGrpc(const absl::Status& status);
+
 // That header's value. Empty if there is none.
 std::string_view AuthorizationOf(const grpc::ServerContextBase& context);
 

@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "absl/status/status.h"
 #include "absl/time/time.h"
 
 namespace grpc {
@@ -19,16 +18,12 @@ struct TransportOptions {
   std::string tls_client_ca;
   int64_t memory_quota_mib = 4096;
   absl::Duration max_connection_age = absl::Minutes(10);
+  absl::Duration max_connection_idle = absl::Minutes(5);
   int max_calls_per_connection = 10'000;
+  int64_t max_connections = 1'000'000;
 };
 
-// Finds what gRPC would fail on without giving a cause, or only at the first connection.
-absl::Status CheckTransport(const TransportOptions& options);
-
-// `port` is set when the server starts.
-void ConfigureTransport(const TransportOptions& options, grpc::ServerBuilder& builder, int& port);
-
-// Whether every address that HOST:PORT stands for is on this machine alone.
-bool IsLoopback(const std::string& address);
+// Sets the limits and timers. The address and TLS are left to the caller.
+void ConfigureTransport(const TransportOptions& options, grpc::ServerBuilder& builder);
 
 }  // namespace tictactoe::service

@@ -54,6 +54,7 @@ absl::Status Committer::CommitBatch(Connection& connection, Queue::Batch batch) 
   const SteadyTime start = context_.clock.SteadyNow();
   const absl::StatusOr<std::vector<bool>> made = connection.database().Commit(changes);
   context_.observer.on_commit(changes.size(), absl::FromChrono(context_.clock.SteadyNow() - start));
+  last_commit_failed_ = !made.ok();
   if (!made.ok()) {
     ++failed_commits_;
     return connection.Report(made.status());
@@ -72,6 +73,12 @@ absl::Status Committer::RefuseNewGamesPastLimits(Connection& connection, Queue::
   if (std::ranges::none_of(batch, is_new)) return absl::OkStatus();
   absl::StatusOr<Totals> totals = connection.database().Count();
   if (!totals.ok()) return connection.Report(totals.status());
+  // Abandoned games do not count, but it takes longer to tell them apart.
+  if (totals->bot_games + std::ssize(batch) > admission_.limits.max_bot_games) {
+    const auto active = connection.database().CountActiveBotGames(context_.clock.Now());
+    if (!active.ok()) return connection.Report(active.status());
+    totals->bot_games = std::min(totals->bot_games, *active);
+  }
   for (Queue::Request* request : batch) {
     if (!is_new(request)) continue;
     const absl::Status admitted = admission_.AdmitGame(request->input.game(), *totals);

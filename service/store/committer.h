@@ -26,6 +26,7 @@ class Committer {
 
   // How many commits have ended in an error, and so may or may not have been made.
   int64_t failed_commits() const { return failed_commits_; }
+  bool last_commit_failed() const { return last_commit_failed_; }
 
  private:
   using Queue = BatchQueue<Change, bool>;
@@ -46,6 +47,7 @@ class Committer {
   Cache& cache_;
   std::deque<Writer> writers_;
   std::atomic<int64_t> failed_commits_ = 0;
+  std::atomic<bool> last_commit_failed_ = false;
 };
 
 }  // namespace tictactoe::service

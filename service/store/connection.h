@@ -14,7 +14,8 @@ namespace tictactoe::service {
 struct StoreObserver {
   std::function<void(size_t changes, absl::Duration took)> on_commit = [](size_t, absl::Duration) {
   };
-  // `cause` is for the operator, and is never shown to a caller.
+  // `cause` is for the operator, and is never shown to a caller unless it is a refusal, such as
+  // GAME_DAMAGED.
   std::function<void(const absl::Status& cause)> on_failure = [](const absl::Status&) {};
 };
 
@@ -46,7 +47,7 @@ class Connection {
 
   // Gives a backend's error to the observer, and returns what the caller is to be told.
   absl::Status Report(const absl::Status& cause) const {
-    context_.observer.on_failure(cause);
+    if (!absl::IsNotFound(cause)) context_.observer.on_failure(cause);
     if (!ReasonName(cause).empty()) return cause;
     return Refuse(
         Reason::kStoreUnavailable,

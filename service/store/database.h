@@ -4,6 +4,7 @@
 #include <compare>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -19,11 +20,19 @@ namespace tictactoe::service {
 struct Change {
   GamePtr before;  // Null for a new game.
   GamePtr after;   // Null for a removal.
+  // Whether a removal leaves the last version for LoadRemoved, as it must while anyone could still
+  // be catching up with the game.
+  bool leaves_tombstone = false;
 
   // The newer of the two.
   const Game& game() const { return after ? *after : *before; }
   const GameId& id() const { return game().id(); }
 };
+
+// How long after its last event a removed game is kept for those who are behind.
+inline constexpr absl::Duration kTombstoneLife = absl::Hours(2);
+// How long after its last event a game with a bot counts against the limit on them.
+inline constexpr absl::Duration kBotGameActivity = absl::Hours(1);
 
 // The two queues of due work, apart so that a backlog of expiry cannot delay a clock.
 enum class DueKind : uint8_t { kPlay, kExpire };  // Stored: only append.
@@ -37,8 +46,21 @@ inline std::pair<DueKind, absl::Time> DueWork(const Game& game) {
 }
 
 struct Claimed {
-  std::vector<absl::StatusOr<GamePtr>> games;
+  std::vector<GamePtr> games;
+  std::vector<GameId> damaged;
   absl::Time next_due = absl::InfiniteFuture();  // Of all the games in that queue, these included.
+};
+
+// A span in which no replica committed a heartbeat.
+struct Outage {
+  static constexpr absl::Duration kShortest = absl::Seconds(3);
+  // Longer than any turn, so that every turn which an outage touched has ended.
+  static constexpr absl::Duration kRemembered = absl::Hours(60 * 24);
+  // Two replicas' clocks differ by less. A heartbeat further ahead is from a clock since put right.
+  static constexpr absl::Duration kGreatestSkew = absl::Seconds(5);
+
+  absl::Time began;
+  absl::Time ended;
 };
 
 // A game's place in a listing, where greater comes first.
@@ -57,6 +79,8 @@ struct ListKey {
 std::string StateIndex(const Verifier& owner, GameState state);
 std::string LabelIndex(const Verifier& owner, const std::string& key, const std::string& value);
 std::vector<std::string> IndexesOf(const Game& game);
+// The names of all an owner's indexes begin with this.
+std::string IndexPrefix(const Verifier& owner);
 
 struct Totals {
   int64_t games = 0;
@@ -73,18 +97,28 @@ class Database {
  public:
   virtual ~Database() = default;
 
-  // For each id, the game, GAME_NOT_FOUND, or why that row cannot be read.
+  // For each id, the game, GAME_NOT_FOUND, GAME_DAMAGED, or that a newer server stored it.
   virtual absl::StatusOr<std::vector<absl::StatusOr<GamePtr>>> Load(
       std::span<const GameId> ids) = 0;
-  // For each id, the version, or 0 if there is no such game.
+  // The last version of a game that has left a tombstone, or GAME_NOT_FOUND.
+  virtual absl::StatusOr<GamePtr> LoadRemoved(const GameId& id) = 0;
+  // For each id, the version, or 0 if there is no such game or its row cannot be read.
   virtual absl::StatusOr<std::vector<int>> Versions(std::span<const GameId> ids) = 0;
   // Null if there is no such game.
   virtual absl::StatusOr<GamePtr> FindRequest(const Verifier& owner,
                                               const std::string& request_id) = 0;
 
   // `changes` are in ascending order of id, one a game. Returns once they are durable: true for
-  // each that was made and false for each conflict. After an error, either all were made or none.
+  // each that was made and false for each conflict. A row that is locked or damaged counts as a
+  // conflict, and holds up no other. After an error, any of them may have been made.
   virtual absl::StatusOr<std::vector<bool>> Commit(std::span<const Change> changes) = 0;
+
+  // Removes a game without reading it, and gives whether it did. With an `owner`, it must be
+  // theirs.
+  virtual absl::StatusOr<bool> EraseDamaged(const GameId& id,
+                                            const std::optional<Verifier>& owner) = 0;
+  // Takes a damaged game out of play, and has it expire at `expire_time`.
+  virtual absl::StatusOr<bool> SetAside(const GameId& id, absl::Time expire_time) = 0;
 
   // The `limit` greatest keys up to `from` in the union of `indexes`, descending, as of one moment.
   virtual absl::StatusOr<std::vector<ListKey>> Scan(std::span<const std::string> indexes,
@@ -99,8 +133,18 @@ class Database {
   // Takes the same time however many games there are.
   virtual absl::StatusOr<Totals> Count() = 0;
 
-  // The `limit` games with the least ids above `after`, ascending.
-  virtual absl::StatusOr<std::vector<GamePtr>> Dump(const GameId& after, int limit) = 0;
+  // Unfinished games with a bot whose last event is within kBotGameActivity of `now`, to the
+  // minute.
+  virtual absl::StatusOr<int64_t> CountActiveBotGames(absl::Time now) = 0;
+
+  // Commits a heartbeat, notes the outage before it if there was one, and removes whatever else has
+  // outlived its use. Gives the outages that ended after `since`.
+  virtual absl::StatusOr<std::vector<Outage>> Beat(absl::Time now, absl::Time since) = 0;
+  // The time of the last heartbeat of any replica.
+  virtual absl::StatusOr<absl::Time> LastBeat() = 0;
+
+  // The `limit` least ids above `after`, ascending.
+  virtual absl::StatusOr<std::vector<GameId>> Ids(const GameId& after, int limit) = 0;
 };
 
 // Connections to one database.
@@ -111,8 +155,11 @@ struct Backend {
   bool shared = false;                             // Whether other servers may write to it too.
 };
 
-// Copies each game that `to` lacks, and returns how many those were. It can be run again after an
-// interruption, and fails if a game is in both at different versions.
-absl::StatusOr<int64_t> CopyGames(Database& from, Database& to);
+// What a backend is opened for.
+enum class Purpose : uint8_t {
+  kServe,
+  kSalvage,  // As kServe, but a file that is partly corrupt is not refused.
+  kInspect,  // To read games, perhaps beside a server. Nothing is changed.
+};
 
 }  // namespace tictactoe::service

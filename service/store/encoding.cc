@@ -1,5 +1,7 @@
 #include "service/store/encoding.h"
 
+#include <zlib.h>
+
 #include <algorithm>
 
 #include "service/store/stored_game.pb.h"
@@ -13,6 +15,48 @@ constexpr uint32_t kNewestFormat = 1;
 
 // The lowest format that holds the game, so that older servers can serve all the games they can.
 uint32_t FormatFor(const Game& /*game*/) { return kOldestFormat; }
+
+// The bytes begin with the format's field. Next is the checksum's, or the id's if there is none.
+constexpr size_t kFormatBytes = 2;
+constexpr size_t kChecksumBytes = 6;
+constexpr char kFormatTag = 0x08;
+constexpr char kIdTag = 0x12;
+
+// The checksum's field, for the bytes before it and after it.
+std::string ChecksumField(std::string_view before, std::string_view after) {
+  uLong sum = 0;
+  for (const std::string_view part : {before, after}) {
+    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(part.data()), part.size());
+  }
+  stored::Game field;
+  field.set_checksum(std::max<uint32_t>(sum, 1));  // A zero would not be written.
+  return field.SerializeAsString();
+}
+
+std::string WithChecksum(std::string bytes) {
+  const std::string_view view = bytes;
+  return bytes.insert(kFormatBytes,
+                      ChecksumField(view.substr(0, kFormatBytes), view.substr(kFormatBytes)));
+}
+
+bool ChecksumIsAbsent(std::string_view bytes) {
+  return bytes.size() > kFormatBytes && bytes[kFormatBytes] == kIdTag;
+}
+
+// Whether the checksum shows that the bytes were written in `format`, whichever they now claim.
+bool WasWrittenIn(uint32_t format, std::string_view bytes) {
+  if (bytes.size() < kFormatBytes + kChecksumBytes) return false;
+  const std::string format_field = {kFormatTag, static_cast<char>(format)};
+  return bytes.substr(kFormatBytes, kChecksumBytes) ==
+         ChecksumField(format_field, bytes.substr(kFormatBytes + kChecksumBytes));
+}
+
+bool WasWrittenInAKnownFormat(std::string_view bytes) {
+  for (uint32_t format = kOldestFormat; format <= kNewestFormat; ++format) {
+    if (WasWrittenIn(format, bytes)) return true;
+  }
+  return false;
+}
 
 char EncodeMove(Move move) { return static_cast<char>(move.board * 10 + move.cell); }
 Move DecodeMove(char byte) {
@@ -123,21 +167,21 @@ std::string EncodeGame(const Game& game) {
     bytes += EncodeMove(events[i].move);
     stored.add_delays(absl::ToInt64Microseconds(events[i].time - events[i - 1].time));
   }
-  return stored.SerializeAsString();
+  return WithChecksum(stored.SerializeAsString());
 }
 
 absl::StatusOr<GamePtr> DecodeGame(std::string_view bytes) {
   stored::Game stored;
   const bool parsed = stored.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-  if (stored.format() > kNewestFormat) {
+  if (stored.format() > kNewestFormat && !WasWrittenInAKnownFormat(bytes)) {
     return Refuse(Reason::kStoreUnavailable,
                   "A newer server stored this game. Repeat the call on an upgraded one.");
   }
-  if (parsed && stored.format() >= kOldestFormat) {
+  const bool intact = ChecksumIsAbsent(bytes) || WasWrittenIn(stored.format(), bytes);
+  if (parsed && intact && stored.format() >= kOldestFormat && stored.format() <= kNewestFormat) {
     if (GamePtr game = Replay(stored)) return game;
   }
-  return Refuse(Reason::kStoreUnavailable,
-                "The stored game is damaged. The operator can restore it from a backup.");
+  return absl::DataLossError("the stored bytes are damaged");
 }
 
 }  // namespace tictactoe::service

@@ -9,8 +9,8 @@ namespace tictactoe::service {
 
 std::string EncodeGame(const Game& game);
 
-// Takes any bytes. Replays the game to check it, and refuses a damaged one or a newer format, which
-// this server therefore never rewrites.
+// Takes any bytes, and checks them by their checksum, if they have one, and by replaying the game.
+// Damage is DATA_LOSS. A newer format is STORE_UNAVAILABLE, so this server never rewrites it.
 absl::StatusOr<GamePtr> DecodeGame(std::string_view bytes);
 
 }  // namespace tictactoe::service

@@ -89,6 +89,10 @@ absl::StatusOr<Page> ListPage(Database& database, const ListQuery& query) {
   for (absl::StatusOr<GamePtr>& game : games) {
     // A game can go, or change its state, between the scan and the load.
     if (absl::IsNotFound(game.status())) continue;
+    if (absl::IsDataLoss(game.status())) {
+      page.damage.push_back(game.status());
+      continue;
+    }
     if (!game.ok()) return game.status();
     if (query.states.empty() || query.states.contains((*game)->state()))
       page.games.push_back(*std::move(game));

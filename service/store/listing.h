@@ -21,6 +21,7 @@ struct ListQuery {
 struct Page {
   std::vector<GamePtr> games;
   std::optional<ListKey> next;
+  std::vector<absl::Status> damage;  // One for each damaged game that was passed over.
 };
 
 // Its cost follows the rarest part of the filter, not the number of games. It is also bounded:

@@ -51,8 +51,69 @@ constexpr std::string_view kPostgresTables = R"sql(
     INITIALLY DEFERRED FOR EACH ROW WHEN (new.bot <> old.bot) EXECUTE FUNCTION count_games();
 )sql";
 
+// Older servers keep up none of these, and need not.
+constexpr std::string_view kSqliteFaultTables = R"sql(
+  CREATE TABLE tombstones (id BLOB NOT NULL PRIMARY KEY, kept_until INTEGER NOT NULL, data BLOB NOT NULL);
+  CREATE INDEX tombstones_by_age ON tombstones (kept_until);
+  CREATE TABLE active_bot_games (id BLOB NOT NULL PRIMARY KEY, until INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE INDEX active_bot_games_by_age ON active_bot_games (until);
+  CREATE TABLE heartbeat (id INTEGER PRIMARY KEY, at INTEGER);
+  INSERT INTO heartbeat SELECT 1, max(created) FROM listings;
+  CREATE TABLE outages (ended INTEGER PRIMARY KEY, began INTEGER NOT NULL);
+)sql";
+
+// The totals become one row that is seldom written, plus a log of recent changes, which whoever
+// writes every 1,024th folds into it. So no commit waits for another, and a long snapshot, as of
+// pg_dump, leaves few dead rows to walk past. Only the log's last 8,192 places are read. A commit
+// that stalls for longer than they take to fill is counted by the occasional fold of all.
+constexpr std::string_view kPostgresFaultTables = R"sql(
+  LOCK TABLE games IN SHARE ROW EXCLUSIVE MODE;
+  ALTER TABLE tictactoe_schema ADD PRIMARY KEY (version);
+  ALTER TABLE totals RENAME TO folded_totals;
+  ALTER TABLE folded_totals ADD COLUMN id bigint PRIMARY KEY DEFAULT 1;
+  CREATE TABLE total_changes (id bigserial PRIMARY KEY, games bigint NOT NULL, bot_games bigint NOT NULL);
+  CREATE VIEW totals AS
+    SELECT sum(games)::bigint AS games, sum(bot_games)::bigint AS bot_games FROM (
+      SELECT games, bot_games FROM folded_totals UNION ALL
+      SELECT games, bot_games FROM total_changes WHERE id > (SELECT max(id) FROM total_changes) - 8192) AS parts;
+  CREATE OR REPLACE FUNCTION count_games() RETURNS trigger LANGUAGE plpgsql AS $count$
+  DECLARE place bigint;
+  BEGIN
+    INSERT INTO total_changes (games, bot_games)
+      VALUES ((TG_OP = 'INSERT')::int - (TG_OP = 'DELETE')::int, coalesce(new.bot, 0) - coalesce(old.bot, 0))
+      RETURNING id INTO place;
+    IF place % 1024 <> 0 THEN RETURN NULL; END IF;
+    PERFORM FROM folded_totals FOR UPDATE SKIP LOCKED;
+    IF NOT FOUND THEN RETURN NULL; END IF;
+    WITH folded AS (
+      DELETE FROM total_changes WHERE id > CASE WHEN place % 262144 = 0 THEN 0 ELSE place - 16384 END
+      RETURNING games, bot_games)
+    UPDATE folded_totals SET games = games + (SELECT sum(games) FROM folded),
+                             bot_games = bot_games + (SELECT sum(bot_games) FROM folded);
+    RETURN NULL;
+  END $count$;
+
+  CREATE FUNCTION check_clock(server_micros bigint) RETURNS void LANGUAGE plpgsql AS $clock$
+  DECLARE ahead numeric := server_micros / 1e6 - extract(epoch FROM clock_timestamp());
+  BEGIN
+    IF abs(ahead) > 2 THEN
+      RAISE 'this server''s clock is % s % the database''s', round(abs(ahead), 1),
+        CASE WHEN ahead > 0 THEN 'ahead of' ELSE 'behind' END;
+    END IF;
+  END $clock$;
+
+  CREATE TABLE tombstones (id bytea PRIMARY KEY, kept_until bigint NOT NULL, data bytea NOT NULL);
+  CREATE INDEX tombstones_by_age ON tombstones (kept_until);
+  CREATE TABLE active_bot_games (id bytea PRIMARY KEY, until bigint NOT NULL);
+  CREATE INDEX active_bot_games_by_age ON active_bot_games (until);
+  CREATE TABLE heartbeat (id bigint PRIMARY KEY, at bigint);
+  INSERT INTO heartbeat VALUES (1, NULL);
+  CREATE TABLE outages (ended bigint PRIMARY KEY, began bigint NOT NULL);
+)sql";
+
 constexpr std::array kMigrations = {
     Migration{kSqliteTables, kPostgresTables},
+    Migration{kSqliteFaultTables, kPostgresFaultTables},
 };
 
 }  // namespace

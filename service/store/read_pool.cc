@@ -1,7 +1,5 @@
 #include "service/store/read_pool.h"
 
-#include "absl/strings/str_cat.h"
-
 namespace tictactoe::service {
 namespace {
 
@@ -26,11 +24,17 @@ Task<absl::StatusOr<GamePtr>> ReadPool::Load(const Call& call, const GameId& id)
   co_return co_await loads_.Submit(call, id);
 }
 
+Task<absl::StatusOr<GamePtr>> ReadPool::LoadRemoved(const Call& call, const GameId& id) {
+  return Look(call, [id](Database& database) { return database.LoadRemoved(id); });
+}
+
 Task<absl::StatusOr<Page>> ReadPool::List(const Call& call, const ListQuery& query) {
   CO_RETURN_IF_ERROR(admission_.lists.CheckSpace(call));
   const WaitingRoom::Place place(admission_.lists);
   const auto list = [&query](Database& database) { return ListPage(database, query); };
-  co_return co_await lister_.Run(call, list);
+  CO_ASSIGN_OR_RETURN(Page page, co_await lister_.Run(call, list));
+  for (const absl::Status& damage : page.damage) context_.observer.on_failure(damage);
+  co_return page;
 }
 
 absl::Status ReadPool::LoadBatch(Loads::Batch batch) {
@@ -41,10 +45,7 @@ absl::Status ReadPool::LoadBatch(Loads::Batch batch) {
 
   for (size_t i = 0; i < batch.size(); ++i) {
     absl::StatusOr<GamePtr>& game = (*games)[i];
-    if (!game.ok() && !absl::IsNotFound(game.status())) {
-      context_.observer.on_failure(
-          absl::DataLossError(absl::StrCat(ids[i].ToString(), ": ", game.status().message())));
-    }
+    if (!game.ok() && !absl::IsNotFound(game.status())) context_.observer.on_failure(game.status());
     batch[i]->result = std::move(game);
   }
   return absl::OkStatus();

@@ -15,8 +15,10 @@ class ReadPool {
   ReadPool(const StoreContext& context, const Backend& backend, Admission& admission,
            const Cache& cache);
 
-  // The game, or GAME_NOT_FOUND.
+  // The game, GAME_NOT_FOUND or GAME_DAMAGED.
   Task<absl::StatusOr<GamePtr>> Load(const Call& call, const GameId& id);
+  // The last version of a game that has been removed of late, or GAME_NOT_FOUND.
+  Task<absl::StatusOr<GamePtr>> LoadRemoved(const Call& call, const GameId& id);
   Task<absl::StatusOr<Page>> List(const Call& call, const ListQuery& query);
 
   // Runs any other short query, as Connection::Run does.

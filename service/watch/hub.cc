@@ -1,21 +1,56 @@
 #include "service/watch/hub.h"
 
+#include <algorithm>
+#include <limits>
+
 #include "absl/strings/str_format.h"
 
 namespace tictactoe::service {
 
-void Hub::Publish(const GamePtr& game) {
-  const MutexLock lock(mutex_);
-  const auto topic = topics_.find(game->id());
-  if (topic != topics_.end()) Advance(topic->second, game);
+namespace {
+
+// Whether the shorter is an earlier version of the longer. Event times make one comparison enough.
+bool ShareAHistory(const Game& one, const Game& other) {
+  const int shared = std::min(one.version(), other.version());
+  return one.events()[shared - 1] == other.events()[shared - 1];
 }
 
-void Hub::Advance(Topic& topic, const GamePtr& game) {
-  if (topic.newest && topic.newest->version() >= game->version()) return;
-  const bool first = topic.newest == nullptr;
+}  // namespace
+
+void Hub::Publish(const GamePtr& game, const GamePtr& known_before) {
+  const MutexLock lock(mutex_);
+  const auto topic = topics_.find(game->id());
+  if (topic != topics_.end()) Advance(topic->second, game, known_before);
+}
+
+void Hub::Advance(Topic& topic, const GamePtr& game, const GamePtr& known_before) {
+  if (!topic.newest) {
+    topic.newest = game;
+    return;
+  }
+  const bool went_back = known_before && known_before->version() > game->version() &&
+                         ShareAHistory(*known_before, *topic.newest) &&
+                         topic.newest->version() >= known_before->version();
+  if (went_back || !ShareAHistory(*game, *topic.newest)) {
+    EndCursorsAhead(topic, *game);
+  } else if (game->version() <= topic.newest->version()) {
+    return;
+  }
   topic.newest = game;
-  if (first || std::exchange(topic.wake_posted, true)) return;
-  loop_.Post([this, id = game->id()] { Wake(id); });
+  if (!std::exchange(topic.wake_posted, true)) loop_.Post([this, id = game->id()] { Wake(id); });
+}
+
+// Clang cannot tell that a cursor's hub is this one.
+void Hub::EndCursorsAhead(Topic& topic, const Game& restored) ABSL_NO_THREAD_SAFETY_ANALYSIS {
+  const auto fork = std::ranges::mismatch(restored.events(), topic.newest->events()).in1;
+  const auto versions_kept = fork - restored.events().begin();
+  for (Cursor* cursor : topic.cursors) {
+    if (cursor->next_version_ - 1 <= versions_kept) continue;
+    cursor->next_version_ = std::numeric_limits<int>::max();
+    cursor->end_ = Refuse(Reason::kVersionAhead,
+                          "The store has gone back to before the last version that this watch was "
+                          "sent. Watch again from version 0.");
+  }
 }
 
 void Hub::Wake(const GameId& id) {
@@ -47,7 +82,7 @@ absl::StatusOr<Hub::Cursor::Version> Hub::Cursor::Take() {
 bool Hub::Cursor::AtEnd() const {
   const MutexLock lock(hub_.mutex_);
   const Game& newest = *topic_->second.newest;
-  return newest.state() == GameState::kFinished && next_version_ > newest.version();
+  return newest.state() == GameState::kFinished && next_version_ == newest.version() + 1;
 }
 
 absl::Status Hub::Cursor::Open(const GameId& id) {
@@ -57,6 +92,7 @@ absl::Status Hub::Cursor::Open(const GameId& id) {
   topic_ = hub_.topics_.try_emplace(id).first;
   std::list<Cursor*>& cursors = topic_->second.cursors;
   place_ = cursors.insert(cursors.end(), this);
+  known_at_open_ = topic_->second.newest;
   ++hub_.watchers_;
   open_ = true;
   return absl::OkStatus();
@@ -64,7 +100,7 @@ absl::Status Hub::Cursor::Open(const GameId& id) {
 
 absl::Status Hub::Cursor::Start(const GamePtr& loaded, int from_version) {
   const MutexLock lock(hub_.mutex_);
-  hub_.Advance(topic_->second, loaded);
+  hub_.Advance(topic_->second, loaded, std::exchange(known_at_open_, nullptr));
   const int version = topic_->second.newest->version();
   if (from_version > version + 1) {
     return Refuse(Reason::kVersionAhead,
@@ -113,6 +149,12 @@ void Hub::Close() {
 bool Hub::IsWatched(const GameId& id) const {
   const MutexLock lock(mutex_);
   return topics_.contains(id);
+}
+
+GamePtr Hub::Newest(const GameId& id) const {
+  const MutexLock lock(mutex_);
+  const auto topic = topics_.find(id);
+  return topic == topics_.end() ? nullptr : topic->second.newest;
 }
 
 std::vector<GamePtr> Hub::Watched() const {

@@ -22,8 +22,11 @@ class Hub {
 
   Hub(Loop& loop, int64_t max_watchers) : loop_(loop), max_watchers_(max_watchers) {}
 
-  // `game` must be durable. An older version than the newest known is ignored.
-  void Publish(const GamePtr& game);
+  // `game` must be durable. An older version than the newest known is ignored, unless the store has
+  // been restored. Cursors that have given out a version which is gone then end with VERSION_AHEAD.
+  // A restore shows when `game` has another history, or is older than `known_before`, which is what
+  // Newest gave before `game` was loaded.
+  void Publish(const GamePtr& game, const GamePtr& known_before = nullptr);
   // Ends the game's present cursors, once each has given out the versions that are known.
   void End(const GameId& id, const absl::Status& why);
   void EndAll(const absl::Status& why);
@@ -31,6 +34,8 @@ class Hub {
   void Close();
 
   bool IsWatched(const GameId& id) const;
+  // Null if nobody watches the game.
+  GamePtr Newest(const GameId& id) const;
   // The newest version published of each watched game.
   std::vector<GamePtr> Watched() const;
   int64_t watchers() const;
@@ -43,7 +48,9 @@ class Hub {
   };
   using Topics = std::map<GameId, Topic>;
 
-  void Advance(Topic& topic, const GamePtr& game) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Advance(Topic& topic, const GamePtr& game, const GamePtr& known_before)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void EndCursorsAhead(Topic& topic, const Game& restored) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void EndCursors(Topic& topic, const absl::Status& why) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Wake(const GameId& id);
 
@@ -89,7 +96,8 @@ class Hub::Cursor {
   Hub& hub_;
   Alarm alarm_;
   bool open_ = false;
-  int next_version_ = 0;
+  int next_version_ ABSL_GUARDED_BY(hub_.mutex_) = 0;
+  GamePtr known_at_open_;
   Topics::iterator topic_ ABSL_GUARDED_BY(hub_.mutex_);
   std::list<Cursor*>::iterator place_ ABSL_GUARDED_BY(hub_.mutex_);
   absl::Status end_ ABSL_GUARDED_BY(hub_.mutex_);

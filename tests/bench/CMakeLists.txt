@@ -1,6 +1,3 @@
-find_package(benchmark CONFIG REQUIRED)
-find_library(NGHTTP2_LIBRARY nghttp2 REQUIRED)
-
 add_executable(tictactoe-match match_main.cc)
 target_link_libraries(tictactoe-match PRIVATE test_support tictactoe_command_line)
 

@@ -81,8 +81,8 @@ class Nothing final
 void ServeFloor(const std::string& address, size_t reply_bytes) {
   Nothing service(reply_bytes);
   grpc::ServerBuilder builder;
-  int port = 0;
-  service::ConfigureTransport({.listen = address}, builder, port);
+  service::ConfigureTransport({}, builder);
+  builder.AddListeningPort(address, grpc::InsecureServerCredentials());
   const std::unique_ptr<grpc::Server> server = builder.RegisterService(&service).BuildAndStart();
   Require(server != nullptr, "the floor's port is free");
   std::cout << "listening" << std::endl;

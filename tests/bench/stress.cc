@@ -1,6 +1,7 @@
 // Memory under too much load, and under load for a long time.
 #include <sys/resource.h>
 
+#include <csignal>
 #include <map>
 
 #include "tests/bench/benchmarks.h"
@@ -59,6 +60,20 @@ void Exceed(
   Report(flag + ".served", served);
   Report(flag + ".refused", refused);
   Report(flag + ".resident_mib", static_cast<double>(server.process().ResidentKib()) / 1024);
+
+  // The same again from callers who leave at once, with SIGTERM in the midst of them.
+  const int hasty = generator.Connect(server.address(), 2);
+  int ended = 0;
+  for (int i = 0; i < 10 * limit; ++i) {
+    const Generator::Cancel cancel = generator.Call(hasty, method, *request, {});
+    if (i % 100 == 0) {
+      generator.Call(hasty, "GameService/GetGame", v1::GetGameRequest(),
+                     {[](std::string_view) {}, [&](int) { ++ended; }});
+      generator.RunUntil([&] { return ended > i / 100; });
+    }
+    if (i % 2 == 0) cancel();
+  }
+  Require(server.Stop(SIGTERM) == 0, "the server drains");
 }
 
 template <typename Request>

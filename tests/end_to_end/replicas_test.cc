@@ -6,10 +6,11 @@ namespace tictactoe::testing {
 namespace {
 
 // Each move is made on the replica that did not make the last, and watched on both.
-void ExpectOneGameAcross(const Server& first, const Server& second) {
+void ExpectOneGameAcross(const Server& first, const Server& second,
+                         const std::string& request_id = "r") {
   const std::array apis = {Api(first.address()), Api(second.address())};
-  const auto created = apis[0].Create(kOwner + "request_id: 'r'");
-  v1::Game game = apis[1].Create(kOwner + "request_id: 'r'")->game();
+  const auto created = apis[0].Create(kOwner + "request_id: '" + request_id + "'");
+  v1::Game game = apis[1].Create(kOwner + "request_id: '" + request_id + "'")->game();
   ASSERT_EQ(game.id(), created->game().id());
   const std::array streams = {apis[0].Watch(game.id(), 1), apis[1].Watch(game.id(), 1)};
   for (int version = 1; version <= 8; ++version) {
@@ -56,7 +57,16 @@ TEST_F(Replicas, ThePollCarriesThemThroughPgBouncer) {
                "\npool_mode = transaction\ndefault_pool_size = 2\n")}));
   ASSERT_TRUE(pooler.ReadUntil("process up")) << pooler.output();
   const Words flags = {"--store=" + postgres_.Url(database_, port), "--poll_interval=20ms"};
-  ExpectOneGameAcross(Server(flags), Server(flags));
+  std::array servers = {Server(flags), Server(flags)};
+  const std::string warning = "notifications do not pass";
+  for (Server& server : servers) {
+    EXPECT_TRUE(Eventually([&] { return CountOf(server.process().output(), warning) > 0; }));
+  }
+  for (int game = 0; game < 3; ++game) {
+    ExpectOneGameAcross(servers[0], servers[1], std::to_string(game));
+  }
+  EXPECT_EQ(CountOf(servers[0].process().output(), warning), 1);
+  EXPECT_LE(CountOf(pooler.output(), "WARNING"), 2) << pooler.output();
 }
 
 TEST_F(Replicas, ManyCanStartAtOnceOnAnEmptyDatabase) {
@@ -111,7 +121,12 @@ TEST_F(Replicas, AStatementThatWaitsOnALockIsGivenUp) {
   Process holder({Postgres::Tool("psql"), "-X", postgres_.Url(database_)});
   holder.Send("BEGIN; UPDATE games SET version = version;\n");
   ASSERT_TRUE(holder.ReadUntil("UPDATE 1"));
-  EXPECT_EQ(api.MoveOn(created.response, created->game()).outcome, "UNAVAILABLE/STORE_UNAVAILABLE");
+  const auto move =
+      Text<v1::MakeMoveRequest>("game_id: '" + created->game().id() + "' seat_token: '" +
+                                created->x_token() + "' move {cell: 5}");
+  v1::MakeMoveResponse moved;
+  EXPECT_EQ(api.Call(move, moved, std::chrono::seconds(3)).outcome,
+            "UNAVAILABLE/STORE_UNAVAILABLE");
 }
 
 TEST(Outage, IsReportedAndHealsByItself) {

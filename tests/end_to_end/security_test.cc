@@ -74,10 +74,11 @@ TEST_F(Security, ReflectionNeedsAKeyAndHealthDoesNot) {
   EXPECT_THAT(
       Execute({"grpcurl", "-plaintext", "-H", "authorization: Bearer key", address, "list"}).output,
       HasSubstr("GameService"));
-  EXPECT_THAT(Execute({"grpcurl", "-plaintext", "-import-path", "/usr/share/grpc-proto", "-proto",
-                       "grpc/health/v1/health.proto", address, "grpc.health.v1.Health/Check"})
-                  .output,
-              HasSubstr("\"SERVING\""));
+  EXPECT_THAT(
+      Execute({"grpcurl", "-plaintext", "-import-path", Source("service/rpc/standard"), "-proto",
+               "grpc/health/v1/health.proto", address, "grpc.health.v1.Health/Check"})
+          .output,
+      HasSubstr("\"SERVING\""));
 }
 
 TEST_F(Security, ABadFileIsAnErrorAndNotAnOpenDoor) {
@@ -115,6 +116,49 @@ TEST_F(Security, ARenewedCertificateIsServedWithoutARestart) {
   Certify("server");
   EXPECT_TRUE(
       Eventually([&] { return Api(server.address(), Tls("server")).Create().outcome == "OK"; }));
+}
+
+TEST_F(Security, AFileThatIsEmptyForAWhileLeavesTheLastGoodOneInUse) {
+  Certify("server");
+  const Credentials trust = Tls("server");
+  const std::string ca = folder_.Write("ca.pem", trust.ca);
+  Server server({cert_, key_});
+  const auto created = Api(server.address(), trust).Create();
+  Process watcher({Binary("tictactoe"), "watch", created->game().id(), "--tls_ca=" + ca,
+                   "--server=" + server.address()});
+  ASSERT_TRUE(watcher.ReadUntil("X (X) vs"));
+
+  folder_.Write("ca.pem", "");
+  folder_.Write("server.pem", "");
+  ASSERT_TRUE(server.process().ReadUntil("expected a PEM certificate"));
+  folder_.Write("server.pem", trust.ca);
+  folder_.Write("server.key", "");
+  ASSERT_TRUE(server.process().ReadUntil("key of --tls_cert"));
+  EXPECT_EQ(Api(server.address(), trust).Resign(created->game().id(), created->x_token()).outcome,
+            "OK");
+  EXPECT_EQ(watcher.Wait(), 0);
+
+  for (const Words& flags : {Words{"--tls_ca=" + ca}, Words{"--tls_cert=" + ca, key_}}) {
+    const Ran ran = List(server, flags);
+    EXPECT_EQ(ran.code, 1);
+    EXPECT_THAT(ran.output, HasSubstr("ca.pem: expected"));
+  }
+}
+
+TEST_F(Security, SighupRereadsTheKeysAndKeepsTheOldIfTheNewAreBad) {
+  Server server({"--api_key_file=" + folder_.Write("keys", "old")});
+  const auto outcome = [&](const std::string& key) {
+    return Api(server.address(), {"Bearer " + key}).Create().outcome;
+  };
+  folder_.Write("keys", "");
+  server.process().Signal(SIGHUP);
+  ASSERT_TRUE(server.process().ReadUntil("keeping the old keys"));
+  EXPECT_EQ(outcome("old"), "OK");
+  folder_.Write("keys", "new");
+  server.process().Signal(SIGHUP);
+  ASSERT_TRUE(server.process().ReadUntil("reread the keys"));
+  EXPECT_EQ(outcome("old"), "UNAUTHENTICATED/BAD_API_KEY");
+  EXPECT_EQ(outcome("new"), "OK");
 }
 
 }  // namespace

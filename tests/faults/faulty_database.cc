@@ -34,8 +34,27 @@ class FaultyDatabase final : public Database {
   absl::StatusOr<Totals> Count() override {
     return Read([&] { return real_->Count(); });
   }
-  absl::StatusOr<std::vector<GamePtr>> Dump(const GameId& after, int limit) override {
-    return Read([&] { return real_->Dump(after, limit); });
+  absl::StatusOr<GamePtr> LoadRemoved(const GameId& id) override {
+    return Read([&] { return real_->LoadRemoved(id); });
+  }
+  absl::StatusOr<bool> EraseDamaged(const GameId& id,
+                                    const std::optional<Verifier>& owner) override {
+    return Write([&] { return real_->EraseDamaged(id, owner); });
+  }
+  absl::StatusOr<bool> SetAside(const GameId& id, absl::Time expire_time) override {
+    return Write([&] { return real_->SetAside(id, expire_time); });
+  }
+  absl::StatusOr<int64_t> CountActiveBotGames(absl::Time now) override {
+    return Read([&] { return real_->CountActiveBotGames(now); });
+  }
+  absl::StatusOr<std::vector<Outage>> Beat(absl::Time now, absl::Time since) override {
+    return Write([&] { return real_->Beat(now, since); });
+  }
+  absl::StatusOr<absl::Time> LastBeat() override {
+    return Read([&] { return real_->LastBeat(); });
+  }
+  absl::StatusOr<std::vector<GameId>> Ids(const GameId& after, int limit) override {
+    return Read([&] { return real_->Ids(after, limit); });
   }
 
  private:

@@ -45,7 +45,8 @@ void Cutter::Relay(int server, const std::stop_token& stop) {
     const ssize_t size = read(ends[from].fd, buffer.data(), buffer.size());
     const std::string_view bytes(buffer.data(), std::max<ssize_t>(size, 0));
     const auto holds = [&](const char* tag) { return bytes.find(tag) != std::string_view::npos; };
-    const bool cut = armed_ && from == 1 && holds("COMMIT") &&
+    // Only a commit of games sets this lock timeout, so a heartbeat is passed on.
+    const bool cut = armed_ && from == 1 && holds("50ms") && holds("COMMIT") &&
                      (holds("UPDATE 1") || holds("INSERT 0 1")) && armed_.exchange(false);
     open = size > 0 && !cut && write(ends[1 - from].fd, bytes.data(), bytes.size()) == size;
   }

@@ -76,7 +76,7 @@ class CoreTest : public ::testing::Test {
         std::make_unique<Replica>(clock_, WithFaults(backend, faults), store, metrics_, options);
     core_ = &replica_->core;
     replica_->loops.Start();
-    core_->Start();
+    Launch(core_->Start()).get();
   }
 
   void Stop() {

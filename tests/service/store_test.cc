@@ -6,6 +6,7 @@
 #include "service/store/backends/sqlite.h"
 #include "service/store/encoding.h"
 #include "service/store/listing.h"
+#include "service/store/survey.h"
 #include "tests/service/games.h"
 #include "tests/service/replica.h"
 #include "tests/support/postgres.h"
@@ -185,6 +186,51 @@ TEST_P(StoreTest, AClaimIsALeaseThatACommitClearsAndATimeoutIgnores) {
   EXPECT_EQ(Claim(DueKind::kPlay, Seconds(7)), 0) << "a game that nobody can end leaves the front";
 }
 
+TEST_P(StoreTest, ATombstoneIsOnlyForLoadRemovedAndOnlyForAWhile) {
+  const Game game = Update(Insert(NewGame()), Resign{kXSecret});
+  EXPECT_FALSE(Commit({.before = Share(game.At(1)), .leaves_tombstone = true}));
+  EXPECT_FALSE(db().LoadRemoved(game.id()).ok());
+  EXPECT_TRUE(Commit({.before = Share(game), .leaves_tombstone = true}));
+  EXPECT_FALSE(Load(game).ok());
+  ASSERT_TRUE(db().Beat(kStart + kTombstoneLife, kStart).ok());
+  EXPECT_EQ(db().LoadRemoved(game.id()).value()->version(), 2);
+  ASSERT_TRUE(db().Beat(kStart + kTombstoneLife + Seconds(1), kStart).ok());
+  EXPECT_EQ(ReasonName(db().LoadRemoved(game.id()).status()), "GAME_NOT_FOUND");
+}
+
+TEST_P(StoreTest, AGapBetweenHeartbeatsIsAnOutageUnlessTheClockWasWrong) {
+  const auto outages_after_beat = [&](int seconds) {
+    std::vector<std::pair<int64_t, int64_t>> spans;
+    const std::vector<Outage> outages = db().Beat(kStart + Seconds(seconds), kStart).value();
+    spans.reserve(outages.size());
+    for (const auto& [began, ended] : outages) {
+      spans.emplace_back(absl::ToInt64Seconds(began - kStart),
+                         absl::ToInt64Seconds(ended - kStart));
+    }
+    return spans;
+  };
+  for (const int seconds : {0, 2, 1, 4}) EXPECT_THAT(outages_after_beat(seconds), ElementsAre());
+  EXPECT_THAT(outages_after_beat(7), ElementsAre(std::pair(4, 7)));
+  EXPECT_THAT(outages_after_beat(9000), ElementsAre(std::pair(4, 7), std::pair(7, 9000)));
+  EXPECT_THAT(outages_after_beat(8), ElementsAre(std::pair(4, 7)));
+  EXPECT_EQ(db().LastBeat().value(), kStart + Seconds(8));
+}
+
+TEST_P(StoreTest, ABotGameIsActiveForAnHourAfterEachEvent) {
+  const auto active_at = [&](int minutes) {
+    return db().CountActiveBotGames(kStart + absl::Minutes(minutes)).value();
+  };
+  const Settings with_bot = {.seats = {Seat{"X"}, Seat{"O", false, 1}}};
+  const Game played = Insert(NewGame(with_bot));
+  Insert(NewGame(with_bot));
+  Update(Insert(NewGame(with_bot)), Resign{kXSecret});
+  Commit(Removal(Insert(NewGame(with_bot))));
+  EXPECT_EQ(active_at(59), 2);
+  Commit({Share(played), Share(Then(played, FirstLegalMove(played), kStart + absl::Minutes(30)))});
+  EXPECT_EQ(active_at(60), 1);
+  EXPECT_EQ(active_at(90), 0);
+}
+
 TEST_P(StoreTest, ExpiryIsClaimedInBatchesAndApartFromPlay) {
   for (int i = 0; i < 5; ++i) {
     Game game = NewGame();
@@ -251,9 +297,9 @@ TEST_P(StoreTest, GamesCopyInAndOutAndASecondCopyAddsNothing) {
     const Change change = Insertion(Then(NewGame(), Resign{kOSecret}));
     ASSERT_TRUE(source.reader->Commit({&change, 1}).ok());
   }
-  EXPECT_EQ(CopyGames(*source.reader, db()).value(), 300);
-  EXPECT_EQ(CopyGames(*source.reader, db()).value(), 0);
-  EXPECT_EQ(CopyGames(db(), *OpenMemory().reader).value(), 300);
+  EXPECT_EQ(CopyGames(*source.reader, db()).value().games, 300);
+  EXPECT_EQ(CopyGames(*source.reader, db()).value().games, 0);
+  EXPECT_EQ(CopyGames(db(), *OpenMemory().reader).value().games, 300);
   EXPECT_EQ(ListAll({kOwnerKey, {GameState::kFinished}}).size(), 300);
 }
 
@@ -326,8 +372,20 @@ TEST(Encoding, ANewerFormatAndDamageAreRefused) {
   std::string bytes = EncodeGame(Then(NewGame(), MakeMove{kXSecret, 0, 5}));
   for (size_t size = 0; size < 120; ++size) EXPECT_FALSE(DecodeGame(bytes.substr(0, size)).ok());
   EXPECT_FALSE(DecodeGame(bytes.substr(0, bytes.size() - 1)).ok());
+  bytes.erase(2, 6);  // The checksum, which would show that the format has been tampered with.
   bytes[1] = 2;
   EXPECT_THAT(std::string(DecodeGame(bytes).status().message()), ::testing::HasSubstr("newer"));
+}
+
+TEST(Encoding, EveryFlippedBitAndEveryCutIsDamage) {
+  const Game game = Then(NewGame({.labels = {{"k", "v"}}}), MakeMove{kXSecret, 0, 5});
+  const std::string bytes = EncodeGame(game);
+  for (size_t bit = 0; bit < 8 * bytes.size(); ++bit) {
+    std::string flipped = bytes;
+    flipped[bit / 8] = static_cast<char>(flipped[bit / 8] ^ 1 << bit % 8);
+    EXPECT_TRUE(absl::IsDataLoss(DecodeGame(flipped).status())) << bit;
+    EXPECT_TRUE(absl::IsDataLoss(DecodeGame(bytes.substr(0, bit / 8)).status())) << bit;
+  }
 }
 
 TEST(PageToken, AnyChangeIsRefused) {

@@ -67,7 +67,7 @@ void World::AddNode() {
   node.replica->core.referee.AddListener(
       [this, &node](const service::Change& change) { SendHint(node, change.id()); });
   for (service::Loop& loop : node.replica->loops.all()) idle_loops_.push_back(&loop);
-  node.replica->core.Start();
+  node.replica->core.background.Spawn(node.replica->core.Start());
 }
 
 World::Node& World::AnyLivingNode() {

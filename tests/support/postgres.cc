@@ -70,8 +70,15 @@ void Postgres::Start() {
                    ""};
   for (const std::string& setting : settings_) command.insert(command.end(), {"-c", setting});
   process_ = std::make_unique<Process>(Unprivileged(command));
-  const bool ready = process_->ReadUntil("ready to accept connections").has_value();
+  const bool ready = process_->ReadUntil("database system is ready to accept").has_value();
   Require(ready, process_->output());
+}
+
+void Postgres::SetReadOnly(bool on) const {
+  const std::string value = on ? "on" : "off";
+  Sql("postgres", "ALTER SYSTEM SET default_transaction_read_only = " + value);
+  Sql("postgres", "SELECT pg_reload_conf()");
+  Eventually([&] { return Sql("postgres", "SHOW default_transaction_read_only") == value + "\n"; });
 }
 
 std::string Postgres::NewDatabase() {

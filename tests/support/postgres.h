@@ -23,6 +23,9 @@ class Postgres {
   void Crash();
   void Start();
 
+  // For every database and every session, open or new.
+  void SetReadOnly(bool on) const;
+
   // Makes an empty database and returns its name.
   std::string NewDatabase();
   // `port` is for going through a proxy.

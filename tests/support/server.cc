@@ -219,6 +219,14 @@ double Server::Metric(const std::string& name) const {
   return at == std::string::npos ? -1 : std::stod(text.substr(text.find(' ', at)));
 }
 
+Words FaultyDiskEnvironment() { return {"LD_PRELOAD=" + Binary("libfaulty_disk.so")}; }
+
+Words SkewedClockEnvironment(const std::string& offset) {
+  const std::string library = Execute({"faketime", "-m", "now", "printenv", "LD_PRELOAD"}).output;
+  return {"LD_PRELOAD=" + library.substr(0, library.find('\n')), "FAKETIME=" + offset,
+          "FAKETIME_DONT_FAKE_MONOTONIC=1", "FAKETIME_FORCE_MONOTONIC_FIX=0"};
+}
+
 std::string HttpGet(int port, const std::string& path) {
   const int connection = Connect(port);
   const std::string request = "GET " + path + " HTTP/1.0\r\n\r\n";

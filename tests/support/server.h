@@ -104,8 +104,9 @@ class Server {
   int Stop(int signal);
   // Again, on the same port.
   void Start();
-  // Chooses the program that the next Start runs.
+  // These take effect at the next Start.
   void set_program(std::string program) { program_ = std::move(program); }
+  void set_environment(Words environment) { environment_ = std::move(environment); }
 
   const std::string& address() const { return address_; }
   Process& process() { return *process_; }
@@ -117,11 +118,16 @@ class Server {
  private:
   std::string program_;
   const Words flags_;
-  const Words environment_;
+  Words environment_;
   const std::string address_;
   int metrics_port_ = 0;
   std::unique_ptr<Process> process_;
 };
+
+// For a program that is to run on the disk of faulty_disk.h.
+Words FaultyDiskEnvironment();
+// For a program whose wall clock is to be wrong by `offset`, such as "+1y". Needs faketime.
+Words SkewedClockEnvironment(const std::string& offset);
 
 std::string HttpGet(int port, const std::string& path);
 

@@ -42,7 +42,7 @@ spec:
             httpGet: {path: /livez, port: metrics}
             timeoutSeconds: 3
           readinessProbe:
-            httpGet: {path: /readyz, port: metrics}
+            httpGet: {path: /trafficz, port: metrics}
             periodSeconds: 2
             failureThreshold: 2
           resources:

@@ -8,6 +8,7 @@ spec:
     rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
   template:
     spec:
+      terminationGracePeriodSeconds: 50
       topologySpreadConstraints:
         - topologyKey: topology.kubernetes.io/zone
           maxSkew: 1
@@ -26,5 +27,5 @@ spec:
               value: null
               valueFrom:
                 secretKeyRef: {name: tictactoe-store, key: url}
-            # Long enough for endpoints and DNS to drop the pod before it stops answering.
-            - {name: TICTACTOE_DRAIN_DELAY, value: 10s}
+            # Longer than the 30 s for which the cluster's DNS may still give out the pod.
+            - {name: TICTACTOE_DRAIN_DELAY, value: 35s}

@@ -23,10 +23,10 @@ absl::StatusOr<StoreAddress> StoreAddress::Parse(const std::string& text) {
   return absl::InvalidArgumentError("a store is sqlite:PATH, memory or postgresql://...");
 }
 
-absl::StatusOr<Backend> StoreAddress::Open(int connections) const {
+absl::StatusOr<Backend> StoreAddress::Open(int connections, Purpose purpose) const {
   if (kind == kMemory) return OpenMemory();
-  absl::StatusOr<Backend> backend =
-      kind == kSqlite ? OpenSqlite(location) : OpenPostgres(location, connections);
+  absl::StatusOr<Backend> backend = kind == kSqlite ? OpenSqlite(location, purpose)
+                                                    : OpenPostgres(location, connections, purpose);
   if (!backend.ok()) return Cannot("open " + Name(), backend.status());
   return backend;
 }

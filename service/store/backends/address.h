@@ -13,7 +13,7 @@ struct StoreAddress {
   static absl::StatusOr<StoreAddress> Parse(const std::string& text);
 
   // `connections` is how many commit at once, where the backend lets several.
-  absl::StatusOr<Backend> Open(int connections) const;
+  absl::StatusOr<Backend> Open(int connections, Purpose purpose = Purpose::kServe) const;
   // For messages. It leaves out a URL, which can hold a password.
   std::string Name() const;
 

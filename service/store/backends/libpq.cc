@@ -9,6 +9,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/time/clock.h"
 
 namespace tictactoe::service {
 namespace {
@@ -20,17 +23,26 @@ constexpr auto kPatience = 3s;
 // After a failure, calls fail at once for this long rather than each waiting in turn.
 constexpr auto kRest = 200ms;
 
-// Begins every transaction. A commit must reach the disk even where the default says otherwise, and
-// a snapshot must last one statement, or a conflict would fail its neighbours.
-constexpr std::array kPreamble = {
-    "BEGIN ISOLATION LEVEL READ COMMITTED",
+// These begin every transaction. A commit must reach the disk even where the default says
+// otherwise, and a snapshot must last one statement, or a conflict would fail its neighbours.
+constexpr const char* kBegin = "BEGIN ISOLATION LEVEL READ COMMITTED";
+constexpr const char* kSettings =
     "SELECT set_config('statement_timeout', '2s', true), "
-    "set_config('idle_in_transaction_session_timeout', '2s', "
-    "true), set_config('plan_cache_mode', 'force_generic_plan', true), "
+    "set_config('idle_in_transaction_session_timeout', '2s', true), "
+    "set_config('plan_cache_mode', 'force_generic_plan', true), "
     "set_config('enable_seqscan', 'off', true), "
-    "set_config('jit', 'off', true), set_config('synchronous_commit', "
-    "replace(current_setting('synchronous_commit'), 'off', 'on'), true)",
-};
+    "set_config('jit', 'off', true), "
+    "set_config('synchronous_commit', "
+    "replace(current_setting('synchronous_commit'), 'off', 'on'), true)";
+constexpr size_t kOpeningStatements = 2;
+
+// Other backends that wait for a synchronous standby, and have for longer than any call would.
+constexpr std::string_view kCountStuckCommits =
+    "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
+    "AND wait_event = 'SyncRep' AND query_start < clock_timestamp() - interval '2 s'";
+
+constexpr std::string_view kLockNotAvailable = "55P03";
+constexpr std::string_view kDataCorrupted = "XX001";
 
 constexpr Oid kBytea = 17;
 constexpr Oid kBigint = 20;
@@ -89,16 +101,43 @@ SqlResult Convert(PGresult* result) {
   return converted;
 }
 
-// libpq quotes the parts of a URL in its errors, and a password with a bare @ or / in it ends up
-// among them.
-bool IsWellFormed(const std::string& url) {
+// The URL as libpq should read it, or nothing if it is malformed. libpq quotes the parts of a URL
+// in its errors, and a password with a bare @ or / in it would end up among them.
+std::optional<std::string> CheckUrl(const std::string& given) {
+  // A bare @ in an option's value, as in ?user=me@corp, is not the end of a password.
+  const size_t query = std::min(given.find('?'), given.size());
+  const bool has_options = given.find('=', query) < given.find('@', query);
+  std::string url = given;
+  if (has_options)
+    url = given.substr(0, query) + absl::StrReplaceAll(given.substr(query), {{"@", "%40"}});
+
   const std::string_view rest = std::string_view(url).substr(url.find("://") + 3);
   const size_t first = rest.find_first_of("@/");
-  if (first != std::string_view::npos && rest.find('@', first + 1) != std::string_view::npos)
-    return false;
-  PQconninfoOption* options = PQconninfoParse(url.c_str(), nullptr);
-  PQconninfoFree(options);
-  return options != nullptr;
+  if (first != std::string_view::npos && rest.find('@', first + 1) != std::string_view::npos) {
+    return std::nullopt;
+  }
+  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
+      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+  if (!options) return std::nullopt;
+  for (const PQconninfoOption* option = options.get(); option->keyword != nullptr; ++option) {
+    if (std::string_view(option->keyword) != "port" || option->val == nullptr) continue;
+    if (std::strspn(option->val, "0123456789,") != std::strlen(option->val)) return std::nullopt;
+  }
+  return url;
+}
+
+// Without the detail, which can quote a row.
+absl::Status ErrorOf(const PGresult* result) {
+  const auto field = [&](int name) {
+    const char* text = PQresultErrorField(result, name);
+    return std::string(text ? text : "");
+  };
+  const std::string state = field(PG_DIAG_SQLSTATE);
+  const std::string message =
+      state.empty() ? PQresultErrorMessage(result) : field(PG_DIAG_MESSAGE_PRIMARY);
+  if (state == kLockNotAvailable) return absl::AbortedError(message);
+  if (state == kDataCorrupted) return absl::DataLossError(message);
+  return absl::UnavailableError(message);
 }
 
 }  // namespace
@@ -123,14 +162,17 @@ absl::Status PostgresConnection::Connect() {
     connection_.reset();
   }
   if (Clock::now() < next_attempt_) return last_failure_;
-  if (!IsWellFormed(url_))
-    return Drop("the URL is malformed; percent-encode each @, / and % within its parts");
-  // The URL comes last, so that it overrides these.
-  const char* timeout = std::getenv("PGCONNECT_TIMEOUT");
-  const std::array<const char*, 4> keys = {"connect_timeout", "fallback_application_name", "dbname",
-                                           nullptr};
-  const std::array<const char*, 4> values = {timeout ? timeout : "2", "tictactoe", url_.c_str(),
-                                             nullptr};
+  const std::optional<std::string> url = CheckUrl(url_);
+  if (!url) return Drop("the URL is malformed; percent-encode each @, / and % within its parts");
+  const auto unless_set = [](const char* variable, const char* value) {
+    return std::getenv(variable) ? std::getenv(variable) : value;
+  };
+  // The URL comes last, so that it overrides these. A standby would serve stale games.
+  const std::array<const char*, 5> keys = {"connect_timeout", "target_session_attrs",
+                                           "fallback_application_name", "dbname", nullptr};
+  const std::array<const char*, 5> values = {unless_set("PGCONNECT_TIMEOUT", "2"),
+                                             unless_set("PGTARGETSESSIONATTRS", "primary"),
+                                             "tictactoe", url->c_str(), nullptr};
   connection_.reset(PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
   PGconn* connection = connection_.get();
   if (PQstatus(connection) != CONNECTION_OK || PQsetnonblocking(connection, 1) != 0 ||
@@ -138,6 +180,7 @@ absl::Status PostgresConnection::Connect() {
     return Drop(PQerrorMessage(connection));
   }
   ++connections_made_;
+  may_add_to_stuck_commits_ = true;
   PQsetNoticeProcessor(
       connection, [](void*, const char*) {}, nullptr);
   return absl::OkStatus();
@@ -145,12 +188,16 @@ absl::Status PostgresConnection::Connect() {
 
 // The whole transaction goes in one flight: it costs one round trip, and a replica that freezes
 // holds no lock.
-bool PostgresConnection::Send(std::span<const SqlStatement> statements) {
+bool PostgresConnection::Send(Access access, std::span<const SqlStatement> statements) {
   PGconn* connection = connection_.get();
   const auto send = [&](const char* text) {
     return PQsendQueryParams(connection, text, 0, nullptr, nullptr, nullptr, nullptr, 1) == 1;
   };
-  bool sent = std::ranges::all_of(kPreamble, send);
+  // Every time that a replica writes is by its own clock, so a wrong one would end and expire
+  // games.
+  const std::string check_clock =
+      absl::StrCat(kSettings, ", check_clock(", absl::ToUnixMicros(absl::Now()), ")");
+  bool sent = send(kBegin) && send(access == kWrite ? check_clock.c_str() : kSettings);
   for (size_t i = 0; i < statements.size() && sent; ++i) {
     const Parameters parameters(statements[i].parameters);
     const int count = static_cast<int>(parameters.types.size());
@@ -179,11 +226,11 @@ bool PostgresConnection::AwaitResult(Clock::time_point deadline) {
   return true;
 }
 
-absl::StatusOr<std::vector<SqlResult>> PostgresConnection::Collect(
-    std::span<const SqlStatement> statements) {
+absl::StatusOr<std::vector<SqlResult>> PostgresConnection::CollectReplies() {
   PGconn* connection = connection_.get();
   const Clock::time_point deadline = Clock::now() + kPatience;
   std::vector<SqlResult> replies;
+  absl::Status error;
   while (true) {
     if (!AwaitResult(deadline) || PQstatus(connection) != CONNECTION_OK) {
       return Drop(Clock::now() >= deadline ? "PostgreSQL did not answer in time"
@@ -193,27 +240,63 @@ absl::StatusOr<std::vector<SqlResult>> PostgresConnection::Collect(
     if (!result) continue;  // The end of one statement's results.
     const ExecStatusType status = PQresultStatus(result.get());
     if (status == PGRES_PIPELINE_SYNC) break;
-    if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
-      // Without the detail, which can quote a row.
-      const char* message = PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY);
-      return Drop(message ? message : PQerrorMessage(connection));
+    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) {
+      replies.push_back(Convert(result.get()));
+    } else if (error.ok()) {
+      error = ErrorOf(result.get());
+      // A new connection may find a new primary, or a database that is no longer read-only.
+      if (absl::IsUnavailable(error)) return Drop(std::string(error.message()));
     }
-    replies.push_back(Convert(result.get()));
+  }
+  if (!error.ok()) return error;
+  return replies;
+}
+
+absl::StatusOr<std::vector<SqlResult>> PostgresConnection::Run(
+    Access access, std::span<const SqlStatement> statements) {
+  CollectNotifications();
+  if (!Send(access, statements)) return Drop(PQerrorMessage(connection_.get()));
+  absl::StatusOr<std::vector<SqlResult>> replies = CollectReplies();
+  if (!replies.ok()) {
+    if (connection_) RollBack();
+    return replies;
   }
   std::vector<SqlResult> results;
-  for (size_t i = 0, next = kPreamble.size(); i < statements.size(); ++i) {
+  for (size_t i = 0, next = kOpeningStatements; i < statements.size(); ++i) {
     if (!Repeats(statements, i)) ++next;  // The reply to preparing it.
-    results.push_back(std::move(replies.at(next++)));
+    results.push_back(std::move(replies->at(next++)));
   }
   return results;
 }
 
+void PostgresConnection::RollBack() {
+  PGconn* connection = connection_.get();
+  const bool sent =
+      PQsendQueryParams(connection, "ROLLBACK", 0, nullptr, nullptr, nullptr, nullptr, 1) &&
+      PQpipelineSync(connection);
+  if (!sent || !CollectReplies().ok()) connection_.reset();
+}
+
 absl::StatusOr<std::vector<SqlResult>> PostgresConnection::Transact(
-    Access /*access*/, std::span<const SqlStatement> statements) {
+    Access access, std::span<const SqlStatement> statements) {
   RETURN_IF_ERROR(Connect());
-  CollectNotifications();
-  if (!Send(statements)) return Drop(PQerrorMessage(connection_.get()));
-  return Collect(statements);
+  // A commit that waits for a lost standby keeps its backend after its connection is given up, so
+  // each new connection would use up one more.
+  if (access == kWrite && may_add_to_stuck_commits_) {
+    const SqlStatement count = {kCountStuckCommits};
+    ASSIGN_OR_RETURN(const std::vector<SqlResult> stuck, Run(kRead, {&count, 1}));
+    if (IntegerOf(stuck[0].rows[0][0]) > 0) {
+      return absl::UnavailableError("commits are waiting for a synchronous standby");
+    }
+    may_add_to_stuck_commits_ = false;
+  }
+  return Run(access, statements);
+}
+
+absl::StatusOr<bool> PostgresConnection::IsPooled() {
+  const SqlStatement statement = {"SELECT pg_backend_pid()::bigint"};
+  ASSIGN_OR_RETURN(const std::vector<SqlResult> results, Transact(kRead, {&statement, 1}));
+  return IntegerOf(results[0].rows[0][0]) != PQbackendPID(connection_.get());
 }
 
 void PostgresConnection::CollectNotifications() {

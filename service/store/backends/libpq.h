@@ -26,6 +26,8 @@ class PostgresConnection final : public SqlConnection {
   // `patience` or until the descriptor `interrupt` is readable. It fails if the connection is lost.
   absl::StatusOr<std::vector<std::string>> Receive(std::chrono::milliseconds patience,
                                                    int interrupt);
+  // Whether something such as PgBouncer stands in between.
+  absl::StatusOr<bool> IsPooled();
   // A LISTEN is lost when this rises.
   int64_t connections_made() const { return connections_made_; }
 
@@ -36,8 +38,12 @@ class PostgresConnection final : public SqlConnection {
   };
 
   absl::Status Connect();
-  bool Send(std::span<const SqlStatement> statements);
-  absl::StatusOr<std::vector<SqlResult>> Collect(std::span<const SqlStatement> statements);
+  absl::StatusOr<std::vector<SqlResult>> Run(Access access,
+                                             std::span<const SqlStatement> statements);
+  bool Send(Access access, std::span<const SqlStatement> statements);
+  // All up to the end of the flight. The connection outlives only an error that says nothing of it.
+  absl::StatusOr<std::vector<SqlResult>> CollectReplies();
+  void RollBack();
   bool AwaitResult(Clock::time_point deadline);
   void CollectNotifications();
   absl::Status Drop(const std::string& cause);
@@ -45,6 +51,7 @@ class PostgresConnection final : public SqlConnection {
   const std::string url_;
   std::unique_ptr<pg_conn, Finish> connection_;
   int64_t connections_made_ = 0;
+  bool may_add_to_stuck_commits_ = true;
   bool receiving_ = false;  // Whether Receive has ever been called.
   std::vector<std::string> notifications_;
   absl::Status last_failure_;

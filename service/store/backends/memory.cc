@@ -21,6 +21,13 @@ class MemoryDatabase final : public Database {
     return games;
   }
 
+  absl::StatusOr<GamePtr> LoadRemoved(const GameId& id) override {
+    const MutexLock lock(mutex_);
+    const auto found = tombstones_.find(id);
+    if (found == tombstones_.end()) return GameNotFound();
+    return found->second;
+  }
+
   absl::StatusOr<std::vector<int>> Versions(std::span<const GameId> ids) override {
     const MutexLock lock(mutex_);
     std::vector<int> versions;
@@ -43,6 +50,15 @@ class MemoryDatabase final : public Database {
     std::vector<bool> made;
     for (const Change& change : changes) made.push_back(Apply(change));
     return made;
+  }
+
+  // Nothing here can be damaged.
+  absl::StatusOr<bool> EraseDamaged(const GameId& /*id*/,
+                                    const std::optional<Verifier>& /*owner*/) override {
+    return false;
+  }
+  absl::StatusOr<bool> SetAside(const GameId& /*id*/, absl::Time /*expire_time*/) override {
+    return false;
   }
 
   absl::StatusOr<std::vector<ListKey>> Scan(std::span<const std::string> indexes,
@@ -69,10 +85,10 @@ class MemoryDatabase final : public Database {
       if (time > now || std::ssize(claimed.games) == limit) break;
       claimed.games.emplace_back(games_.at(id).game);
     }
-    for (const auto& game : claimed.games) {
-      const absl::Time deadline = (*game)->turn_deadline();
+    for (const GamePtr& game : claimed.games) {
+      const absl::Time deadline = game->turn_deadline();
       const bool stuck = deadline <= now - (lease_end - now);
-      Schedule(games_.at((*game)->id()), stuck ? lease_end : std::min(lease_end, deadline));
+      Schedule(games_.at(game->id()), stuck ? lease_end : std::min(lease_end, deadline));
     }
     if (!due.empty()) claimed.next_due = due.begin()->first;
     return claimed;
@@ -80,18 +96,48 @@ class MemoryDatabase final : public Database {
 
   absl::StatusOr<Totals> Count() override {
     const MutexLock lock(mutex_);
-    return Totals{std::ssize(games_), bot_games_};
+    return Totals{std::ssize(games_), std::ssize(bot_games_)};
   }
 
-  absl::StatusOr<std::vector<GamePtr>> Dump(const GameId& after, int limit) override {
+  absl::StatusOr<int64_t> CountActiveBotGames(absl::Time now) override {
     const MutexLock lock(mutex_);
-    std::vector<GamePtr> games;
-    for (const auto& [id, row] : games_) {
-      if (id > after) games.push_back(row.game);
+    return std::ranges::count_if(bot_games_, [&](const GameId& id) ABSL_NO_THREAD_SAFETY_ANALYSIS {
+      return Find(id)->game->update_time() + kBotGameActivity > now;
+    });
+  }
+
+  absl::StatusOr<std::vector<Outage>> Beat(absl::Time now, absl::Time since) override {
+    const MutexLock lock(mutex_);
+    if (last_beat_ && now - *last_beat_ >= Outage::kShortest)
+      outages_.push_back({*last_beat_, now});
+    if (!last_beat_ || now > *last_beat_ || *last_beat_ > now + Outage::kGreatestSkew)
+      last_beat_ = now;
+    std::erase_if(outages_, [&](const Outage& outage) {
+      return outage.ended < now - Outage::kRemembered || outage.ended > now + Outage::kGreatestSkew;
+    });
+    while (!tombstone_ages_.empty() && tombstone_ages_.begin()->first < now) {
+      tombstones_.erase(tombstone_ages_.begin()->second);
+      tombstone_ages_.erase(tombstone_ages_.begin());
     }
-    std::ranges::sort(games, {}, &Game::id);
-    games.resize(std::min<size_t>(games.size(), limit));
-    return games;
+    std::vector<Outage> recent = outages_;
+    std::erase_if(recent, [&](const Outage& outage) { return outage.ended <= since; });
+    return recent;
+  }
+
+  absl::StatusOr<absl::Time> LastBeat() override {
+    const MutexLock lock(mutex_);
+    return last_beat_.value_or(absl::UnixEpoch());
+  }
+
+  absl::StatusOr<std::vector<GameId>> Ids(const GameId& after, int limit) override {
+    const MutexLock lock(mutex_);
+    std::vector<GameId> ids;
+    for (const auto& [id, row] : games_) {
+      if (id > after) ids.push_back(id);
+    }
+    std::ranges::sort(ids);
+    ids.resize(std::min<size_t>(ids.size(), limit));
+    return ids;
   }
 
  private:
@@ -118,6 +164,10 @@ class MemoryDatabase final : public Database {
       Unindex(*change.before);
       requests_.erase(RequestKey(*change.before));
       games_.erase(change.id());
+      if (change.leaves_tombstone) {
+        tombstones_[change.id()] = change.before;
+        tombstone_ages_.emplace(change.before->update_time() + kTombstoneLife, change.id());
+      }
       return true;
     }
     if (change.before->state() != change.after->state()) {
@@ -142,7 +192,7 @@ class MemoryDatabase final : public Database {
 
   void Index(const Game& game) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     for (const std::string& name : IndexesOf(game)) indexes_[name].insert(ListKey::Of(game));
-    if (IsBotGame(game)) ++bot_games_;
+    if (IsBotGame(game)) bot_games_.insert(game.id());
   }
 
   void Unindex(const Game& game) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
@@ -151,7 +201,7 @@ class MemoryDatabase final : public Database {
       index.erase(ListKey::Of(game));
       if (index.empty()) indexes_.erase(name);
     }
-    if (IsBotGame(game)) --bot_games_;
+    if (IsBotGame(game)) bot_games_.erase(game.id());
   }
 
   void Schedule(Row& row, absl::Time due_at) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
@@ -167,7 +217,11 @@ class MemoryDatabase final : public Database {
   absl::flat_hash_map<std::string, absl::btree_set<ListKey, std::greater<>>> indexes_
       ABSL_GUARDED_BY(mutex_);
   std::array<absl::btree_set<std::pair<absl::Time, GameId>>, 2> due_ ABSL_GUARDED_BY(mutex_);
-  int64_t bot_games_ ABSL_GUARDED_BY(mutex_) = 0;
+  absl::btree_set<GameId> bot_games_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<GameId, GamePtr> tombstones_ ABSL_GUARDED_BY(mutex_);
+  absl::btree_set<std::pair<absl::Time, GameId>> tombstone_ages_ ABSL_GUARDED_BY(mutex_);
+  std::optional<absl::Time> last_beat_ ABSL_GUARDED_BY(mutex_);
+  std::vector<Outage> outages_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

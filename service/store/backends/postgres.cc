@@ -38,12 +38,12 @@ std::string MigrationScript() {
 
 }  // namespace
 
-absl::StatusOr<Backend> OpenPostgres(const std::string& url, int writers) {
+absl::StatusOr<Backend> OpenPostgres(const std::string& url, int writers, Purpose purpose) {
   auto first = std::make_unique<PostgresConnection>(url);
-  const std::string script = MigrationScript();
+  const std::string script = purpose == Purpose::kInspect ? "SELECT" : MigrationScript();
   const std::array<SqlStatement, 2> statements = {
       {{script}, {"SELECT max(version) FROM tictactoe_schema"}}};
-  ASSIGN_OR_RETURN(const auto results, first->Transact(SqlConnection::kWrite, statements));
+  ASSIGN_OR_RETURN(const auto results, first->Transact(SqlConnection::kRead, statements));
   if (results[1].rows[0][0] != SqlValue(kSchemaVersion)) {
     return absl::FailedPreconditionError(
         absl::StrCat("a newer server wrote it (this one reads format ", kSchemaVersion, ")"));

@@ -7,6 +7,7 @@
 namespace tictactoe::service {
 
 // Connects, and brings the tables up to date. Any number of replicas may do so at once.
-absl::StatusOr<Backend> OpenPostgres(const std::string& url, int writers);
+absl::StatusOr<Backend> OpenPostgres(const std::string& url, int writers,
+                                     Purpose purpose = Purpose::kServe);
 
 }  // namespace tictactoe::service

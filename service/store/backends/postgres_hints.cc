@@ -23,9 +23,12 @@ constexpr size_t kMaxUnsentHints = 10'000;
 
 }  // namespace
 
-PostgresHints::PostgresHints(const std::string& url, std::function<void(const GameId&)> on_hint)
-    : connection_(url),
+PostgresHints::PostgresHints(const std::string& url, std::function<void(const GameId&)> on_hint,
+                             std::function<void()> on_deaf)
+    : url_(url),
+      connection_(url),
       on_hint_(std::move(on_hint)),
+      on_deaf_(std::move(on_deaf)),
       signature_(absl::StrCat(std::random_device()(), ":")),
       wake_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
 
@@ -55,12 +58,17 @@ void PostgresHints::Serve(const std::stop_token& stop) {
   steady_clock::time_point next_listen;
   steady_clock::time_point next_send;
   int64_t listening_on = 0;
+  std::optional<bool> hears;
   const auto take_turn = [&]() -> absl::Status {
     const steady_clock::time_point now = steady_clock::now();
     if (now >= next_listen || listening_on != connection_.connections_made()) {
-      RETURN_IF_ERROR(connection_.Transact(SqlConnection::kWrite, {&listen, 1}).status());
+      RETURN_IF_ERROR(connection_.Transact(SqlConnection::kRead, {&listen, 1}).status());
       listening_on = connection_.connections_made();
       next_listen = now + kListenInterval;
+      if (!hears.has_value()) {
+        ASSIGN_OR_RETURN(hears, CanHear());
+      }
+      if (hears == false) return absl::OkStatus();
     }
     const bool resting = now < next_send;
     const auto patience =
@@ -73,11 +81,28 @@ void PostgresHints::Serve(const std::stop_token& stop) {
     return SendUnsent();
   };
   while (!stop.stop_requested()) {
+    if (hears == false) {
+      on_deaf_();
+      return;
+    }
     if (take_turn().ok()) continue;
     next_listen = {};
     std::this_thread::sleep_for(kPauseAfterFailure);
   }
   SendUnsent().IgnoreError();
+}
+
+// A pooler in transaction mode gives away the session that listens, and then logs each notification
+// that it cannot deliver.
+absl::StatusOr<bool> PostgresHints::CanHear() {
+  constexpr milliseconds kPatience(1000);
+  ASSIGN_OR_RETURN(const bool pooled, connection_.IsPooled());
+  if (!pooled) return true;
+  const SqlStatement notify = {"NOTIFY tictactoe"};
+  RETURN_IF_ERROR(PostgresConnection(url_).Transact(SqlConnection::kRead, {&notify, 1}).status());
+  ASSIGN_OR_RETURN(const std::vector<std::string> payloads, connection_.Receive(kPatience, -1));
+  for (const std::string& payload : payloads) Deliver(payload);
+  return !payloads.empty();
 }
 
 absl::Status PostgresHints::SendUnsent() {
@@ -96,7 +121,7 @@ absl::Status PostgresHints::SendUnsent() {
         {"SELECT pg_notify('tictactoe', convert_from($1, 'UTF8'))", {std::move(payload)}});
   }
   if (statements.empty()) return absl::OkStatus();
-  return connection_.Transact(SqlConnection::kWrite, statements).status();
+  return connection_.Transact(SqlConnection::kRead, statements).status();
 }
 
 void PostgresHints::Deliver(const std::string& payload) {

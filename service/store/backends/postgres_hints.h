@@ -16,7 +16,9 @@ namespace tictactoe::service {
 class PostgresHints {
  public:
   // `on_hint` runs on this object's thread for each hint from another process, and must not block.
-  PostgresHints(const std::string& url, std::function<void(const GameId&)> on_hint);
+  // If notifications cannot get through, `on_deaf` runs once, and no more are sent or listened for.
+  PostgresHints(const std::string& url, std::function<void(const GameId&)> on_hint,
+                std::function<void()> on_deaf);
   ~PostgresHints();
 
   void Start();
@@ -28,11 +30,14 @@ class PostgresHints {
 
  private:
   void Serve(const std::stop_token& stop);
+  absl::StatusOr<bool> CanHear();
   absl::Status SendUnsent();
   void Deliver(const std::string& payload);
 
+  const std::string url_;
   PostgresConnection connection_;
   const std::function<void(const GameId&)> on_hint_;
+  const std::function<void()> on_deaf_;
   const std::string signature_;  // Starts each payload, so that a replica can skip its own.
   const int wake_;               // An eventfd, which is readable while there are hints to send.
   Mutex mutex_;

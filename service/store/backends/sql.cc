@@ -2,98 +2,52 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 #include <set>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "service/base/clock.h"
+#include "service/store/backends/sql_commit.h"
 #include "service/store/encoding.h"
 
 namespace tictactoe::service {
 namespace {
 
+using Row = std::vector<SqlValue>;
+using Rows = std::vector<Row>;
+
 constexpr size_t kMaxIdsInQuery = 256;
+// Skipping locks costs every change a second lookup, so it is done only for this long after one has
+// been met.
+constexpr std::chrono::seconds kLockMemory(5);
 
-// A commit is sent whole, without waiting to learn which writes conflict. So each statement that
-// keeps the indexes looks at the game's row to see whether it applies.
-constexpr std::string_view kInsert =
-    "INSERT INTO games (id, version, chore, due_at, deadline, data, state, bot, owner, request_id) "
-    "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING";
-constexpr std::string_view kUpdate =
-    "UPDATE games SET version = $2, chore = $3, due_at = $4, deadline = $5, data = $6 "
-    "WHERE id = $1 AND version = $2 - 1";
-constexpr std::string_view kUpdateState =
-    "UPDATE games SET version = $2, chore = $3, due_at = $4, deadline = $5, data = $6, state = $7, "
-    "bot = $8 "
-    "WHERE id = $1 AND version = $2 - 1";
-constexpr std::string_view kErase = "DELETE FROM games WHERE id = $1 AND version = $2";
-constexpr std::string_view kEnlist =
-    "INSERT INTO listings (name, created, id) SELECT $1, $2, id FROM games "
-    "WHERE id = $3 AND state BETWEEN $4 AND $5 ON CONFLICT DO NOTHING";
-constexpr std::string_view kDelist =
-    "DELETE FROM listings WHERE name = $1 AND created = $2 AND id = $3 "
-    "AND NOT EXISTS (SELECT 1 FROM games WHERE id = $3 AND state BETWEEN $4 AND $5)";
+// A claim's new due_at. $1 is the lease's end, and $2 is a whole lease ago.
+constexpr const char* kLease =
+    "UPDATE games SET due_at = CASE WHEN deadline < $1 AND deadline > $2 THEN deadline ELSE $1 "
+    "END ";
 
-SqlValue TimeOrNull(absl::Time time) {
-  return time == absl::InfiniteFuture() ? SqlValue() : absl::ToUnixMicros(time);
-}
+GameId IdOf(const SqlValue& value) { return GameId::FromBytes(BlobOf(value)).value_or(GameId()); }
+absl::Time TimeOf(const SqlValue& value) { return absl::FromUnixMicros(IntegerOf(value)); }
 
-// SQLite does not enforce a column's type, so a damaged file can hold any.
-int64_t Integer(const SqlValue& value) {
-  const auto* integer = std::get_if<int64_t>(&value);
-  return integer ? *integer : 0;
-}
-std::string_view Blob(const SqlValue& value) {
-  const auto* blob = std::get_if<std::string>(&value);
-  return blob ? *blob : std::string_view();
-}
-GameId Id(const SqlValue& value) { return GameId::FromBytes(Blob(value)).value_or(GameId()); }
-
-SqlStatement RowStatement(const Change& change) {
-  const Game& game = change.game();
-  if (!change.after) return {kErase, {game.id().ToBytes(), game.version()}};
-
-  const auto [kind, due_at] = DueWork(game);
-  SqlStatement statement = {kUpdate,
-                            {game.id().ToBytes(), game.version(), static_cast<int>(kind),
-                             TimeOrNull(due_at), TimeOrNull(game.turn_deadline())}};
-  std::vector<SqlValue>& parameters = statement.parameters;
-  parameters.emplace_back(EncodeGame(game));
-  if (change.before && change.before->state() == game.state()) return statement;
-
-  statement.text = kUpdateState;
-  parameters.emplace_back(static_cast<int>(game.state()));
-  parameters.emplace_back(IsBotGame(game) ? 1 : 0);
-  if (change.before) return statement;
-
-  statement.text = kInsert;
-  const std::string& request_id = game.setup().request_id;
-  parameters.emplace_back(game.setup().owner.ToBytes());
-  parameters.push_back(request_id.empty() ? SqlValue() : request_id);
-  return statement;
-}
-
-void AddListingStatements(const Change& change, std::vector<SqlStatement>& statements) {
-  const auto& [before, after] = change;
-  if (before && after && before->state() == after->state()) return;
-  const Game& game = change.game();
-  const Verifier& owner = game.setup().owner;
-  // The entry belongs while the game's state is from `first` to `last`.
-  const auto add = [&](std::string_view text, const std::string& index, GameState first,
-                       GameState last) {
-    statements.push_back({text,
-                          {index, ListKey::Of(game).created, game.id().ToBytes(),
-                           static_cast<int>(first), static_cast<int>(last)}});
-  };
-  if (!before || !after) {
-    for (const auto& [key, value] : game.settings().labels) {
-      add(after ? kEnlist : kDelist, LabelIndex(owner, key, value), GameState::kWaiting,
-          GameState::kFinished);
-    }
+// From the columns id, version and data, which must agree.
+absl::StatusOr<GamePtr> GameOf(const Row& row) {
+  const GameId id = IdOf(row[0]);
+  absl::StatusOr<GamePtr> game = DecodeGame(BlobOf(row[2]));
+  if (absl::IsDataLoss(game.status())) return GameDamaged(id);
+  if (game.ok() && ((*game)->id() != id || (*game)->version() != IntegerOf(row[1]))) {
+    return GameDamaged(id);
   }
-  if (before) add(kDelist, StateIndex(owner, before->state()), before->state(), before->state());
-  if (after) add(kEnlist, StateIndex(owner, after->state()), after->state(), after->state());
+  return game;
+}
+
+// A game in a newer format is left to the replicas that can read it.
+void AddClaimed(const Rows& rows, Claimed& claimed) {
+  for (const Row& row : rows) {
+    const absl::StatusOr<GamePtr> game = GameOf(row);
+    if (game.ok()) claimed.games.push_back(*game);
+    if (absl::IsDataLoss(game.status())) claimed.damaged.push_back(IdOf(row[0]));
+  }
 }
 
 class SqlGames final : public Database {
@@ -102,49 +56,92 @@ class SqlGames final : public Database {
       : connection_(std::move(connection)) {}
 
   absl::StatusOr<std::vector<absl::StatusOr<GamePtr>>> Load(std::span<const GameId> ids) override {
-    ASSIGN_OR_RETURN(const auto data, Select("data", ids));
+    ASSIGN_OR_RETURN(const RowsById rows, Select("version, data", ids));
     std::vector<absl::StatusOr<GamePtr>> games;
     for (const GameId& id : ids) {
-      const auto found = data.find(id);
-      games.push_back(found == data.end() ? GameNotFound() : DecodeGame(Blob(found->second)));
+      const auto found = rows.find(id);
+      if (found == rows.end()) {
+        games.emplace_back(GameNotFound());
+      } else if (found->second.empty()) {
+        games.emplace_back(GameDamaged(id));
+      } else {
+        games.push_back(GameOf(found->second));
+      }
     }
     return games;
   }
 
+  absl::StatusOr<GamePtr> LoadRemoved(const GameId& id) override {
+    ASSIGN_OR_RETURN(const Rows rows,
+                     Query({"SELECT data FROM tombstones WHERE id = $1", {id.ToBytes()}}));
+    if (rows.empty()) return GameNotFound();
+    absl::StatusOr<GamePtr> game = DecodeGame(BlobOf(rows[0][0]));
+    if (absl::IsDataLoss(game.status())) return GameNotFound();
+    return game;
+  }
+
   absl::StatusOr<std::vector<int>> Versions(std::span<const GameId> ids) override {
-    ASSIGN_OR_RETURN(auto found, Select("version", ids));
+    ASSIGN_OR_RETURN(RowsById rows, Select("version", ids));
     std::vector<int> versions;
-    for (const GameId& id : ids) versions.push_back(static_cast<int>(Integer(found[id])));
+    for (const GameId& id : ids) {
+      const Row& row = rows[id];
+      versions.push_back(row.empty() ? 0 : static_cast<int>(IntegerOf(row[1])));
+    }
     return versions;
   }
 
   absl::StatusOr<GamePtr> FindRequest(const Verifier& owner,
                                       const std::string& request_id) override {
-    ASSIGN_OR_RETURN(const Rows rows,
-                     Query({"SELECT data FROM games WHERE owner = $1 AND request_id = $2",
-                            {owner.ToBytes(), request_id}}));
-    return rows.empty() ? GamePtr() : DecodeGame(Blob(rows[0][0]));
+    ASSIGN_OR_RETURN(
+        const Rows rows,
+        Query({"SELECT id, version, data FROM games WHERE owner = $1 AND request_id = $2",
+               {owner.ToBytes(), request_id}}));
+    if (rows.empty()) return GamePtr();
+    return GameOf(rows[0]);
   }
 
   absl::StatusOr<std::vector<bool>> Commit(std::span<const Change> changes) override {
-    // Every replica takes its locks in one order, so none deadlocks: games by id, then request ids.
-    // A new game's id is random and contended by nobody.
-    std::vector<size_t> order(changes.size());
-    std::iota(order.begin(), order.end(), 0);
-    const auto inserts = std::ranges::stable_partition(
-        order, [&](size_t i) { return changes[i].before != nullptr; });
-    std::ranges::stable_sort(inserts, {}, [&](size_t i) {
-      return std::tie(changes[i].game().setup().owner.bytes, changes[i].game().setup().request_id);
-    });
-
-    std::vector<SqlStatement> statements;
-    statements.reserve(2 * changes.size());
-    for (const size_t i : order) statements.push_back(RowStatement(changes[i]));
-    for (const Change& change : changes) AddListingStatements(change, statements);
-    ASSIGN_OR_RETURN(const auto results, connection_->Transact(SqlConnection::kWrite, statements));
-    std::vector<bool> made(changes.size());
-    for (size_t k = 0; k < order.size(); ++k) made[order[k]] = results[k].changed == 1;
+    const SteadyTime now = std::chrono::steady_clock::now();
+    absl::StatusOr<std::vector<bool>> made =
+        TryCommit(changes, now < skip_locks_until_ ? Locks::kSkip : Locks::kWait);
+    if (absl::IsAborted(made.status())) {
+      skip_locks_until_ = now + kLockMemory;
+      made = TryCommit(changes, Locks::kSkip);
+    }
+    // What is locked now is more than a row, so all must wait.
+    if (absl::IsAborted(made.status())) return std::vector<bool>(changes.size(), false);
+    if (absl::IsDataLoss(made.status())) return CommitEachThatIsNotCorrupt(changes);
     return made;
+  }
+
+  absl::StatusOr<bool> EraseDamaged(const GameId& id,
+                                    const std::optional<Verifier>& owner) override {
+    ASSIGN_OR_RETURN(const Rows rows,
+                     Query({"SELECT owner FROM games WHERE id = $1", {id.ToBytes()}}));
+    if (rows.empty()) return false;
+    Verifier stored;
+    const std::string_view bytes = BlobOf(rows[0][0]).substr(0, stored.bytes.size());
+    std::ranges::copy(bytes, stored.bytes.begin());
+    if (owner && *owner != stored) return false;
+
+    // Its labels are unknown, so this looks through all of the owner's indexes.
+    const std::string prefix = IndexPrefix(stored);
+    const std::array<SqlStatement, 3> statements = {{
+        {"DELETE FROM games WHERE id = $1", {id.ToBytes()}},
+        {"DELETE FROM active_bot_games WHERE id = $1", {id.ToBytes()}},
+        {"DELETE FROM listings WHERE name >= $2 AND name < $3 AND id = $1",
+         {id.ToBytes(), prefix, prefix + '\xff'}},
+    }};
+    RETURN_IF_ERROR(connection_->Transact(SqlConnection::kWrite, statements).status());
+    return true;
+  }
+
+  absl::StatusOr<bool> SetAside(const GameId& id, absl::Time expire_time) override {
+    const SqlStatement statement = {
+        "UPDATE games SET chore = $2, due_at = $3, deadline = NULL WHERE id = $1",
+        {id.ToBytes(), static_cast<int>(DueKind::kExpire), TimeOrNull(expire_time)}};
+    ASSIGN_OR_RETURN(const SqlResult result, Write(statement));
+    return result.changed == 1;
   }
 
   absl::StatusOr<std::vector<ListKey>> Scan(std::span<const std::string> indexes,
@@ -162,57 +159,92 @@ class SqlGames final : public Database {
     ASSIGN_OR_RETURN(const Rows rows,
                      Query({Intern(text + " ORDER BY 1 DESC, 2 DESC LIMIT $3"), parameters}));
     std::vector<ListKey> keys;
-    for (const auto& row : rows) keys.push_back({Integer(row[0]), Id(row[1])});
+    for (const auto& row : rows) keys.push_back({IntegerOf(row[0]), IdOf(row[1])});
     return keys;
   }
 
   absl::StatusOr<Claimed> Claim(DueKind kind, absl::Time now, absl::Time lease_end,
                                 int limit) override {
+    const Row lease = {TimeOrNull(lease_end), TimeOrNull(now - (lease_end - now))};
     const std::string_view claim = Intern(absl::StrCat(
-        "WITH due AS MATERIALIZED (SELECT id FROM games WHERE chore = $1 AND due_at <= $2 ORDER BY "
-        "due_at LIMIT $4",
-        connection_->has_row_locks() ? " FOR UPDATE SKIP LOCKED" : "",
-        ") UPDATE games SET due_at = CASE WHEN deadline < $3 AND deadline > $5 THEN deadline ELSE "
-        "$3 END "
-        "WHERE id IN (SELECT id FROM due) RETURNING data"));
+        "WITH due AS MATERIALIZED (SELECT id FROM games WHERE chore = $3 AND due_at <= $4 ",
+        "ORDER BY due_at LIMIT $5", connection_->has_row_locks() ? " FOR UPDATE SKIP LOCKED" : "",
+        ") ", kLease, "WHERE id IN (SELECT id FROM due) RETURNING id, version, data"));
     const std::array<SqlStatement, 2> statements = {{
-        {claim,
-         {static_cast<int>(kind), TimeOrNull(now), TimeOrNull(lease_end), limit,
-          TimeOrNull(now - (lease_end - now))}},
+        {claim, {lease[0], lease[1], static_cast<int>(kind), TimeOrNull(now), limit}},
         {"SELECT due_at FROM games WHERE chore = $1 AND due_at IS NOT NULL ORDER BY due_at LIMIT 1",
          {static_cast<int>(kind)}},
     }};
-    ASSIGN_OR_RETURN(const auto results, connection_->Transact(SqlConnection::kWrite, statements));
+    const auto results = connection_->Transact(SqlConnection::kWrite, statements);
+    if (absl::IsDataLoss(results.status()) && !connection_->has_row_locks()) {
+      return ClaimAroundCorruption(kind, now, lease, limit);
+    }
+    RETURN_IF_ERROR(results.status());
     Claimed claimed;
-    for (const auto& row : results[0].rows) claimed.games.push_back(DecodeGame(Blob(row[0])));
-    for (const auto& row : results[1].rows)
-      claimed.next_due = absl::FromUnixMicros(Integer(row[0]));
+    AddClaimed((*results)[0].rows, claimed);
+    for (const Row& row : (*results)[1].rows) claimed.next_due = TimeOf(row[0]);
     return claimed;
   }
 
   absl::StatusOr<Totals> Count() override {
     ASSIGN_OR_RETURN(const Rows rows, Query({"SELECT games, bot_games FROM totals"}));
     if (rows.size() != 1) return absl::DataLossError("the table of totals is damaged");
-    return Totals{Integer(rows[0][0]), Integer(rows[0][1])};
+    return Totals{IntegerOf(rows[0][0]), IntegerOf(rows[0][1])};
   }
 
-  absl::StatusOr<std::vector<GamePtr>> Dump(const GameId& after, int limit) override {
+  absl::StatusOr<int64_t> CountActiveBotGames(absl::Time now) override {
+    ASSIGN_OR_RETURN(
+        const Rows rows,
+        Query({"SELECT count(*) FROM active_bot_games WHERE until > $1", {TimeOrNull(now)}}));
+    return IntegerOf(rows[0][0]);
+  }
+
+  absl::StatusOr<std::vector<Outage>> Beat(absl::Time now, absl::Time since) override {
+    const SqlValue at = TimeOrNull(now);
+    const SqlValue too_far_ahead = TimeOrNull(now + Outage::kGreatestSkew);
+    const std::array<SqlStatement, 8> statements = {{
+        // Takes the row's lock, so that only one replica notes an outage.
+        {"UPDATE heartbeat SET at = at WHERE id = 1"},
+        {"INSERT INTO outages (began, ended) SELECT at, $1 FROM heartbeat WHERE id = 1 AND at <= "
+         "$2 "
+         "ON CONFLICT DO NOTHING",
+         {at, TimeOrNull(now - Outage::kShortest)}},
+        {"UPDATE heartbeat SET at = CASE WHEN at > $1 AND at <= $2 THEN at ELSE $1 END WHERE id = "
+         "1",
+         {at, too_far_ahead}},
+        {"DELETE FROM outages WHERE ended < $1", {TimeOrNull(now - Outage::kRemembered)}},
+        {"DELETE FROM outages WHERE ended > $1", {too_far_ahead}},
+        {"DELETE FROM tombstones WHERE id IN "
+         "(SELECT id FROM tombstones WHERE kept_until < $1 ORDER BY kept_until LIMIT 5000)",
+         {at}},
+        {Intern(absl::StrCat("DELETE FROM active_bot_games WHERE id IN (SELECT id FROM "
+                             "active_bot_games WHERE until < $1 ORDER BY until LIMIT 5000",
+                             connection_->has_row_locks() ? " FOR UPDATE SKIP LOCKED)" : ")")),
+         {at}},
+        {"SELECT began, ended FROM outages WHERE ended > $1 ORDER BY ended", {TimeOrNull(since)}},
+    }};
+    ASSIGN_OR_RETURN(const auto results, connection_->Transact(SqlConnection::kWrite, statements));
+    std::vector<Outage> outages;
+    for (const Row& row : results.back().rows) outages.push_back({TimeOf(row[0]), TimeOf(row[1])});
+    return outages;
+  }
+
+  absl::StatusOr<absl::Time> LastBeat() override {
+    ASSIGN_OR_RETURN(const Rows rows, Query({"SELECT max(at) FROM heartbeat"}));
+    return TimeOf(rows[0][0]);
+  }
+
+  absl::StatusOr<std::vector<GameId>> Ids(const GameId& after, int limit) override {
     ASSIGN_OR_RETURN(const Rows rows,
-                     Query({"SELECT id, data FROM games WHERE id > $1 ORDER BY id LIMIT $2",
+                     Query({"SELECT id FROM games WHERE id > $1 ORDER BY id LIMIT $2",
                             {after.ToBytes(), limit}}));
-    std::vector<GamePtr> games;
-    for (const auto& row : rows) {
-      absl::StatusOr<GamePtr> game = DecodeGame(Blob(row[1]));
-      if (!game.ok())
-        return absl::DataLossError(
-            absl::StrCat(Id(row[0]).ToString(), ": ", game.status().message()));
-      games.push_back(*std::move(game));
-    }
-    return games;
+    std::vector<GameId> ids;
+    for (const Row& row : rows) ids.push_back(IdOf(row[0]));
+    return ids;
   }
 
  private:
-  using Rows = std::vector<std::vector<SqlValue>>;
+  using RowsById = absl::flat_hash_map<GameId, Row>;
 
   // Keeps a statement's text for as long as the connection may refer to it.
   std::string_view Intern(std::string text) { return *texts_.insert(std::move(text)).first; }
@@ -222,13 +254,33 @@ class SqlGames final : public Database {
     return std::move(results[0].rows);
   }
 
-  absl::StatusOr<absl::flat_hash_map<GameId, SqlValue>> Select(const char* column,
-                                                               std::span<const GameId> ids) {
+  absl::StatusOr<SqlResult> Write(const SqlStatement& statement) {
+    ASSIGN_OR_RETURN(auto results, connection_->Transact(SqlConnection::kWrite, {&statement, 1}));
+    return std::move(results[0]);
+  }
+
+  // Each row is the id and then `columns`. It is empty if the database is corrupt there.
+  absl::StatusOr<RowsById> Select(const char* columns, std::span<const GameId> ids) {
+    RowsById found;
+    const absl::Status status = SelectInto(columns, ids, found);
+    if (absl::IsDataLoss(status)) {
+      for (const GameId& id : ids) {
+        const absl::Status one = SelectInto(columns, {&id, 1}, found);
+        if (!one.ok() && !absl::IsDataLoss(one)) return one;
+        if (!one.ok()) found[id] = {};
+      }
+    } else if (!status.ok()) {
+      return status;
+    }
+    return found;
+  }
+
+  absl::Status SelectInto(const char* columns, std::span<const GameId> ids, RowsById& found) {
     std::vector<SqlStatement> statements;
     for (size_t first = 0; first < ids.size(); first += kMaxIdsInQuery) {
       // Padded to a power of two, so that there are few texts to prepare.
       const size_t count = std::bit_ceil(std::min(ids.size() - first, kMaxIdsInQuery));
-      std::string text = absl::StrCat("SELECT id, ", column, " FROM games WHERE id IN (");
+      std::string text = absl::StrCat("SELECT id, ", columns, " FROM games WHERE id IN (");
       std::vector<SqlValue> parameters;
       for (size_t i = 0; i < count; ++i) {
         absl::StrAppend(&text, "$", i + 1, i + 1 < count ? "," : ")");
@@ -237,15 +289,69 @@ class SqlGames final : public Database {
       statements.push_back({Intern(std::move(text)), std::move(parameters)});
     }
     ASSIGN_OR_RETURN(auto results, connection_->Transact(SqlConnection::kRead, statements));
-    absl::flat_hash_map<GameId, SqlValue> found;
     for (SqlResult& result : results) {
-      for (auto& row : result.rows) found[Id(row[0])] = std::move(row[1]);
+      for (Row& row : result.rows) {
+        const GameId id = IdOf(row[0]);
+        found[id] = std::move(row);
+      }
     }
-    return found;
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::vector<bool>> TryCommit(std::span<const Change> changes, Locks locks) {
+    std::vector<SqlStatement> statements;
+    if (connection_->has_row_locks()) {
+      statements.push_back({"SELECT set_config('lock_timeout', '50ms', true)"});
+    }
+    const std::vector<size_t> places = AddCommitStatements(changes, locks, statements);
+    ASSIGN_OR_RETURN(const auto results, connection_->Transact(SqlConnection::kWrite, statements));
+    std::vector<bool> made;
+    made.reserve(places.size());
+    for (const size_t place : places) made.push_back(results[place].changed == 1);
+    return made;
+  }
+
+  absl::StatusOr<std::vector<bool>> CommitEachThatIsNotCorrupt(std::span<const Change> changes) {
+    std::vector<bool> made;
+    for (const Change& change : changes) {
+      const absl::StatusOr<std::vector<bool>> one = TryCommit({&change, 1}, Locks::kWait);
+      if (!one.ok() && !absl::IsDataLoss(one.status())) return one.status();
+      made.push_back(one.ok() && one->front());
+    }
+    return made;
+  }
+
+  // For SQLite, whose index names a row without reading it. The rows on a corrupt page can never be
+  // changed, so they stay at the front of the queue, and have to be passed over.
+  absl::StatusOr<Claimed> ClaimAroundCorruption(DueKind kind, absl::Time now, const Row& lease,
+                                                int limit) {
+    ASSIGN_OR_RETURN(
+        const Rows queue,
+        Query({"SELECT rowid, due_at FROM games WHERE chore = $1 AND due_at IS NOT NULL "
+               "ORDER BY due_at LIMIT $2",
+               {static_cast<int>(kind), limit + std::ssize(corrupt_rows_)}}));
+    const std::string_view claim =
+        Intern(absl::StrCat(kLease, "WHERE rowid = $3 RETURNING id, version, data"));
+    Claimed claimed;
+    for (const Row& row : queue) {
+      if (corrupt_rows_.contains(row[0])) continue;
+      claimed.next_due = std::min(claimed.next_due, TimeOf(row[1]));
+      if (TimeOf(row[1]) > now) break;
+      const absl::StatusOr<SqlResult> result = Write({claim, {lease[0], lease[1], row[0]}});
+      if (!result.ok() && !absl::IsDataLoss(result.status())) return result.status();
+      if (result.ok()) {
+        AddClaimed(result->rows, claimed);
+      } else {
+        corrupt_rows_.insert(row[0]);
+      }
+    }
+    return claimed;
   }
 
   std::set<std::string> texts_;
   const std::unique_ptr<SqlConnection> connection_;
+  SteadyTime skip_locks_until_;
+  std::set<SqlValue> corrupt_rows_;
 };
 
 }  // namespace

@@ -27,17 +27,37 @@ struct SqlResult {
 
 class SqlConnection {
  public:
-  enum Access : uint8_t { kRead, kWrite };
+  enum Access : uint8_t {
+    kRead,   // Also for whatever changes no game, such as a notification.
+    kWrite,  // Refused if this server is not fit to write.
+  };
 
   virtual ~SqlConnection() = default;
 
-  // Runs `statements` in order as one transaction, and returns once it is durable.
+  // Runs `statements` in order as one transaction, and returns once it is durable. An error
+  // is DATA_LOSS if the database is corrupt there, and ABORTED if a lock was not had in time.
   virtual absl::StatusOr<std::vector<SqlResult>> Transact(
       Access access, std::span<const SqlStatement> statements) = 0;
 
   // Whether transactions can overlap, so that a claim has to pass over the rows that others hold.
   virtual bool has_row_locks() const = 0;
 };
+
+// SQLite does not enforce a column's type, so a damaged file can hold any.
+inline int64_t IntegerOf(const SqlValue& value) {
+  const auto* integer = std::get_if<int64_t>(&value);
+  return integer ? *integer : 0;
+}
+
+inline std::string_view BlobOf(const SqlValue& value) {
+  const auto* blob = std::get_if<std::string>(&value);
+  return blob ? *blob : std::string_view();
+}
+
+// In Unix microseconds. NULL stands for a time that never comes.
+inline SqlValue TimeOrNull(absl::Time time) {
+  return time == absl::InfiniteFuture() ? SqlValue() : absl::ToUnixMicros(time);
+}
 
 std::unique_ptr<Database> SqlDatabase(std::unique_ptr<SqlConnection> connection);
 

@@ -60,7 +60,9 @@ class Client {
       const v1::AnalyzePositionRequest& request);
 
   // Passes on each version once and in order, across broken streams, and no heartbeats. Returns OK
-  // after a finished game's last version, and CANCELLED after `stop`.
+  // after a finished game's last version, and CANCELLED after `stop`. If the server's store is
+  // restored to before a version that was passed on, the reason is VERSION_AHEAD: watch again from
+  // 0.
   absl::Status WatchGame(v1::WatchGameRequest request,
                          const std::function<void(const v1::WatchGameResponse&)>& on_version,
                          const std::stop_token& stop = {});

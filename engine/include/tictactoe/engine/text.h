@@ -14,6 +14,9 @@ bool IsPrintable(std::string_view text);
 // `text` with each control character or stray byte written as \uXXXX.
 std::string Printable(std::string_view text);
 
+// Whether `text` shows nothing: it has only spaces, joiners, fillers and the like.
+bool IsBlank(std::string_view text);
+
 size_t CountCodePoints(std::string_view text);
 
 // `text` without the white space, of any script, at either end.

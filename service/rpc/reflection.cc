@@ -1,0 +1,126 @@
+#include "service/rpc/reflection.h"
+
+#include <google/protobuf/descriptor.pb.h>
+
+#include <set>
+
+#include "grpc/health/v1/health.pb.h"
+#include "grpc/reflection/v1alpha/reflection.grpc.pb.h"
+#include "service/api/rpcs.h"
+#include "service/rpc/adapter.h"
+
+namespace tictactoe::service {
+namespace {
+
+using google::protobuf::DescriptorPool;
+using google::protobuf::FileDescriptor;
+using Question = grpc::reflection::v1alpha::ServerReflectionRequest;
+using Answer = grpc::reflection::v1alpha::ServerReflectionResponse;
+
+void ListServices(Answer& answer) {
+  std::vector<const google::protobuf::ServiceDescriptor*> services = AllServices();
+  services.push_back(grpc::health::v1::HealthCheckRequest::descriptor()->file()->service(0));
+  services.push_back(Question::descriptor()->file()->service(0));
+  for (const google::protobuf::ServiceDescriptor* service : services) {
+    answer.mutable_list_services_response()->add_service()->set_name(
+        std::string(service->full_name()));
+  }
+}
+
+// Adds `file` and all that it imports.
+void AddFile(const FileDescriptor& file, std::set<const FileDescriptor*>& added, Answer& answer) {
+  if (!added.insert(&file).second) return;
+  google::protobuf::FileDescriptorProto description;
+  file.CopyTo(&description);
+  answer.mutable_file_descriptor_response()->add_file_descriptor_proto(
+      description.SerializeAsString());
+  for (int i = 0; i < file.dependency_count(); ++i) AddFile(*file.dependency(i), added, answer);
+}
+
+Answer AnswerTo(const Question& question) {
+  const DescriptorPool& pool = *DescriptorPool::generated_pool();
+  Answer answer;
+  answer.set_valid_host(question.host());
+  *answer.mutable_original_request() = question;
+  const FileDescriptor* file = nullptr;
+  if (question.has_list_services()) {
+    ListServices(answer);
+    return answer;
+  }
+  if (pool.FindMessageTypeByName(question.all_extension_numbers_of_type()) != nullptr) {
+    // None of our messages has an extension.
+    answer.mutable_all_extension_numbers_response()->set_base_type_name(
+        question.all_extension_numbers_of_type());
+    return answer;
+  }
+  if (question.has_file_by_filename()) file = pool.FindFileByName(question.file_by_filename());
+  if (question.has_file_containing_symbol()) {
+    file = pool.FindFileContainingSymbol(question.file_containing_symbol());
+  }
+
+  if (file == nullptr) {
+    answer.mutable_error_response()->set_error_code(grpc::StatusCode::NOT_FOUND);
+    answer.mutable_error_response()->set_error_message("This server has no such file or symbol.");
+    return answer;
+  }
+  std::set<const FileDescriptor*> added;
+  AddFile(*file, added, answer);
+  return answer;
+}
+
+// Reads a question, writes its answer, and reads again.
+class Conversation final : public grpc::ServerBidiReactor<Question, Answer> {
+ public:
+  explicit Conversation(const absl::Status& admitted) {
+    if (admitted.ok()) {
+      StartRead(&question_);
+    } else {
+      Finish(ToGrpc(admitted));
+    }
+  }
+
+ private:
+  void OnReadDone(bool ok) override {
+    if (ok) {
+      answer_ = AnswerTo(question_);
+      StartWrite(&answer_);
+    } else {
+      Finish(grpc::Status::OK);
+    }
+  }
+
+  void OnWriteDone(bool ok) override {
+    if (ok) {
+      StartRead(&question_);
+    } else {
+      Finish(grpc::Status::CANCELLED);
+    }
+  }
+
+  void OnDone() override { delete this; }
+
+  Question question_;
+  Answer answer_;
+};
+
+class ReflectionService final
+    : public grpc::reflection::v1alpha::ServerReflection::CallbackService {
+ public:
+  explicit ReflectionService(const KeyRing& keys) : keys_(keys) {}
+
+  grpc::ServerBidiReactor<Question, Answer>* ServerReflectionInfo(
+      grpc::CallbackServerContext* context) override {
+    return new Conversation(keys_.Check(AuthorizationOf(*context)));
+  }
+
+ private:
+  const KeyRing& keys_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> NewReflectionService(const KeyRing& keys) {
+  return std::make_unique<ReflectionService>(keys);
+}
+
+}  // namespace tictactoe::service

@@ -1,0 +1,156 @@
+#include "service/store/backends/sql_commit.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "service/store/encoding.h"
+
+namespace tictactoe::service {
+namespace {
+
+// A statement on one game's row, as it reads with each of Locks.
+class RowText {
+ public:
+  RowText(const std::string& action, const std::string& condition)
+      : waiting_(action + " WHERE " + condition),
+        skipping_(action + " WHERE id = (SELECT id FROM games WHERE " + condition +
+                  " FOR UPDATE SKIP LOCKED)") {}
+
+  std::string_view With(Locks locks) const { return locks == Locks::kWait ? waiting_ : skipping_; }
+
+ private:
+  const std::string waiting_;
+  const std::string skipping_;
+};
+
+const RowText kUpdate(
+    "UPDATE games SET version = $2, chore = $3, due_at = $4, deadline = $5, data = $6",
+    "id = $1 AND version = $2 - 1");
+const RowText kUpdateState(
+    "UPDATE games SET version = $2, chore = $3, due_at = $4, deadline = $5, data = $6, "
+    "state = $7, bot = $8",
+    "id = $1 AND version = $2 - 1");
+const RowText kErase("DELETE FROM games", "id = $1 AND version = $2");
+constexpr std::string_view kInsert =
+    "INSERT INTO games (id, version, chore, due_at, deadline, data, state, bot, owner, request_id) "
+    "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING";
+
+// A commit is sent whole, without waiting to learn which changes conflict. So each statement that
+// keeps another table looks at the game's row to see whether it applies.
+constexpr std::string_view kEnlist =
+    "INSERT INTO listings (name, created, id) SELECT $1, $2, id FROM games "
+    "WHERE id = $3 AND state BETWEEN $4 AND $5 ON CONFLICT DO NOTHING";
+constexpr std::string_view kDelist =
+    "DELETE FROM listings WHERE name = $1 AND created = $2 AND id = $3 "
+    "AND NOT EXISTS (SELECT 1 FROM games WHERE id = $3 AND state BETWEEN $4 AND $5)";
+constexpr std::string_view kBury =
+    "INSERT INTO tombstones (id, kept_until, data) SELECT $1, $2, $3 "
+    "WHERE NOT EXISTS (SELECT 1 FROM games WHERE id = $1) ON CONFLICT DO NOTHING";
+constexpr std::string_view kActivate =
+    "INSERT INTO active_bot_games (id, until) SELECT id, $3 FROM games "
+    "WHERE id = $1 AND version = $2 ON CONFLICT (id) DO UPDATE SET until = $3";
+constexpr std::string_view kDeactivate =
+    "DELETE FROM active_bot_games WHERE id = $1 "
+    "AND NOT EXISTS (SELECT 1 FROM games WHERE id = $1 AND bot = 1)";
+
+SqlStatement RowStatement(const Change& change, Locks locks) {
+  const Game& game = change.game();
+  if (!change.after) return {kErase.With(locks), {game.id().ToBytes(), game.version()}};
+
+  const auto [kind, due_at] = DueWork(game);
+  SqlStatement statement = {kUpdate.With(locks)};
+  std::vector<SqlValue>& parameters = statement.parameters;
+  parameters.reserve(10);
+  parameters.emplace_back(game.id().ToBytes());
+  parameters.emplace_back(game.version());
+  parameters.emplace_back(static_cast<int>(kind));
+  parameters.push_back(TimeOrNull(due_at));
+  parameters.push_back(TimeOrNull(game.turn_deadline()));
+  parameters.emplace_back(EncodeGame(game));
+  if (change.before && change.before->state() == game.state()) return statement;
+
+  statement.text = kUpdateState.With(locks);
+  parameters.emplace_back(static_cast<int>(game.state()));
+  parameters.emplace_back(IsBotGame(game) ? 1 : 0);
+  if (change.before) return statement;
+
+  statement.text = kInsert;
+  const std::string& request_id = game.setup().request_id;
+  parameters.emplace_back(game.setup().owner.ToBytes());
+  parameters.push_back(request_id.empty() ? SqlValue() : request_id);
+  return statement;
+}
+
+void AddListingStatements(const Change& change, std::vector<SqlStatement>& statements) {
+  const GamePtr& before = change.before;
+  const GamePtr& after = change.after;
+  if (before && after && before->state() == after->state()) return;
+  const Game& game = change.game();
+  const Verifier& owner = game.setup().owner;
+  // The entry belongs while the game's state is from `first` to `last`.
+  const auto add = [&](std::string_view text, const std::string& index, GameState first,
+                       GameState last) {
+    statements.push_back({text,
+                          {index, ListKey::Of(game).created, game.id().ToBytes(),
+                           static_cast<int>(first), static_cast<int>(last)}});
+  };
+  if (!before || !after) {
+    for (const auto& [key, value] : game.settings().labels) {
+      add(after ? kEnlist : kDelist, LabelIndex(owner, key, value), GameState::kWaiting,
+          GameState::kFinished);
+    }
+  }
+  if (before) add(kDelist, StateIndex(owner, before->state()), before->state(), before->state());
+  if (after) add(kEnlist, StateIndex(owner, after->state()), after->state(), after->state());
+}
+
+// Rounded to the minute, so that most moves need not write it. NULL unless it is a bot game.
+SqlValue ActiveUntil(const GamePtr& game) {
+  if (!game || !IsBotGame(*game)) return {};
+  const absl::Duration until = game->update_time() + kBotGameActivity - absl::UnixEpoch();
+  return absl::ToInt64Microseconds(absl::Floor(until, absl::Minutes(1)));
+}
+
+void AddActivityStatement(const Change& change, std::vector<SqlStatement>& statements) {
+  const SqlValue until = ActiveUntil(change.after);
+  if (until == ActiveUntil(change.before)) return;
+  if (until == SqlValue()) {
+    statements.push_back({kDeactivate, {change.id().ToBytes()}});
+  } else {
+    statements.push_back({kActivate, {change.id().ToBytes(), change.after->version(), until}});
+  }
+}
+
+SqlStatement TombstoneStatement(const Game& game) {
+  return {kBury,
+          {game.id().ToBytes(), TimeOrNull(game.update_time() + kTombstoneLife), EncodeGame(game)}};
+}
+
+}  // namespace
+
+std::vector<size_t> AddCommitStatements(std::span<const Change> changes, Locks locks,
+                                        std::vector<SqlStatement>& statements) {
+  // Every replica takes its locks in one order, so none deadlocks: games by id, then request ids.
+  std::vector<size_t> order(changes.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto inserts =
+      std::ranges::stable_partition(order, [&](size_t i) { return changes[i].before != nullptr; });
+  std::ranges::stable_sort(inserts, {}, [&](size_t i) {
+    return std::tie(changes[i].game().setup().owner.bytes, changes[i].game().setup().request_id);
+  });
+
+  std::vector<size_t> places(changes.size());
+  statements.reserve(statements.size() + 2 * changes.size());
+  for (const size_t i : order) {
+    places[i] = statements.size();
+    statements.push_back(RowStatement(changes[i], locks));
+  }
+  for (const Change& change : changes) {
+    AddListingStatements(change, statements);
+    AddActivityStatement(change, statements);
+    if (change.leaves_tombstone) statements.push_back(TombstoneStatement(change.game()));
+  }
+  return places;
+}
+
+}  // namespace tictactoe::service
