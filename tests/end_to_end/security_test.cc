@@ -126,7 +126,7 @@ TEST_F(Security, AFileThatIsEmptyForAWhileLeavesTheLastGoodOneInUse) {
   const auto created = Api(server.address(), trust).Create();
   Process watcher({Binary("tictactoe"), "watch", created->game().id(), "--tls_ca=" + ca,
                    "--server=" + server.address()});
-  ASSERT_TRUE(watcher.ReadUntil("X (X) vs"));
+  ASSERT_TRUE(watcher.ReadUntil("X vs O"));
 
   folder_.Write("ca.pem", "");
   folder_.Write("server.pem", "");
