@@ -2,19 +2,21 @@
 add_library(tictactoe_base STATIC base/loop.cc)
 target_link_libraries(tictactoe_base PUBLIC absl::inlined_vector absl::statusor absl::time Threads::Threads)
 
-add_library(tictactoe_game STATIC game/decide.cc game/game.cc game/game_id.cc game/refusal.cc game/settings.cc)
+add_library(tictactoe_game STATIC
+  game/decide.cc game/decide_endings.cc game/decide_offers.cc game/decide_rematch.cc game/game.cc
+  game/game_id.cc game/refusal.cc game/settings.cc)
 target_link_libraries(tictactoe_game PUBLIC tictactoe_base tictactoe::engine absl::cord absl::flat_hash_map absl::str_format)
 
 add_library(tictactoe_store STATIC
-  store/committer.cc store/database.cc store/encoding.cc store/listing.cc store/migrations.cc store/read_pool.cc
-  store/survey.cc)
+  store/committer.cc store/database.cc store/encoding.cc store/feed.cc store/listing.cc
+  store/migrations.cc store/read_pool.cc store/survey.cc)
 tictactoe_generate(tictactoe_store ROOT ${PROJECT_SOURCE_DIR} MESSAGES service/store/stored_game.proto)
 target_link_libraries(tictactoe_store PUBLIC tictactoe_game PRIVATE ZLIB::ZLIB)
 
 add_library(tictactoe_backends STATIC
   store/backends/address.cc store/backends/libpq.cc store/backends/memory.cc store/backends/postgres.cc
-  store/backends/postgres_hints.cc store/backends/sql.cc store/backends/sql_commit.cc store/backends/sqlite.cc
-  store/backends/sqlite_backup.cc store/backends/sqlite_files.cc)
+  store/backends/postgres_hints.cc store/backends/sql.cc store/backends/sql_commit.cc store/backends/sql_copy.cc
+  store/backends/sql_feeds.cc store/backends/sqlite.cc store/backends/sqlite_backup.cc store/backends/sqlite_files.cc)
 target_link_libraries(tictactoe_backends PUBLIC tictactoe_store PostgreSQL::PostgreSQL
   PRIVATE absl::btree SQLiteCpp SQLite::SQLite3)
 
@@ -23,14 +25,16 @@ target_link_libraries(tictactoe_watch PUBLIC tictactoe_game)
 
 add_library(tictactoe_play STATIC
   play/bots.cc play/change_poller.cc play/heartbeat.cc play/referee.cc play/scheduler.cc play/search_pool.cc
-  play/secrets.cc)
+  play/secrets.cc play/upkeep.cc)
 target_link_libraries(tictactoe_play PUBLIC tictactoe_store tictactoe_watch PRIVATE OpenSSL::Crypto)
 
 add_library(tictactoe_ops STATIC ops/log.cc ops/metrics.cc ops/probes.cc ops/sockets.cc)
 target_link_libraries(tictactoe_ops PUBLIC tictactoe_base
   PRIVATE tictactoe::engine absl::str_format spdlog::spdlog ${MICROHTTPD_LIBRARY} ${PROMETHEUS_CORE_LIBRARY})
 
-add_library(tictactoe_api STATIC api/api.cc api/api_keys.cc api/convert.cc api/event_cache.cc)
+add_library(tictactoe_api STATIC
+  api/api.cc api/api_keys.cc api/calls.cc api/event_cache.cc api/feed_stream.cc api/read_requests.cc
+  api/write_responses.cc)
 target_link_libraries(tictactoe_api PUBLIC tictactoe_messages tictactoe_ops tictactoe_play)
 
 add_library(tictactoe_rpc STATIC rpc/acceptor.cc rpc/adapter.cc rpc/reflection.cc rpc/server.cc rpc/transport.cc)

@@ -8,11 +8,13 @@ Core::Core(Loops& loops, Store& store, Metrics& metrics, const CoreOptions& opti
       hub(loops.Add(), options.max_watchers),
       pool(loops, options.search),
       heartbeat(background, store, options.poll_interval),
-      referee(background.loop(), store, hub, options.referee),
+      referee(background.loop(), store, hub, heartbeat, options.referee),
       bots(background, pool, referee),
       scheduler(background, store, referee, bots, heartbeat, options.poll_interval),
+      upkeep(background, store, referee, heartbeat,
+             {options.poll_interval, options.feed_retention}),
       poller(background, store, hub, options.poll_interval),
-      api({loops.clock(), store, hub, referee, pool, metrics}, options.api) {
+      api({loops.clock(), store, hub, referee, pool, metrics}, options.api, options.poll_interval) {
   referee.AddListener([this](const Change& change) {
     if (change.after) scheduler.Notice(change.after);
   });
@@ -21,6 +23,7 @@ Core::Core(Loops& loops, Store& store, Metrics& metrics, const CoreOptions& opti
 Task<> Core::Start() {
   co_await heartbeat.Start();
   scheduler.Start();
+  upkeep.Start();
   poller.Start();
 }
 

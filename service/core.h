@@ -6,6 +6,7 @@
 #include "service/play/bots.h"
 #include "service/play/change_poller.h"
 #include "service/play/scheduler.h"
+#include "service/play/upkeep.h"
 
 namespace tictactoe::service {
 
@@ -15,6 +16,7 @@ struct CoreOptions {
   ApiOptions api;
   int64_t max_watchers = 200'000;
   absl::Duration poll_interval = absl::Seconds(1);
+  absl::Duration feed_retention = absl::Hours(168);
 };
 
 // Its life, in order: construct it; start the loops; Start; serve calls; WindDown; let the calls
@@ -45,6 +47,7 @@ struct Core {
   Referee referee;
   Bots bots;
   Scheduler scheduler;
+  Upkeep upkeep;
   ChangePoller poller;
   Api api;
 };

@@ -43,6 +43,11 @@ ABSL_FLAG(GivenPath, api_key_file, {},
           "Keys, one a line, of which every call but a health check needs one.");
 ABSL_FLAG(absl::Duration, retention, kCore.referee.retention,
           "How long a game is kept after its last event. 0 keeps it for ever.");
+ABSL_FLAG(absl::Duration, feed_retention, kCore.feed_retention,
+          "How long an entry of a feed is kept. 0 keeps it for ever.");
+ABSL_FLAG(uint32_t, max_format, kCore.referee.max_format,
+          "The newest stored format to make games in. With 1, whatever a request turns on is "
+          "ignored, so that the first release can still serve every game.");
 ABSL_FLAG(absl::Duration, heartbeat_interval, kCore.api.heartbeat_interval,
           "How long a watch may be silent.");
 ABSL_FLAG(absl::Duration, poll_interval, kCore.poll_interval,
@@ -144,6 +149,8 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   flags.core.search.max_analyses = within(FLAGS_max_analyses, 0, kMany);
   flags.core.search.threads = within(FLAGS_search_threads, 1, 256);
   flags.core.referee.retention = within(FLAGS_retention, none, absl::Hours(100 * 365 * 24));
+  flags.core.referee.max_format = within(FLAGS_max_format, kOldestFormat, kNewestFormat);
+  flags.core.feed_retention = within(FLAGS_feed_retention, none, absl::Hours(100 * 365 * 24));
   flags.core.poll_interval = within(FLAGS_poll_interval, absl::Milliseconds(1), absl::Hours(1));
   flags.core.api.heartbeat_interval =
       within(FLAGS_heartbeat_interval, absl::Milliseconds(1), absl::Hours(24));

@@ -143,8 +143,10 @@ absl::Status Serve(const Flags& flags, const StoreAddress& address) {
     hints.emplace(address.location, std::bind_front(&ChangePoller::Hint, &core.poller),
                   WarnOfPooler);
     core.referee.AddListener([&](const Change& change) {
-      // Nobody can be watching a game that has only just been made.
-      if (change.before) hints->Send(change.id());
+      // Nobody can know the id of a game that has only just been made, unless it is a rematch.
+      const Setup& setup = change.game().setup();
+      if (change.before || setup.origin) hints->Send(setup.id);
+      if (change.feed_time) hints->Send(FeedOf(setup.owner));
     });
   }
 

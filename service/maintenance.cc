@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "service/ops/log.h"
+#include "service/store/backends/sql_copy.h"
 #include "service/store/backends/sqlite.h"
 #include "service/store/survey.h"
 
@@ -47,6 +48,10 @@ absl::Status Copy(const StoreAddress& source, const std::string& destination) {
   ASSIGN_OR_RETURN(const Backend to, address.Open(1));
   const absl::StatusOr<Survey> survey = CopyGames(*from.reader, *to.writers.front());
   if (!survey.ok()) return Cannot("copy", survey.status());
+  if (from.tables && to.tables) {
+    const absl::Status status = CopyTablesBesideGames(*from.tables, *to.tables);
+    if (!status.ok()) return Cannot("copy", status);
+  }
   Log(Level::kInfo, "copied", {{"games", std::to_string(survey->games)}});
   return ReportUnread(*survey);
 }

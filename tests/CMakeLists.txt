@@ -21,7 +21,8 @@ add_library(faulty_disk MODULE faults/preload.cc)
 target_link_libraries(faulty_disk PRIVATE test_faulty_disk)
 set_target_properties(faulty_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
-add_library(test_checkers STATIC robustness/checkers.cc)
+add_library(test_checkers STATIC robustness/acts.cc robustness/checkers.cc)
+target_link_libraries(test_checkers PUBLIC tictactoe_messages tictactoe::engine absl::strings)
 
 add_executable(tictactoe-robustness robustness/clusters.cc robustness/cutter.cc robustness/main.cc robustness/users.cc)
 target_link_libraries(tictactoe-robustness PRIVATE test_checkers test_faulty_disk test_server tictactoe::client tictactoe_command_line)
@@ -52,7 +53,8 @@ tictactoe_test(engine_tests SHARDS 2
 target_compile_options(engine_tests PRIVATE -O1)
 tictactoe_test(core_tests SHARDS 1
   SOURCES robustness/checkers_test.cc service/base_test.cc service/core_test.cc service/decide_test.cc
-          service/faults_test.cc          service/store_test.cc
+          service/faults_test.cc service/feed_store_test.cc service/model_test.cc
+          service/store_test.cc
   LIBRARIES test_checkers test_faulty_database test_faulty_disk tictactoe_backends tictactoe_core)
 tictactoe_test(simulation_tests SHARDS 1
   SOURCES simulation/crowd.cc simulation/simulation_test.cc simulation/world.cc
@@ -60,12 +62,13 @@ tictactoe_test(simulation_tests SHARDS 1
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON)
 tictactoe_test(end_to_end_tests SHARDS 4
-  SOURCES end_to_end/bad_day_test.cc end_to_end/bots_test.cc end_to_end/callers_test.cc
-          end_to_end/damage_test.cc end_to_end/durability_test.cc end_to_end/host_test.cc
-          end_to_end/life_test.cc end_to_end/operation_test.cc end_to_end/play_test.cc
-          end_to_end/programs_test.cc end_to_end/prompt_test.cc end_to_end/released_test.cc
-          end_to_end/replicas_test.cc end_to_end/security_test.cc end_to_end/terminal_test.cc
-          end_to_end/watch_test.cc
+  SOURCES end_to_end/agreements_test.cc end_to_end/bad_day_test.cc end_to_end/bots_test.cc
+          end_to_end/callers_test.cc end_to_end/cli_agreements_test.cc end_to_end/damage_test.cc
+          end_to_end/durability_test.cc end_to_end/feed_test.cc end_to_end/host_test.cc
+          end_to_end/life_test.cc end_to_end/operation_test.cc end_to_end/outage_test.cc
+          end_to_end/play_test.cc end_to_end/programs_test.cc end_to_end/prompt_test.cc
+          end_to_end/races_test.cc end_to_end/released_test.cc end_to_end/replicas_test.cc
+          end_to_end/security_test.cc end_to_end/terminal_test.cc end_to_end/watch_test.cc
   LIBRARIES test_faulty_disk test_server)
 set_target_properties(end_to_end_tests PROPERTIES UNITY_BUILD ON)
 

@@ -3,9 +3,11 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
+#include <list>
 
 #include "google/protobuf/util/json_util.h"
 #include "tictactoe/engine/text.h"
@@ -23,6 +25,7 @@ std::string_view Variable(const char* name) {
 Console::Console(bool json)
     : json_(json),
       typed_(isatty(STDIN_FILENO)),
+      attended_(typed_ && !json && isatty(STDOUT_FILENO)),
       live_(!json && isatty(STDOUT_FILENO) && Variable("TERM") != "dumb"),
       colour_(live_ && Variable("NO_COLOR").empty()) {}
 
@@ -45,7 +48,7 @@ void Console::Prompt(const std::string& text) {
   if (!json_ && !std::exchange(prompting_, true)) Write(text);
 }
 
-void Console::Retouch(const std::string& start) const {
+void Console::RedrawPromptStart(const std::string& start) const {
   if (live_ && prompting_) Write("\0337\r" + start + "\0338");
 }
 
@@ -67,14 +70,19 @@ void Console::Read() {
   }
 }
 
-std::optional<std::string> Console::TakeLine() {
+std::optional<std::string> Console::PeekLine() const {
   const size_t end = pending_.find('\n');
   if (end == std::string::npos) return std::nullopt;
-  const std::string line(end > kMaxLine ? pending_.substr(0, end)
-                                        : Trim(std::string_view(pending_).substr(0, end)));
-  pending_.erase(0, end + 1);
+  const std::string_view line = std::string_view(pending_).substr(0, end);
+  return std::string(end > kMaxLine ? line : Trim(line));
+}
+
+std::optional<std::string> Console::TakeLine() {
+  std::optional<std::string> line = PeekLine();
+  if (!line) return std::nullopt;
+  pending_.erase(0, pending_.find('\n') + 1);
   // A terminal has echoed the line; for a pipe, the transcript should read the same.
-  if (prompting_ && !typed_) Write(Printable(line.substr(0, 80)) + '\n');
+  if (prompting_ && !typed_) Write(Printable(line->substr(0, 80)) + '\n');
   // A line typed ahead was echoed before the prompt, which would be left hanging.
   if (prompting_ && typed_ && live_) Write("\r\033[K");
   prompting_ = false;
@@ -90,9 +98,13 @@ std::optional<std::string> Console::Ask(const std::string& question) {
 }
 
 void Console::OnInterrupt(const std::string& farewell) {
-  static const std::string text = '\n' + farewell + '\n';
+  // Each text is kept, since the handler may be reading it on another thread.
+  static std::list<std::string> texts;
+  static std::atomic<const std::string*> latest;
+  latest = &texts.emplace_back('\n' + farewell + '\n');
   // Leaving from the handler works even while a call is being retried; nothing is left to save.
   std::signal(SIGINT, [](int) {
+    const std::string& text = *latest;
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
     _exit(128 + SIGINT);
   });

@@ -21,16 +21,21 @@ class Console {
   bool typed() const { return typed_; }
   bool live() const { return live_; }
 
+  // Whether a person is at both ends, and not a script.
+  bool attended() const { return attended_; }
+
   // Writes whole lines, in place of any prompt.
   void Say(const std::string& text);
   void SayJson(const google::protobuf::Message& message);
   // Leaves the cursor after `text`, unless a prompt is already up.
   void Prompt(const std::string& text);
   // Redraws the start of the prompt, leaving what is being typed.
-  void Retouch(const std::string& start) const;
+  void RedrawPromptStart(const std::string& start) const;
 
   // The next line, trimmed, if all of it has arrived. One past kMaxLine is cut just after that.
   std::optional<std::string> TakeLine();
+  // The same, but it stays to be taken.
+  std::optional<std::string> PeekLine() const;
   // Blocks until there is more input, or none will come.
   void Read();
   bool ended() const { return ended_ && pending_.empty(); }
@@ -38,7 +43,7 @@ class Console {
   // Prompts, and blocks for the answer.
   std::optional<std::string> Ask(const std::string& question);
 
-  // What to say if Ctrl-C ends the program. It can be set once.
+  // What to say if Ctrl-C ends the program.
   static void OnInterrupt(const std::string& farewell);
 
  private:
@@ -46,6 +51,7 @@ class Console {
 
   const bool json_;
   const bool typed_;
+  const bool attended_;
   const bool live_;
   const bool colour_;
   bool prompting_ = false;

@@ -20,6 +20,16 @@ ABSL_FLAG(std::string, name, "", "Your name, against a bot or with host and join
 ABSL_FLAG(std::string, x_name, "", "play: the first player's name.");
 ABSL_FLAG(std::string, o_name, "", "play: the second player's name.");
 ABSL_FLAG(std::string, clock, "", "5m for a bank, 5m+3s to add an increment, or 30s/move.");
+ABSL_FLAG(std::string, allow, "",
+          "Any of draw,takeback,abort,rematch,forgive_outages, or all, or none. The default is all "
+          "on a terminal, and none when piped or with --json.");
+ABSL_FLAG(absl::Duration, first_move, absl::ZeroDuration(),
+          "How long each player has for a first move, before the game is called off.");
+ABSL_FLAG(absl::Duration, join_timeout, absl::ZeroDuration(),
+          "host: how long to wait for the friend, before the game is called off.");
+ABSL_FLAG(bool, feed, false, "play, host: put the game in your feed.");
+ABSL_FLAG(std::string, cursor, "", "feed: go on after this cursor, which --json prints.");
+ABSL_FLAG(bool, from_now, false, "feed: leave out what has happened already.");
 ABSL_FLAG(std::string, opening, "", "A record of moves to start the game after.");
 ABSL_FLAG(absl::Duration, time, absl::ZeroDuration(),
           "analyze: the time for each position, up to 5s. 0 picks one to suit.");
@@ -43,7 +53,8 @@ constexpr Program kProgram = {"tictactoe",
   tictactoe watch ID       follow any game to its end
   tictactoe show ID        draw any game as it is now
   tictactoe list           list the games that you have made
-  tictactoe delete ID      remove one of them
+  tictactoe feed           follow all that you have made with --feed
+  tictactoe delete ID      remove a game that you have made
   tictactoe analyze GAME   the best move, or where a finished game was lost;
                            GAME is an id, a record, or - to read a record
 
@@ -56,11 +67,15 @@ Each flag can also come from the environment: TICTACTOE_SERVER for --server.
 )",
                               "TICTACTOE_"};
 
+void WriteSpan(absl::Duration span, google::protobuf::Duration& out) {
+  out.set_seconds(absl::IDivDuration(span, absl::Seconds(1), &span));
+  out.set_nanos(static_cast<int>(absl::ToInt64Nanoseconds(span)));
+}
+
 bool ReadSpan(absl::string_view text, google::protobuf::Duration& out) {
   absl::Duration span;
   if (!absl::ParseDuration(text, &span) || span < absl::ZeroDuration()) return false;
-  out.set_seconds(absl::IDivDuration(span, absl::Seconds(1), &span));
-  out.set_nanos(static_cast<int>(absl::ToInt64Nanoseconds(span)));
+  WriteSpan(span, out);
   return true;
 }
 
@@ -69,6 +84,31 @@ bool ReadClock(absl::string_view text, v1::TimeControl& control) {
   const std::vector<absl::string_view> parts = absl::StrSplit(text, absl::MaxSplits('+', 1));
   return ReadSpan(parts[0], *control.mutable_initial()) &&
          (parts.size() == 1 || ReadSpan(parts[1], *control.mutable_increment()));
+}
+
+// The clock must have been read already.
+absl::Status ReadWhatToTurnOn(Flags& flags) {
+  v1::CreateGameRequest& game = flags.game;
+  game.set_feed(absl::GetFlag(FLAGS_feed));
+  if (const absl::Duration span = absl::GetFlag(FLAGS_first_move); span != absl::ZeroDuration()) {
+    WriteSpan(span, *game.mutable_time_control()->mutable_first_move());
+  }
+  if (const absl::Duration span = absl::GetFlag(FLAGS_join_timeout); span != absl::ZeroDuration()) {
+    WriteSpan(span, *game.mutable_join_timeout());
+  }
+
+  const std::string list = absl::AsciiStrToLower(absl::GetFlag(FLAGS_allow));
+  flags.allow_given = !list.empty();
+  const std::vector<std::string> words =
+      absl::StrSplit(list, absl::ByAnyChar(", "), absl::SkipEmpty());
+  for (const std::string& word : words) {
+    if (!TurnOn(word, game)) {
+      return absl::InvalidArgumentError(
+          "--allow: " + Quote(word) +
+          " is not draw, takeback, abort, rematch, forgive_outages, all or none.");
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::Status ReadConnection(Flags& flags) {
@@ -105,6 +145,23 @@ absl::Status ReadConnection(Flags& flags) {
 
 }  // namespace
 
+bool TurnOn(std::string_view word, v1::CreateGameRequest& game) {
+  bool known = word == "none";
+  const auto names = [&](std::string_view name) {
+    const bool named = word == name || word == "all";
+    known = known || named;
+    return named;
+  };
+  if (names("draw")) game.mutable_allow()->set_draw(true);
+  if (names("takeback")) game.mutable_allow()->set_takeback(true);
+  if (names("abort")) game.mutable_allow()->set_abort(true);
+  if (names("rematch")) game.mutable_allow()->set_rematch(true);
+  if (names("forgive_outages") && game.has_time_control()) {
+    game.mutable_time_control()->set_forgive_outages(true);
+  }
+  return known;
+}
+
 absl::Status CheckName(const std::string& name) {
   if (IsPrintable(name) && CountCodePoints(Trim(name)) <= 64) return absl::OkStatus();
   return absl::InvalidArgumentError(
@@ -139,7 +196,10 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
       !clock.empty() && !ReadClock(clock, *game.mutable_time_control())) {
     return absl::InvalidArgumentError("--clock looks like 5m, 5m+3s or 30s/move.");
   }
+  flags.feed.set_cursor(Printable(absl::GetFlag(FLAGS_cursor)));
+  flags.feed.set_from_now(absl::GetFlag(FLAGS_from_now));
   absl::Status status = ReadConnection(flags);
+  status.Update(ReadWhatToTurnOn(flags));
   for (const std::string& name : {flags.name, game.x().name(), game.o().name()})
     status.Update(CheckName(name));
   return status.ok() ? absl::StatusOr<Flags>(std::move(flags)) : status;

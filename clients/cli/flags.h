@@ -17,7 +17,9 @@ struct Flags {
   std::string friend_connection_flags;
   bool json;
   Rules rules;
-  v1::CreateGameRequest game;  // The rules, clock, opening, and any names given.
+  v1::CreateGameRequest game;  // The rules, clock, opening, what is turned on, and any names.
+  bool allow_given;
+  v1::WatchFeedRequest feed;
   int bot;
   v1::Mark side;
   std::string name;
@@ -25,6 +27,9 @@ struct Flags {
 };
 
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv);
+
+// Takes one word of --allow. False if it is not one.
+bool TurnOn(std::string_view word, v1::CreateGameRequest& game);
 
 // Refuses here what the server would, while the player can still be asked again.
 absl::Status CheckName(const std::string& name);

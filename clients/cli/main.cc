@@ -4,11 +4,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/time/clock.h"
 #include "clients/cli/flags.h"
 #include "clients/cli/picture.h"
 #include "clients/cli/review.h"
-#include "clients/cli/table.h"
+#include "clients/cli/server_clock.h"
+#include "clients/cli/sitting.h"
+#include "clients/cli/words.h"
 #include "command_line/command_line.h"
 #include "google/protobuf/struct.pb.h"
 #include "proto/glue/library_logs.h"
@@ -38,12 +39,13 @@ class Commands {
     if (is("watch", 1)) return Watch(Printable(words[1]));
     if (is("show", 1)) return Show(Printable(words[1]));
     if (is("list", 0)) return List();
+    if (is("feed", 0)) return Feed();
     if (is("delete", 1)) return Delete(Printable(words[1]));
     if (!words.empty() && words[0] == "analyze")
       return Analyze(absl::StrJoin(words.begin() + 1, words.end(), " "));
     return absl::InvalidArgumentError(
-        "Expected play, host, join CODE, resume ID, watch ID, show ID, list, delete ID or analyze "
-        "GAME. See --help.");
+        "Expected play, host, join CODE, resume ID, watch ID, show ID, list, feed, delete ID or "
+        "analyze GAME. See --help.");
   }
 
  private:
@@ -54,13 +56,20 @@ class Commands {
     options.patience = absl::Minutes(10);
     options.on_connection = [this](const absl::Status& status) {
       const std::string remark = status.ok() ? "Reconnected." : "Lost the server; reconnecting...";
-      // The screen belongs to the main thread, which cannot read its news while it is in a call.
-      std::this_thread::get_id() == main_thread_ ? console_.Say(remark) : news_.Post(remark);
+      // The screen belongs to the main thread, which cannot read its inbox while it is in a call.
+      std::this_thread::get_id() == main_thread_ ? console_.Say(remark) : inbox_.Post(remark);
     };
     return options;
   }
 
   const std::string& server() const { return flags_.connection.server; }
+
+  // People get what they would expect, and scripts get only what they ask for.
+  v1::CreateGameRequest NewGameRequest() const {
+    v1::CreateGameRequest request = flags_.game;
+    if (!flags_.allow_given && console_.attended()) TurnOn("all", request);
+    return request;
+  }
 
   // A request in which this user has one seat; returns the other.
   v1::Seat& Opponent(v1::CreateGameRequest& request) const {
@@ -88,7 +97,7 @@ class Commands {
   }
 
   absl::Status Play() {
-    v1::CreateGameRequest request = flags_.game;
+    v1::CreateGameRequest request = NewGameRequest();
     if (flags_.bot != 0) {
       v1::Seat& bot = Opponent(request);
       bot.set_bot_level(flags_.bot);
@@ -104,7 +113,7 @@ class Commands {
   }
 
   absl::Status Host() {
-    v1::CreateGameRequest request = flags_.game;
+    v1::CreateGameRequest request = NewGameRequest();
     Opponent(request).set_open(true);
     return Sit(CreateSeats(client_, server(), request));
   }
@@ -120,20 +129,31 @@ class Commands {
     return Sit(seats);
   }
 
-  absl::Status Sit(const absl::StatusOr<Seats>& seats) {
-    if (!seats.ok()) return seats.status();
-    const v1::Game& game = seats->game;
+  // Goes on through any rematches.
+  absl::Status Sit(absl::StatusOr<Seats> seats) {
+    while (seats.ok()) {
+      absl::StatusOr<std::optional<Seats>> rematch = SitOnce(*seats);
+      if (!rematch.ok()) return rematch.status();
+      std::optional<Seats>& next = *rematch;
+      if (!next) break;
+      seats = *std::move(next);
+    }
+    return seats.status();
+  }
+
+  absl::StatusOr<std::optional<Seats>> SitOnce(const Seats& seats) {
+    const v1::Game& game = seats.game;
     const std::string id = Printable(game.id());
     console_.Say("Game " + id + ". Type help for help.");
-    if (game.state() == v1::GAME_STATE_WAITING && !seats->join_code.empty())
-      Invite(Printable(seats->join_code));
+    if (game.state() == v1::GAME_STATE_WAITING && !seats.join_code.empty())
+      Invite(Printable(seats.join_code));
     // Two friends may share one account, and so each other's saved seats.
     const bool against_person =
-        seats->tokens.size() == 1 && game.x().bot_level() + game.o().bot_level() == 0;
-    const char* side = !against_person                      ? ""
-                       : seats->tokens.contains(v1::MARK_X) ? " --as=x"
-                                                            : " --as=o";
-    return SitAt(client_, console_, news_, *seats,
+        seats.tokens.size() == 1 && game.x().bot_level() + game.o().bot_level() == 0;
+    const char* side = !against_person                     ? ""
+                       : seats.tokens.contains(v1::MARK_X) ? " --as=x"
+                                                           : " --as=o";
+    return SitAt(client_, console_, inbox_, seats,
                  program_ + " resume " + id + side + flags_.own_connection_flags);
   }
 
@@ -148,22 +168,52 @@ class Commands {
   absl::Status Watch(const std::string& id) {
     const absl::StatusOr<v1::Game> game = client_.GetGame(id);
     if (!game.ok()) return game.status();
-    return SitAt(client_, console_, news_, {*game},
-                 program_ + " watch " + id + flags_.own_connection_flags);
+    return SitAt(client_, console_, inbox_, {*game},
+                 program_ + " watch " + id + flags_.own_connection_flags)
+        .status();
   }
 
   absl::Status Show(const std::string& id) {
-    const absl::StatusOr<v1::Game> game = client_.GetGame(id);
-    if (!game.ok()) return game.status();
+    v1::GetGameRequest request;
+    request.set_game_id(id);
+    const absl::StatusOr<v1::GetGameResponse> answer = client_.GetGame(request);
+    if (!answer.ok()) return answer.status();
+    const v1::Game& game = answer->game();
     if (console_.json()) {
-      console_.SayJson(*game);
-    } else {
-      const std::string record =
-          game->record().empty() ? "" : "Record: " + Printable(game->record()) + "\n";
-      console_.Say(DrawGame(*game, console_.colour()) + record + DrawClocks(*game, absl::Now()) +
-                   DescribeState(*game));
+      console_.SayJson(game);
+      return absl::OkStatus();
     }
+    ServerClock clock;
+    clock.Set(*answer);
+    const std::string record =
+        game.record().empty() ? "" : "Record: " + Printable(game.record()) + "\n";
+    console_.Say(DrawGame(game, console_.colour()) + record + DrawClocks(game, clock.Now()) +
+                 DescribeState(game));
+    if (game.has_offer())
+      console_.Say(DescribeOffer(game, game.offer().mark(), game.offer().kind()));
     return absl::OkStatus();
+  }
+
+  absl::Status Feed() {
+    const absl::StatusOr<std::string> owner = OwnerToken(server());
+    if (!owner.ok()) return owner.status();
+    v1::WatchFeedRequest request = flags_.feed;
+    request.set_owner_token(*owner);
+    console_.Say("Following the games that you make with --feed. Ctrl-C stops.");
+    return client_.WatchFeed(request, std::bind_front(&Commands::Tell, this));
+  }
+
+  void Tell(const v1::WatchFeedResponse& message) {
+    if (console_.json()) {
+      console_.SayJson(message);
+    } else if (message.has_game()) {
+      console_.Say(absl::StrCat(Printable(message.game().id()), " ", message.game().version(), " ",
+                                DescribeEvent(message.game(), message.event())));
+    } else if (!message.removed_game_id().empty()) {
+      console_.Say(Printable(message.removed_game_id()) + " Removed.");
+    } else if (!message.damaged_game_id().empty()) {
+      console_.Say(Printable(message.damaged_game_id()) + " Damaged in the server's store.");
+    }
   }
 
   absl::Status List() {
@@ -228,7 +278,7 @@ class Commands {
   const std::string program_;
   const Flags flags_;
   Console console_;
-  News news_;
+  Inbox inbox_;
   client::Client client_;
 };
 
@@ -245,6 +295,8 @@ int Run(int argc, char** argv) {
         << "Start one with `deploy/run` or `tictactoe-server`, or name another with --server.\n"
         << "A server with TLS needs --tls or --tls_ca, and perhaps --tls_cert.\n(" << message
         << ")\n";
+  } else if (absl::IsUnimplemented(status)) {
+    std::cerr << "The server is too old for that.\n";
   } else if (absl::IsUnauthenticated(status)) {
     std::cerr << "The server wants one of its API keys. Give it with --api_key_file.\n";
   } else if (!absl::IsAborted(status)) {  // The end of input has been explained already.

@@ -5,9 +5,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
+#include "clients/cli/messages.h"
+#include "clients/cli/words.h"
 #include "tictactoe/engine/notation.h"
-#include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -28,18 +28,6 @@ constexpr Frame kWinningFrame = {"╔", "╗", "╚", "╝", "═", "║", kWinn
 // A won board's nine cells, drawn as one large mark.
 constexpr std::array kLargeX = {" ▀▄", "   ", "▄▀ ", "   ", "███", "   ", " ▄▀", "   ", "▀▄ "};
 constexpr std::array kLargeO = {" ▄▀", "▀▀▀", "▀▄ ", " █ ", "   ", " █ ", " ▀▄", "▄▄▄", "▄▀ "};
-
-char LetterOf(v1::Mark mark) { return mark == v1::MARK_X ? 'X' : 'O'; }
-v1::Mark Other(v1::Mark mark) { return mark == v1::MARK_X ? v1::MARK_O : v1::MARK_X; }
-const v1::Player& PlayerOf(const v1::Game& game, v1::Mark mark) {
-  return mark == v1::MARK_X ? game.x() : game.o();
-}
-absl::Duration Span(const google::protobuf::Duration& span) {
-  return absl::Seconds(span.seconds()) + absl::Nanoseconds(span.nanos());
-}
-absl::Time Moment(const google::protobuf::Timestamp& time) {
-  return absl::FromUnixSeconds(time.seconds()) + absl::Nanoseconds(time.nanos());
-}
 
 class Painter {
  public:
@@ -134,36 +122,7 @@ class Painter {
   const bool colour_;
 };
 
-std::string Ending(const v1::Game& game) {
-  const std::string loser = Who(game, Other(game.winner()));
-  const auto boards = [&](v1::BoardState state) {
-    return std::ranges::count(game.boards(), state);
-  };
-  switch (game.end_reason()) {
-    case v1::END_REASON_LINE:
-      return absl::StrCat("Three in a line: ", game.boards().empty() ? "" : "boards ",
-                          absl::StrJoin(game.winning_line(), "-"), ".");
-    case v1::END_REASON_MOST_BOARDS:
-      return absl::StrFormat("No move is left. X has %d boards and O has %d.",
-                             boards(v1::BOARD_STATE_X_WON), boards(v1::BOARD_STATE_O_WON));
-    case v1::END_REASON_RESIGNATION:
-      return loser + " resigned.";
-    case v1::END_REASON_TIMEOUT:
-      return loser + " ran out of time.";
-    default:
-      return "No move is left.";
-  }
-}
-
 }  // namespace
-
-std::string Who(const v1::Game& game, v1::Mark mark) {
-  const std::string letter(1, LetterOf(mark));
-  const std::string& name = PlayerOf(game, mark).name();
-  return name == letter ? letter : absl::StrCat(Printable(name), " (", letter, ")");
-}
-
-std::string MoveText(const v1::Move& move) { return WriteMove(MoveAt(move.board(), move.cell())); }
 
 std::string DrawGame(const v1::Game& game, bool colour) {
   const Painter painter(game, colour);
@@ -172,22 +131,12 @@ std::string DrawGame(const v1::Game& game, bool colour) {
                    game.variant() == v1::VARIANT_ULTIMATE ? painter.Ultimate()
                                                           : "\n" + painter.Classic() + "\n");
   if (game.has_last_move()) {
-    absl::StrAppendFormat(&text, "Move %d: %c played %s.\n", game.next_move_number() - 1,
-                          game.next_move_number() % 2 == 0 ? 'X' : 'O', MoveText(game.last_move()));
+    // Counted from the record, since move numbers jump at a takeback.
+    const int64_t moves = std::ranges::count(game.record(), ' ') + 1;
+    absl::StrAppendFormat(&text, "Move %d: %c played %s.\n", moves, moves % 2 == 1 ? 'X' : 'O',
+                          MoveText(game.last_move()));
   }
   return text;
-}
-
-std::string DescribeState(const v1::Game& game) {
-  if (game.state() == v1::GAME_STATE_WAITING) return "Waiting for a player to join";
-  if (game.state() == v1::GAME_STATE_IN_PROGRESS) {
-    return absl::StrCat(
-        Who(game, game.turn()), " to move",
-        game.required_board() ? absl::StrCat(" in board ", game.required_board()) : "");
-  }
-  const bool drawn = game.winner() == v1::MARK_UNSPECIFIED;
-  return Ending(game) + "\n" +
-         (drawn ? "It is a draw" : Printable(PlayerOf(game, game.winner()).name()) + " wins");
 }
 
 std::string DrawClocks(const v1::Game& game, absl::Time now) {
@@ -195,14 +144,19 @@ std::string DrawClocks(const v1::Game& game, absl::Time now) {
   const absl::Duration per_move = game.time_control().has_per_move()
                                       ? Span(game.time_control().per_move())
                                       : absl::InfiniteDuration();
+  const absl::Duration first_move = Span(game.time_control().first_move());
   std::array<int64_t, 2> seconds{};
   int64_t longest = 0;  // As the turn began, so that the width holds while the clock runs.
   for (const v1::Mark mark : {v1::MARK_X, v1::MARK_O}) {
     const v1::Player& player = PlayerOf(game, mark);
-    const absl::Duration allowed =
+    absl::Duration allowed =
         player.has_time_left() ? std::min(per_move, Span(player.time_left())) : per_move;
-    const absl::Duration left =
-        mark == game.turn() ? std::min(allowed, Moment(game.turn_deadline()) - now) : allowed;
+    if (allowed == absl::InfiniteDuration()) allowed = first_move;
+    absl::Duration left = allowed;
+    if (mark == game.turn()) {
+      allowed = std::max(allowed, first_move);
+      left = std::min(allowed, Moment(game.turn_deadline()) - now);
+    }
     seconds[mark - 1] =
         std::max<int64_t>(absl::ToInt64Seconds(absl::Ceil(left, absl::Seconds(1))), 0);
     longest = std::max(longest, absl::ToInt64Seconds(allowed) + 1);
@@ -212,18 +166,6 @@ std::string DrawClocks(const v1::Game& game, absl::Time now) {
                           : absl::StrFormat("%3d:%02d:%02d", s / 3600, s / 60 % 60, s % 60);
   };
   return absl::StrCat("[X ", face(seconds[0]), " | O ", face(seconds[1]), "] ");
-}
-
-std::string Summarize(const v1::Game& game) {
-  const std::string state = game.state() == v1::GAME_STATE_WAITING ? "waiting"
-                            : game.state() == v1::GAME_STATE_IN_PROGRESS
-                                ? absl::StrFormat("%c to move", LetterOf(game.turn()))
-                            : game.winner() == v1::MARK_UNSPECIFIED
-                                ? "draw"
-                                : absl::StrFormat("%c won", LetterOf(game.winner()));
-  return absl::StrFormat("%s %-8s %-9s %s vs %s", Printable(game.id()),
-                         game.variant() == v1::VARIANT_ULTIMATE ? "ultimate" : "classic", state,
-                         Printable(game.x().name()), Printable(game.o().name()));
 }
 
 }  // namespace tictactoe::cli

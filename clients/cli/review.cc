@@ -8,7 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "clients/cli/picture.h"
+#include "clients/cli/words.h"
 #include "google/protobuf/struct.pb.h"
 #include "tictactoe/engine/text.h"
 

@@ -1,6 +1,7 @@
 #include "clients/cli/seats.h"
 
 #include "clients/cli/keychain.h"
+#include "clients/cli/messages.h"
 #include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
@@ -112,6 +113,22 @@ absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& serve
     if (!keychain::Get(pending).empty()) Complete(client, pending).IgnoreError();
   }
   return Saved(*game);
+}
+
+absl::StatusOr<Seats> RematchSeats(client::Client& client, const Seats& seats) {
+  Seats rematch;
+  for (const auto& [mark, token] : seats.tokens) {
+    const auto kept = keychain::Keep(SeatName(seats.game.rematch_id(), Other(mark)), token);
+    if (!kept.ok()) return kept.status();
+    v1::CreateRematchRequest request;
+    request.set_game_id(seats.game.id());
+    request.set_seat_token(token);
+    const absl::StatusOr<v1::CreateRematchResponse> made = client.CreateRematch(request);
+    if (!made.ok()) return made.status();
+    rematch.game = made->game();
+    rematch.tokens[made->mark()] = token;
+  }
+  return rematch;
 }
 
 void ForgetSeats(const std::string& id) {

@@ -24,6 +24,8 @@ absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& code,
                                const std::string& name);
 absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& server,
                                 const std::string& id);
+// Takes each of `seats` into the rematch of their finished game.
+absl::StatusOr<Seats> RematchSeats(client::Client& client, const Seats& seats);
 void ForgetSeats(const std::string& id);
 
 }  // namespace tictactoe::cli

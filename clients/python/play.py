@@ -9,16 +9,14 @@ import secrets
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import grpc
+from connection import DEADLINE_SECONDS, connect, is_a_break
 from tictactoe.v1 import game_pb2 as game_pb
 from tictactoe.v1 import game_service_pb2 as service_pb
 from tictactoe.v1.game_service_pb2_grpc import GameServiceStub
 
-# With this, gRPC itself repeats a call that fails with UNAVAILABLE.
-SERVICE_CONFIG = Path(__file__).parents[2] / "proto" / "service_config.json"
-DEADLINE_SECONDS = 30
+RESULTS = {game_pb.MARK_X: "X wins", game_pb.MARK_O: "O wins"}
 
 
 def follow(stub: GameServiceStub, game: game_pb.Game) -> Iterator[game_pb.Game]:
@@ -35,9 +33,26 @@ def follow(stub: GameServiceStub, game: game_pb.Game) -> Iterator[game_pb.Game]:
             if error.code() == grpc.StatusCode.OUT_OF_RANGE:
                 print("The server has gone back to an earlier state.", file=sys.stderr)
                 request.from_version = 0
-            elif error.code().name not in ("UNAVAILABLE", "CANCELLED"):
+            elif not is_a_break(error):
                 raise
             time.sleep(0.2)
+
+
+def move(stub: GameServiceStub, game: game_pb.Game, token: str) -> None:
+    request = service_pb.MakeMoveRequest(
+        game_id=game.id,
+        seat_token=token,
+        move=random.choice(game.legal_moves),
+        move_number=game.next_move_number,  # Makes the move safe to repeat.
+    )
+    stub.MakeMove(request, timeout=DEADLINE_SECONDS)
+
+
+def decline(stub: GameServiceStub, game: game_pb.Game, token: str) -> None:
+    request = service_pb.AnswerOfferRequest(
+        game_id=game.id, seat_token=token, offer_version=game.offer.version
+    )
+    stub.AnswerOffer(request, timeout=DEADLINE_SECONDS)
 
 
 def play(stub: GameServiceStub, code: str, name: str) -> game_pb.Game:
@@ -49,17 +64,19 @@ def play(stub: GameServiceStub, code: str, name: str) -> game_pb.Game:
     )
     seat = stub.JoinGame(join, timeout=DEADLINE_SECONDS)
     game: game_pb.Game = seat.game
+    moved_at = 0
+    seen = 0
     for game in follow(stub, seat.game):
-        if game.turn != seat.mark:
-            continue
-        move = service_pb.MakeMoveRequest(
-            game_id=game_id,
-            seat_token=token,
-            move=random.choice(game.legal_moves),
-            move_number=game.next_move_number,  # Makes the move safe to repeat.
-        )
+        if game.version <= seen:
+            moved_at = 0  # The server has gone back, and may have lost the move.
+        seen = game.version
         try:
-            stub.MakeMove(move, timeout=DEADLINE_SECONDS)
+            if game.HasField("offer") and game.offer.mark != seat.mark:
+                decline(stub, game, token)
+            # A version need not be a move, so it is the number that shows a new turn.
+            elif game.turn == seat.mark and game.next_move_number != moved_at:
+                move(stub, game, token)
+                moved_at = game.next_move_number
         except grpc.RpcError as error:
             # The game is no longer as it was, and the stream will say how.
             if error.code().name not in ("FAILED_PRECONDITION", "ABORTED"):
@@ -73,18 +90,14 @@ def main() -> None:
     parser.add_argument("--server", default="127.0.0.1:50051")
     parser.add_argument("--name", default="Python")
     arguments = parser.parse_args()
-    options: list[tuple[str, str | int]] = [
-        ("grpc.service_config", SERVICE_CONFIG.read_text())
-    ]
-    if arguments.server.startswith(("127.", "localhost:", "[::1]:")):
-        options.append(("grpc.enable_http_proxy", 0))
-    with grpc.insecure_channel(arguments.server, options) as channel:
+    with connect(arguments.server) as channel:
         try:
             game = play(GameServiceStub(channel), arguments.code, arguments.name)
         except grpc.RpcError as error:
             sys.exit(f"{error.code().name}: {error.details()}")
-    results = {game_pb.MARK_X: "X wins", game_pb.MARK_O: "O wins"}
-    print(game.record, results.get(game.winner, "draw"), sep="\n")
+    called_off = game.result == game_pb.GAME_RESULT_ABORTED
+    print(game.record)
+    print("no result" if called_off else RESULTS.get(game.winner, "draw"))
 
 
 if __name__ == "__main__":

@@ -202,6 +202,7 @@ class Client::Connection {
           context.TryCancel();
           return StoreWentBack();
         }
+        if (version == 0) request.set_from_version(1);  // The game has yet to be made.
         if (!message.has_game() || version == passed_on) continue;
         fingerprint = Fingerprint(message);
         // A new stream starts with the version already seen, which shows at once that it works.
@@ -213,6 +214,29 @@ class Client::Connection {
       // Watchers crowd onto the other replicas when one stops, and may have to wait for room.
       if (!backoff.Retry(status, stop, /*await_room=*/passed_on > 0))
         return stop.stop_requested() ? absl::CancelledError() : status;
+    }
+  }
+
+  absl::Status WatchFeed(v1::WatchFeedRequest request,
+                         const std::function<void(const v1::WatchFeedResponse&)>& on_message,
+                         const std::stop_token& stop) {
+    if (!invalid_.ok()) return invalid_;
+    bool begun = false;
+    for (Backoff backoff(*this);;) {
+      grpc::ClientContext context;
+      Prepare(context);
+      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+      const auto stream = games_.WatchFeed(&context, request);
+      for (v1::WatchFeedResponse message; stream->Read(&message);) {
+        backoff.Reset();
+        begun = true;
+        request.set_cursor(message.cursor());
+        on_message(message);
+      }
+      absl::Status status = FromGrpc(stream->Finish());
+      if (!backoff.Retry(status, stop, /*await_room=*/begun)) {
+        return stop.stop_requested() ? absl::CancelledError() : status;
+      }
     }
   }
 
@@ -310,6 +334,36 @@ absl::Status Client::DeleteGame(const v1::DeleteGameRequest& request) {
   return absl::IsNotFound(status) && attempts > 1 ? absl::OkStatus() : status;
 }
 
+absl::StatusOr<v1::MakeOfferResponse> Client::MakeOffer(v1::MakeOfferRequest request) {
+  if (request.move_number() == 0) {
+    const absl::StatusOr<v1::Game> game = GetGame(request.game_id());
+    if (!game.ok()) return game.status();
+    request.set_move_number(game->next_move_number());
+  }
+  return connection_->Call(&v1::GameService::Stub::MakeOffer, request);
+}
+
+absl::StatusOr<v1::AnswerOfferResponse> Client::AnswerOffer(const v1::AnswerOfferRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::AnswerOffer, request);
+}
+
+absl::StatusOr<v1::AbortGameResponse> Client::AbortGame(const v1::AbortGameRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::AbortGame, request);
+}
+
+absl::StatusOr<v1::CreateRematchResponse> Client::CreateRematch(
+    const v1::CreateRematchRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::CreateRematch, request);
+}
+
+absl::StatusOr<v1::EndGameResponse> Client::EndGame(const v1::EndGameRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::EndGame, request);
+}
+
+absl::StatusOr<v1::GetSecretsResponse> Client::GetSecrets(const v1::GetSecretsRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::GetSecrets, request);
+}
+
 absl::StatusOr<v1::AnalyzePositionResponse> Client::AnalyzePosition(
     const v1::AnalyzePositionRequest& request) {
   return connection_->Call(&v1::AnalysisService::Stub::AnalyzePosition, request);
@@ -319,6 +373,12 @@ absl::Status Client::WatchGame(v1::WatchGameRequest request,
                                const std::function<void(const v1::WatchGameResponse&)>& on_version,
                                const std::stop_token& stop) {
   return connection_->Watch(std::move(request), on_version, stop);
+}
+
+absl::Status Client::WatchFeed(v1::WatchFeedRequest request,
+                               const std::function<void(const v1::WatchFeedResponse&)>& on_message,
+                               const std::stop_token& stop) {
+  return connection_->WatchFeed(std::move(request), on_message, stop);
 }
 
 }  // namespace tictactoe::client

@@ -1,3 +1,4 @@
+// The door itself, and the two RPCs at the heart of the service. The others are in calls.cc.
 #include "service/api/api.h"
 
 #include <algorithm>
@@ -5,9 +6,7 @@
 
 #include "service/api/convert.h"
 #include "service/api/rpcs.h"
-#include "service/api/tokens.h"
 #include "service/ops/log.h"
-#include "tictactoe/engine/notation.h"
 
 namespace tictactoe::service {
 
@@ -26,10 +25,12 @@ Api::Done Api::MakeMove(const Call& call, const v1::MakeMoveRequest& request,
                         v1::MakeMoveResponse& response) {
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   if (request.move_number() < 0) co_return InvalidField("move_number", "It cannot be negative.");
-  const Command command = service::MakeMove{.mover = VerifierOf(id, request.seat_token()),
-                                            .board = request.move().board(),
-                                            .cell = request.move().cell(),
-                                            .move_number = request.move_number()};
+  const auto command = [&request](const Game& game) -> Command {
+    return service::MakeMove{.mover = VerifierOf(game, request.seat_token()),
+                             .board = request.move().board(),
+                             .cell = request.move().cell(),
+                             .move_number = request.move_number()};
+  };
   CO_ASSIGN_OR_RETURN(GamePtr game, co_await referee_.Run(call, id, command));
   if (request.wait_for_bot()) game = co_await AwaitBot(call, game);
   WriteGame(*game, *response.mutable_game());
@@ -41,123 +42,46 @@ Api::Done Api::WatchGame(const Call& call, const v1::WatchGameRequest& request, 
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   Hub::Cursor cursor(hub_);
   CO_RETURN_IF_ERROR(cursor.Open(id));
-  CO_RETURN_IF_ERROR(co_await StartWatch(call, id, request.from_version(), cursor));
+  CO_RETURN_IF_ERROR(co_await StartWatch(call, id, request, cursor));
 
   while (!cursor.AtEnd()) {
     const SteadyTime heartbeat_time = clock_.After(heartbeat_interval_);
     CO_ASSIGN_OR_RETURN(const Hub::Cursor::Version next,
                         co_await cursor.Next(call, heartbeat_time));
-    const Bytes message = next.newest ? events_.Encode(*next.newest, next.number, stream.encoder())
-                                      : EncodeHeartbeat(next.number, stream.encoder());
+    const Bytes message = next.newest
+                              ? events_.Encode(*next.newest, next.number, stream.encoder())
+                              : EncodeHeartbeat(next.number, clock_.Now(), stream.encoder());
     CO_RETURN_IF_ERROR(co_await stream.Send(message));
+    // A game that is awaited can come and go on another replica between two polls.
+    if (next.number == 0) (co_await PublishRemoved(call, id)).IgnoreError();
   }
   co_return absl::OkStatus();
 }
 
-Api::Done Api::StartWatch(const Call& call, const GameId& id, int from_version,
+Api::Done Api::StartWatch(const Call& call, const GameId& id, const v1::WatchGameRequest& request,
                           Hub::Cursor& cursor) {
+  const int from_version = request.from_version();
   const absl::StatusOr<GamePtr> game = co_await store_.reads.Load(call, id);
   if (game.ok()) co_return cursor.Start(*game, from_version);
   const bool resumes = from_version > 1;
-  if (!resumes || !absl::IsNotFound(game.status())) co_return game.status();
+  if (!absl::IsNotFound(game.status()) || !(resumes || request.wait_for_game())) {
+    co_return game.status();
+  }
 
-  // The game went while this watcher was away, perhaps with versions that it has not seen.
+  // The game may have gone while this watcher was away, with versions that it has not seen.
+  const absl::StatusOr<GamePtr> last = co_await PublishRemoved(call, id);
+  if (last.ok() && from_version > (*last)->version()) co_return game.status();
+  if (last.ok()) co_return cursor.Start(*last, std::max(from_version, 1));
+  if (resumes || !absl::IsNotFound(last.status())) co_return last.status();
+  cursor.StartBeforeCreation();
+  co_return absl::OkStatus();
+}
+
+Task<absl::StatusOr<GamePtr>> Api::PublishRemoved(const Call& call, const GameId& id) {
   CO_ASSIGN_OR_RETURN(const GamePtr last, co_await store_.reads.LoadRemoved(call, id));
-  if (from_version > last->version()) co_return game.status();
   hub_.Publish(last);
-  hub_.End(id, game.status());
-  co_return cursor.Start(last, from_version);
-}
-
-Api::Done Api::CreateGame(const Call& call, const v1::CreateGameRequest& request,
-                          v1::CreateGameResponse& response) {
-  CO_ASSIGN_OR_RETURN(const Settings settings, ReadSettings(request));
-  CO_RETURN_IF_ERROR(CheckRequestId(request));
-  CO_ASSIGN_OR_RETURN(const std::string token,
-                      ChosenOrNewToken("owner_token", request.owner_token()));
-  const Owner owner(token);
-  CO_ASSIGN_OR_RETURN(GamePtr game,
-                      co_await referee_.Create(call, settings, owner, request.request_id()));
-  if (request.wait_for_bot()) game = co_await AwaitBot(call, game);
-  WriteGame(*game, *response.mutable_game());
-  WriteSeatSecrets(*game, owner, response);
-  response.set_owner_token(token);
-  co_return absl::OkStatus();
-}
-
-Api::Done Api::GetGame(const Call& call, const v1::GetGameRequest& request,
-                       v1::GetGameResponse& response) {
-  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
-  CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
-  WriteGame(*game, *response.mutable_game());
-  if (request.include_events()) {
-    for (int version = 1; version <= game->version(); ++version) {
-      WriteEvent(*game, version, *response.add_events());
-    }
-  }
-  co_return absl::OkStatus();
-}
-
-Api::Done Api::JoinGame(const Call& call, const v1::JoinGameRequest& request,
-                        v1::JoinGameResponse& response) {
-  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
-  CO_ASSIGN_OR_RETURN(const std::string name, CheckName("name", request.name()));
-  CO_ASSIGN_OR_RETURN(const std::string token,
-                      ChosenOrNewToken("seat_token", request.seat_token()));
-  const Verifier invitation = VerifierOf(id, request.invitation());
-  const Command command = Join{invitation, {name, VerifierOf(id, token)}, Owner(token).key()};
-  CO_ASSIGN_OR_RETURN(GamePtr game, co_await referee_.Run(call, id, command));
-  if (request.wait_for_bot()) game = co_await AwaitBot(call, game);
-  WriteGame(*game, *response.mutable_game());
-  if (const std::optional<Mark> mark = SeatOfInvitation(*game, invitation)) {
-    response.set_mark(ToProto(*mark));
-  }
-  response.set_seat_token(token);
-  co_return absl::OkStatus();
-}
-
-Api::Done Api::ResignGame(const Call& call, const v1::ResignGameRequest& request,
-                          v1::ResignGameResponse& response) {
-  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
-  const Command command = Resign{VerifierOf(id, request.seat_token())};
-  CO_ASSIGN_OR_RETURN(const GamePtr game, co_await referee_.Run(call, id, command));
-  WriteGame(*game, *response.mutable_game());
-  co_return absl::OkStatus();
-}
-
-Api::Done Api::ListGames(const Call& call, const v1::ListGamesRequest& request,
-                         v1::ListGamesResponse& response) {
-  CO_ASSIGN_OR_RETURN(ListQuery query, ReadListQuery(request));
-  CO_RETURN_IF_ERROR(CheckOwnerToken(request.owner_token()));
-  query.owner = Owner(request.owner_token()).key();
-  CO_ASSIGN_OR_RETURN(const Page page, co_await store_.reads.List(call, query));
-  WritePage(page, response);
-  co_return absl::OkStatus();
-}
-
-Api::Done Api::DeleteGame(const Call& call, const v1::DeleteGameRequest& request,
-                          v1::DeleteGameResponse& /*response*/) {
-  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
-  const Verifier owner = Owner(request.owner_token()).key();
-  co_return co_await referee_.Delete(call, id, owner);
-}
-
-Api::Done Api::AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
-                               v1::AnalyzePositionResponse& response) {
-  constexpr absl::Duration kDefaultBudget = absl::Milliseconds(100);
-  constexpr absl::Duration kLongestBudget = absl::Seconds(5);
-  CO_ASSIGN_OR_RETURN(const Rules rules, ReadRules(request.variant(), request.tiebreak()));
-  CO_ASSIGN_OR_RETURN(absl::Duration budget, ReadDuration("time_budget", request.time_budget()));
-  budget = budget == absl::ZeroDuration() ? kDefaultBudget : std::min(budget, kLongestBudget);
-  const Record record = ReadRecord(request.record(), rules);
-  if (!record.error.empty()) co_return InvalidField("record", record.error);
-  if (record.position.over()) {
-    co_return Refuse(Reason::kGameOver, "This record ends the game, so there is no move to find.");
-  }
-  CO_ASSIGN_OR_RETURN(const Analysis analysis,
-                      co_await pool_.Analyze(call, record.position, budget));
-  WriteAnalysis(analysis, response);
-  co_return absl::OkStatus();
+  hub_.End(id, GameNotFound());
+  co_return last;
 }
 
 Task<GamePtr> Api::AwaitBot(const Call& call, GamePtr game) {
@@ -181,21 +105,25 @@ void Api::Account(const Method& method, const Call& call, const absl::Status& st
 
 std::vector<Handler> Api::Handlers() {
   return {
-      HandlerFor(this, &Api::CreateGame),      HandlerFor(this, &Api::GetGame),
-      HandlerFor(this, &Api::MakeMove),        HandlerFor(this, &Api::WatchGame),
-      HandlerFor(this, &Api::JoinGame),        HandlerFor(this, &Api::ResignGame),
-      HandlerFor(this, &Api::ListGames),       HandlerFor(this, &Api::DeleteGame),
-      HandlerFor(this, &Api::AnalyzePosition),
+      HandlerFor(this, &Api::CreateGame), HandlerFor(this, &Api::GetGame),
+      HandlerFor(this, &Api::MakeMove),   HandlerFor(this, &Api::WatchGame),
+      HandlerFor(this, &Api::JoinGame),   HandlerFor(this, &Api::ResignGame),
+      HandlerFor(this, &Api::ListGames),  HandlerFor(this, &Api::DeleteGame),
+      HandlerFor(this, &Api::MakeOffer),  HandlerFor(this, &Api::AnswerOffer),
+      HandlerFor(this, &Api::AbortGame),  HandlerFor(this, &Api::CreateRematch),
+      HandlerFor(this, &Api::EndGame),    HandlerFor(this, &Api::GetSecrets),
+      HandlerFor(this, &Api::WatchFeed),  HandlerFor(this, &Api::AnalyzePosition),
   };
 }
 
-Api::Api(const Parts& parts, ApiOptions options)
+Api::Api(const Parts& parts, ApiOptions options, absl::Duration poll_interval)
     : clock_(parts.clock),
       store_(parts.store),
       hub_(parts.hub),
       referee_(parts.referee),
       pool_(parts.pool),
-      heartbeat_interval_(options.heartbeat_interval) {
+      heartbeat_interval_(options.heartbeat_interval),
+      poll_interval_(poll_interval) {
   keys_.Replace(std::move(options.keys));
   const std::vector<Handler> handlers = Handlers();
   for (const google::protobuf::MethodDescriptor* rpc : AllRpcs()) {

@@ -40,7 +40,7 @@ class Api {
   };
 
   // Aborts if the protos have an RPC with no function here.
-  Api(const Parts& parts, ApiOptions options);
+  Api(const Parts& parts, ApiOptions options, absl::Duration poll_interval);
 
   // Every RPC in the protos. A transport offers these, and can reach them only through Serve.
   std::span<const Method> methods() const { return methods_; }
@@ -72,10 +72,28 @@ class Api {
                  v1::ListGamesResponse& response);
   Done DeleteGame(const Call& call, const v1::DeleteGameRequest& request,
                   v1::DeleteGameResponse& response);
+  Done MakeOffer(const Call& call, const v1::MakeOfferRequest& request,
+                 v1::MakeOfferResponse& response);
+  Done AnswerOffer(const Call& call, const v1::AnswerOfferRequest& request,
+                   v1::AnswerOfferResponse& response);
+  Done AbortGame(const Call& call, const v1::AbortGameRequest& request,
+                 v1::AbortGameResponse& response);
+  Done CreateRematch(const Call& call, const v1::CreateRematchRequest& request,
+                     v1::CreateRematchResponse& response);
+  Done EndGame(const Call& call, const v1::EndGameRequest& request, v1::EndGameResponse& response);
+  Done GetSecrets(const Call& call, const v1::GetSecretsRequest& request,
+                  v1::GetSecretsResponse& response);
+  Done WatchFeed(const Call& call, const v1::WatchFeedRequest& request, Exchange& stream);
   Done AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
                        v1::AnalyzePositionResponse& response);
 
-  Done StartWatch(const Call& call, const GameId& id, int from_version, Hub::Cursor& cursor);
+  Done StartWatch(const Call& call, const GameId& id, const v1::WatchGameRequest& request,
+                  Hub::Cursor& cursor);
+  // If the game has been removed of late, gives its watchers the last of it, and then ends them.
+  Task<absl::StatusOr<GamePtr>> PublishRemoved(const Call& call, const GameId& id);
+  // Runs a command, and writes the game after it.
+  Done Play(const Call& call, const std::string& game_id, Referee::CommandMaker make_command,
+            v1::Game& out);
   // The game after the bot's reply, if one comes while the caller can still be answered.
   Task<GamePtr> AwaitBot(const Call& call, GamePtr game);
 
@@ -85,6 +103,7 @@ class Api {
   Referee& referee_;
   SearchPool& pool_;
   const absl::Duration heartbeat_interval_;
+  const absl::Duration poll_interval_;
   KeyRing keys_;
   EventCache events_;
   std::vector<Method> methods_;

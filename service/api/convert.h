@@ -13,11 +13,15 @@ absl::StatusOr<GameId> ReadGameId(const std::string& text);
 absl::StatusOr<Rules> ReadRules(v1::Variant variant, v1::Tiebreak tiebreak);
 absl::StatusOr<absl::Duration> ReadDuration(absl::string_view field,
                                             const google::protobuf::Duration& duration);
+absl::StatusOr<OfferKind> ReadOfferKind(v1::OfferKind kind);
+absl::StatusOr<Result> ReadResult(v1::GameResult result);
+absl::StatusOr<Labels> ReadLabels(const google::protobuf::Map<std::string, std::string>& given);
 absl::StatusOr<Settings> ReadSettings(const v1::CreateGameRequest& request);
 // All but the owner.
 absl::StatusOr<ListQuery> ReadListQuery(const v1::ListGamesRequest& request);
 
 v1::Mark ToProto(Mark mark);
+void WriteTime(absl::Time time, google::protobuf::Timestamp& out);
 void WriteGame(const Game& game, v1::Game& out);
 void WriteEvent(const Game& game, int version, v1::Event& out);
 // Ends the page early, with the token to go on from, once it has a mebibyte of games.

@@ -22,9 +22,10 @@ Bytes EventCache::Encode(const Game& newest, int version, Encoder encoder) {
   return slot.bytes;
 }
 
-Bytes EncodeHeartbeat(int version, Encoder encoder) {
+Bytes EncodeHeartbeat(int version, absl::Time now, Encoder encoder) {
   v1::WatchGameResponse response;
   response.mutable_heartbeat()->set_version(version);
+  WriteTime(now, *response.mutable_heartbeat()->mutable_server_time());
   return std::make_shared<const std::string>(encoder(response));
 }
 

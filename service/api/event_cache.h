@@ -36,6 +36,6 @@ class EventCache {
 };
 
 // The WatchGameResponse that says that there has been nothing since `version`.
-Bytes EncodeHeartbeat(int version, Encoder encoder);
+Bytes EncodeHeartbeat(int version, absl::Time now, Encoder encoder);
 
 }  // namespace tictactoe::service

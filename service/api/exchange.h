@@ -38,6 +38,8 @@ class Exchange {
   // For a stream, one message at a time. Ends when the transport can take another, and fails if the
   // caller has gone.
   virtual Task<absl::Status> Send(Bytes /*message*/) { co_return absl::UnimplementedError(""); }
+  // The same, when another is about to follow, so that the transport may send them together.
+  virtual Task<absl::Status> SendWithNext(Bytes message) { return Send(std::move(message)); }
 };
 
 }  // namespace tictactoe::service

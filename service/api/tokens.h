@@ -39,6 +39,11 @@ inline absl::Status CheckRequestId(const v1::CreateGameRequest& request) {
 // Each seat's token or, for an open seat, its invitation.
 template <typename Response>
 void WriteSeatSecrets(const Game& game, const Owner& owner, Response& out) {
+  if (game.setup().origin) {
+    out.set_x_token(owner.RematchToken(game, Mark::kX));
+    out.set_o_token(owner.RematchToken(game, Mark::kO));
+    return;
+  }
   const Seat& x = game.seat(Mark::kX);
   const Seat& o = game.seat(Mark::kO);
   std::string* x_secret = x.open ? out.mutable_x_invitation() : out.mutable_x_token();

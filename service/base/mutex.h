@@ -20,7 +20,7 @@ class ABSL_LOCKABLE Mutex {
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(this) {
     std::unique_lock lock(mutex_, std::adopt_lock);
     if (until == kNever) {
-      condition.wait(lock);
+      condition.wait(lock);  // NOLINT(bugprone-spuriously-wake-up-functions): the caller loops.
     } else {
       condition.wait_until(lock, until);
     }

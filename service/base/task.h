@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <coroutine>
+#include <cstdint>
 #include <exception>
 #include <future>
 #include <optional>

@@ -3,53 +3,21 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
+#include "service/game/rulings.h"
 #include "tictactoe/engine/notation.h"
 
 namespace tictactoe::service {
+namespace rulings {
 namespace {
 
-Decision Append(const Game& game, const Event& event, const Guest& guest = {}) {
-  return {absl::OkStatus(), game.After(event, guest)};
-}
-
-absl::Status NotASeatToken() {
-  return Refuse(
-      Reason::kBadToken,
-      "seat_token is not the token of a seat in this game. Send the one that CreateGame or "
-      "JoinGame returned.");
-}
-
-absl::Status GameOver(const Game& game) {
-  const std::optional<Mark> winner = game.winner();
-  if (!winner) return Refuse(Reason::kGameOver, "The game is over: it was a draw.");
-  return Refuse(Reason::kGameOver,
-                absl::StrFormat("The game is over: %c won%s.", Letter(*winner),
-                                game.end_reason() == EndReason::kTimeout ? " on time" : ""));
-}
-
-Decision Decide(const Game& game, const CheckClock& /*command*/, absl::Time now) {
-  if (now < game.turn_deadline()) return {};
-  return Append(game, {game.turn_deadline(), Event::kTimedOut, game.position().turn()});
-}
-
-// Refuses unless the game is in progress at `now`, first ending it if its clock has run out.
-Decision RequirePlay(const Game& game, absl::Time now) {
-  if (game.state() == GameState::kWaiting) {
-    return {Refuse(Reason::kGameNotStarted,
-                   "The game has not started. Wait until every seat is taken.")};
-  }
-  if (game.state() == GameState::kFinished) return {GameOver(game)};
-  Decision decision = Decide(game, CheckClock{}, now);
-  if (decision.next) decision.answer = GameOver(*decision.next);
-  return decision;
-}
-
 bool AlreadyPlayed(const Game& game, Mark mark, Move move, int move_number) {
-  int number = static_cast<int>(game.settings().opening.size());
   if (move_number >= game.next_move_number()) return false;
+  int number = game.MoveNumberAt(1);
   for (const Event& event : game.events()) {
-    if (event.kind == Event::kMoved && ++number == move_number)
+    if (event.kind == Event::kMoved && number == move_number) {
       return event.mark == mark && event.move == move;
+    }
+    number = MoveNumberAfter(event, number);
   }
   return false;
 }
@@ -60,7 +28,9 @@ Reason ReasonFor(Illegal why) {
   return Reason::kCellTaken;
 }
 
-Decision Decide(const Game& game, const MakeMove& command, absl::Time now) {
+}  // namespace
+
+Decision Rule(const Game& game, const MakeMove& command, absl::Time now) {
   const Position& position = game.position();
   const auto* token = std::get_if<Verifier>(&command.mover);
   const std::optional<Mark> mark =
@@ -73,10 +43,7 @@ Decision Decide(const Game& game, const MakeMove& command, absl::Time now) {
   if (AlreadyPlayed(game, *mark, move, command.move_number)) return {};
   if (Decision decision = RequirePlay(game, now); !decision.answer.ok()) return decision;
   if (command.move_number != 0 && command.move_number != game.next_move_number()) {
-    return {
-        Refuse(Reason::kStaleMoveNumber,
-               absl::StrFormat("The next move is number %d, not %d. Get the game and choose again.",
-                               game.next_move_number(), command.move_number))};
+    return {StaleMoveNumber(game, command.move_number)};
   }
   if (*mark != position.turn()) {
     return {Refuse(Reason::kNotYourTurn, absl::StrFormat("It is %c's turn. Wait for that move.",
@@ -88,15 +55,7 @@ Decision Decide(const Game& game, const MakeMove& command, absl::Time now) {
   return Append(game, {now, Event::kMoved, *mark, move});
 }
 
-Decision Decide(const Game& game, const Resign& command, absl::Time now) {
-  const std::optional<Mark> mark = SeatOfToken(game, command.token);
-  if (!mark) return {NotASeatToken()};
-  if (game.end_reason() == EndReason::kResignation && game.winner() != mark) return {};
-  if (Decision decision = RequirePlay(game, now); !decision.answer.ok()) return decision;
-  return Append(game, {now, Event::kResigned, *mark});
-}
-
-Decision Decide(const Game& game, const Join& command, absl::Time now) {
+Decision Rule(const Game& game, const Join& command, absl::Time now) {
   const std::optional<Mark> mark = SeatOfInvitation(game, command.invitation);
   if (!mark) {
     return {Refuse(Reason::kBadToken,
@@ -108,33 +67,76 @@ Decision Decide(const Game& game, const Join& command, absl::Time now) {
     return {Refuse(Reason::kSeatTaken,
                    "Someone has already taken this seat. You can still watch the game.")};
   }
+  if (Decision decision = RequireUnfinished(game, now); !decision.answer.ok()) return decision;
   if (SeatOfToken(game, token) || SeatOfInvitation(game, token) ||
       command.token_as_owner == game.setup().owner) {
     return {InvalidField("seat_token",
                          "It is another of this game's secrets. Choose a new random one.")};
   }
-  return Append(game, {now, Event::kJoined, *mark}, command.guest);
+  const Guest guest = {game.seat(*mark).keep_name ? "" : command.guest.name, token};
+  return Append(game, {now, Event::kJoined, *mark}, guest);
 }
 
-}  // namespace
+absl::Status NotASeatToken() {
+  return Refuse(
+      Reason::kBadToken,
+      "seat_token is not the token of a seat in this game. Send the one that CreateGame or "
+      "JoinGame returned.");
+}
 
-Decision Decide(const Game& game, const Command& command, absl::Time now) {
+absl::Status NotAllowed(absl::string_view name) {
+  return Refuse(Reason::kNotAllowed,
+                absl::StrFormat("This game was created without allow.%s. Turn that on when you "
+                                "create the next one.",
+                                name));
+}
+
+absl::Status StaleMoveNumber(const Game& game, int move_number) {
+  return Refuse(
+      Reason::kStaleMoveNumber,
+      absl::StrFormat("The next move is number %d, not %d. Get the game and choose again.",
+                      game.next_move_number(), move_number));
+}
+
+}  // namespace rulings
+
+Decision Decide(const Game& game, const Command& command, absl::Time now,
+                std::span<const Outage> outages) {
+  // Time lost to an outage comes back before anything else is judged.
+  for (const Outage& outage : outages) {
+    const absl::Duration lost = game.clocks().TimeLostTo(outage, game.turn_deadline());
+    if (lost == absl::ZeroDuration() || !game.forgives_outages()) continue;
+    const Event event = {.time = std::max(outage.ended, game.update_time()),
+                         .kind = Event::kTimeAdded,
+                         .mark = game.position().turn(),
+                         .time_added = lost};
+    return {.next = game.After(event), .judge_again = true};
+  }
+
   // The wall clock can step back, and another replica's can be ahead.
   now = std::max(now, game.update_time());
-  return std::visit([&](const auto& one) { return Decide(game, one, now); }, command);
+  return std::visit([&](const auto& one) { return rulings::Rule(game, one, now); }, command);
+}
+
+Allow May(const Game& game, Mark mark) {
+  if (game.token(mark) == nullptr) return {};
+  const bool finished = game.state() == GameState::kFinished;
+  return {.draw = rulings::MayOffer(game, mark, OfferKind::kDraw),
+          .takeback = rulings::MayOffer(game, mark, OfferKind::kTakeback),
+          .rematch = game.rematch_deadline() != absl::InfiniteFuture(),
+          .abort = game.settings().allow.abort && !finished && !rulings::BothHaveMoved(game)};
 }
 
 std::optional<Mark> SeatOfToken(const Game& game, const Verifier& token) {
   for (const Mark mark : kMarks) {
-    const std::optional<Guest>& guest = game.guest(mark);
-    const bool dealt = !game.seat(mark).open && game.seat(mark).bot_level == 0;
-    if (guest ? guest->token == token : dealt && game.setup().seat_secrets[Index(mark)] == token)
-      return mark;
+    const Verifier* seated = game.token(mark);
+    if (seated != nullptr && *seated == token) return mark;
   }
   return std::nullopt;
 }
 
 std::optional<Mark> SeatOfInvitation(const Game& game, const Verifier& invitation) {
+  if (game.setup().origin) return std::nullopt;
   for (const Mark mark : kMarks) {
     if (game.seat(mark).open && game.setup().seat_secrets[Index(mark)] == invitation) return mark;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 
@@ -26,10 +27,37 @@ struct Resign {
   Verifier token;
 };
 
-// Ends the game if its clock has run out.
+struct MakeOffer {
+  Verifier token;
+  OfferKind kind = OfferKind::kDraw;
+  int move_number = 0;  // 0 is the game's.
+};
+
+struct AnswerOffer {
+  Verifier token;
+  int offer_version = 0;
+  bool accept = false;
+};
+
+struct Abort {
+  Verifier token;
+};
+
+struct Adjudicate {
+  Verifier owner;
+  Result result = Result::kDraw;  // Not kNone.
+};
+
+// Takes the seat that a rematch has kept for this token.
+struct JoinRematch {
+  Verifier token;
+};
+
+// Ends the game if its deadline has passed.
 struct CheckClock {};
 
-using Command = std::variant<MakeMove, Join, Resign, CheckClock>;
+using Command = std::variant<MakeMove, Join, Resign, MakeOffer, AnswerOffer, Abort, Adjudicate,
+                             JoinRematch, CheckClock>;
 
 // A repeat has no next version and an OK answer. A late move has both a next version, the timeout,
 // and a refusal.
@@ -42,10 +70,20 @@ struct Decision {
 
   absl::Status answer;
   std::optional<Game> next = {};  // To commit before answering.
+  bool judge_again = false;       // Whether the command has yet to be judged, on `next`.
 };
 
-// Judges a command that arrived at `now`.
-Decision Decide(const Game& game, const Command& command, absl::Time now);
+// Judges a command that arrived at `now`. If the game forgives outages, `outages` must hold, oldest
+// first, each that began in this turn and before both `now` and the deadline.
+Decision Decide(const Game& game, const Command& command, absl::Time now,
+                std::span<const Outage> outages = {});
+
+// The first version of the rematch that `token` asks for at `now`, to be stored under `rematch_id`.
+absl::StatusOr<Game> DecideRematch(const Game& game, const Verifier& token,
+                                   const GameId& rematch_id, absl::Time now);
+
+// What the seat could ask for with effect, if its time has not run out.
+Allow May(const Game& game, Mark mark);
 
 // The seat that `token` plays, and the seat that `invitation` is for.
 std::optional<Mark> SeatOfToken(const Game& game, const Verifier& token);

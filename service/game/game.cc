@@ -6,6 +6,7 @@ Game::Game(std::shared_ptr<const Setup> setup, absl::Time created)
     : setup_(std::move(setup)),
       events_{{created}},
       position_(settings().rules),
+      next_move_number_(MoveNumberAt(1)),
       clocks_(settings().time_control) {
   for (const Move move : settings().opening) position_.Play(move);
   StartIfSeated(created);
@@ -16,7 +17,9 @@ Game::Game(const Game& game, size_t room_for_events)
       guests_(game.guests_),
       retention_(game.retention_),
       position_(game.position_),
+      next_move_number_(game.next_move_number_),
       clocks_(game.clocks_),
+      offers_(game.offers_),
       state_(game.state_),
       ending_(game.ending_) {
   events_.reserve(room_for_events);
@@ -30,61 +33,129 @@ Game Game::After(const Event& event, const Guest& guest) const {
 }
 
 bool Game::Allows(const Event& event) const {
-  if (event.time < update_time()) return false;
-  if (event.kind == Event::kJoined) return IsOpen(event.mark);
-  if (state() != GameState::kInProgress) return false;
-  if (event.kind == Event::kResigned) return true;
-  if (event.mark != position_.turn()) return false;
-  if (event.kind == Event::kTimedOut) return event.time == turn_deadline();
-  return event.kind == Event::kMoved && !position_.Check(event.move);
+  if (event.time < update_time() || state_ == GameState::kFinished) return false;
+  switch (event.kind) {
+    case Event::kJoined:
+      return IsOpen(event.mark);
+    case Event::kTimedOut:
+    case Event::kNoShow:
+      return event == EventAtDeadline();
+    case Event::kAborted:
+      return settings().allow.abort;
+    case Event::kAdjudgedWon:
+    case Event::kAdjudgedDrawn:
+    case Event::kAdjudgedAborted:
+      return settings().allow.adjudication;
+    default:
+      return state_ == GameState::kInProgress && AllowsInPlay(event);
+  }
+}
+
+bool Game::AllowsInPlay(const Event& event) const {
+  const Allow& allow = settings().allow;
+  const Mark other = Opponent(event.mark);
+  switch (event.kind) {
+    case Event::kMoved:
+      return event.mark == position_.turn() && !position_.Check(event.move);
+    case Event::kResigned:
+      return true;
+    case Event::kDrawOffered:
+      return allow.draw && !offers_.standing();
+    case Event::kTakebackOffered:
+      return allow.takeback && !offers_.standing() && MovesToTakeBack(event.mark) > 0;
+    case Event::kDrawDeclined:
+      return allow.draw && (IsBot(event.mark) || offers_.Stands(OfferKind::kDraw, other));
+    case Event::kTakebackDeclined:
+      return offers_.Stands(OfferKind::kTakeback, other);
+    case Event::kDrawAgreed:
+      return offers_.Stands(OfferKind::kDraw, other);
+    case Event::kTakenBack:
+      return allow.takeback && MovesToTakeBack(event.mark) > 0 &&
+             (IsBot(other) || offers_.Stands(OfferKind::kTakeback, event.mark));
+    case Event::kTimeAdded:
+      return forgives_outages() && event.mark == position_.turn();
+    default:
+      return false;
+  }
 }
 
 void Game::Apply(const Event& event, const Guest& guest) {
-  const TimeControl& control = settings().time_control;
   events_.push_back(event);
+  next_move_number_ = MoveNumberAfter(event, next_move_number_);
+  offers_.Apply(event, version());
   switch (event.kind) {
-    case Event::kCreated:
-      break;
     case Event::kJoined:
       guests_[Index(event.mark)] = guest;
       StartIfSeated(event.time);
       break;
     case Event::kMoved:
-      clocks_.FinishTurn(control, event.mark, event.time);
-      position_.Play(event.move);
-      if (position_.over()) End(EndingOnTheBoard(position_));
+      Play(event);
       break;
-    case Event::kResigned:
-      clocks_.Stop(control, position_.turn(), event.time);
-      End({EndReason::kResignation, Opponent(event.mark)});
+    case Event::kTakenBack:
+      TakeBack(event);
       break;
-    case Event::kTimedOut:
-      clocks_.Stop(control, position_.turn(), event.time);
-      End({EndReason::kTimeout, Opponent(event.mark)});
+    case Event::kTimeAdded:
+      clocks_.GiveBack(event.time_added, event.time);
       break;
+    default:
+      if (const std::optional<Ending> ending = EndingBy(event)) End(event.time, *ending);
   }
 }
 
 void Game::StartIfSeated(absl::Time now) {
-  if (IsOpen(Mark::kX) || IsOpen(Mark::kO)) return;
+  if (HasOpenSeat()) return;
   state_ = GameState::kInProgress;
-  clocks_.StartTurn(now);
+  StartTurn(now);
 }
 
-void Game::End(const Ending& ending) {
+void Game::StartTurn(absl::Time now) {
+  clocks_.StartTurn(settings().time_control, now, /*first=*/moves_past_opening() < 2);
+}
+
+void Game::Play(const Event& event) {
+  if (settings().allow.takeback) clocks_.RememberBanks();
+  clocks_.FinishTurn(settings().time_control, event.mark, event.time);
+  position_.Play(event.move);
+  StartTurn(event.time);
+  if (position_.over()) End(event.time, EndingOnTheBoard(position_));
+}
+
+void Game::TakeBack(const Event& event) {
+  clocks_.RestoreBanks(MovesToTakeBack(event.mark));
+  position_ = Position(settings().rules);
+  for (const Move move : Moves()) position_.Play(move);
+  StartTurn(event.time);
+}
+
+void Game::End(absl::Time now, const Ending& ending) {
+  if (state_ == GameState::kInProgress)
+    clocks_.Stop(settings().time_control, position_.turn(), now);
+  offers_.Withdraw();
   state_ = GameState::kFinished;
   ending_ = ending;
 }
 
 Game Game::At(int version) const {
   Game past(setup_, create_time());
-  past.retention_ = retention_;
-  const Guest nobody;
-  for (int i = 1; i < version; ++i) {
-    const std::optional<Guest>& joined = guest(events_[i].mark);
-    past.Apply(events_[i], joined ? *joined : nobody);
-  }
+  past.CatchUp(*this, version);
   return past;
+}
+
+void Game::CatchUp(const Game& later, int version) {
+  retention_ = later.retention_;
+  events_.reserve(later.events_.size());
+  const Guest nobody;
+  while (this->version() < version) {
+    const Event& event = later.events_[events_.size()];
+    const std::optional<Guest>& joined = later.guest(event.mark);
+    Apply(event, joined ? *joined : nobody);
+  }
+}
+
+int Game::MoveNumberAt(int version) const {
+  int number = static_cast<int>(settings().opening.size()) + 1;
+  for (int i = 0; i < version; ++i) number = MoveNumberAfter(events_[i], number);
+  return number;
 }
 
 std::vector<Move> Game::Moves() const {
@@ -92,8 +163,26 @@ std::vector<Move> Game::Moves() const {
   moves.reserve(position_.moves_played());
   for (const Event& event : events_) {
     if (event.kind == Event::kMoved) moves.push_back(event.move);
+    if (event.kind != Event::kTakenBack) continue;
+    moves.pop_back();
+    if (kMarks[moves.size() % 2] != event.mark) moves.pop_back();
   }
   return moves;
+}
+
+int Game::MovesToTakeBack(Mark mark) const {
+  const int moves = position_.turn() == mark ? 2 : 1;
+  return moves <= moves_past_opening() ? moves : 0;
+}
+
+int Game::moves_past_opening() const {
+  return position_.moves_played() - static_cast<int>(settings().opening.size());
+}
+
+const Verifier* Game::token(Mark mark) const {
+  if (const std::optional<Guest>& joined = guest(mark)) return &joined->token;
+  if (IsBot(mark) || (seat(mark).open && !setup_->origin)) return nullptr;
+  return &setup_->seat_secrets[Index(mark)];
 }
 
 const std::string& Game::name(Mark mark) const {
@@ -110,8 +199,32 @@ absl::Time Game::turn_deadline() const {
   return clocks_.Deadline(settings().time_control, position_.turn());
 }
 
+bool Game::forgives_outages() const {
+  return settings().time_control.forgive_outages && turn_deadline() != absl::InfiniteFuture();
+}
+
+absl::Time Game::join_deadline() const {
+  if (state_ != GameState::kWaiting) return absl::InfiniteFuture();
+  if (settings().join_timeout > absl::ZeroDuration())
+    return create_time() + settings().join_timeout;
+  return setup_->origin ? create_time() + kRematchTime : absl::InfiniteFuture();
+}
+
+absl::Time Game::rematch_deadline() const {
+  const bool has_one = settings().allow.rematch && state_ == GameState::kFinished && !HasOpenSeat();
+  return has_one ? update_time() + kRematchTime : absl::InfiniteFuture();
+}
+
+Event Game::EventAtDeadline() const {
+  if (state_ == GameState::kWaiting) {
+    return {deadline(), Event::kNoShow, IsOpen(Mark::kX) ? Mark::kX : Mark::kO};
+  }
+  return {deadline(), clocks_.on_first_move() ? Event::kNoShow : Event::kTimedOut,
+          position_.turn()};
+}
+
 absl::Time Game::expire_time() const {
-  const bool kept = retention_ == absl::ZeroDuration() || turn_deadline() != absl::InfiniteFuture();
+  const bool kept = retention_ == absl::ZeroDuration() || deadline() != absl::InfiniteFuture();
   return kept ? absl::InfiniteFuture() : update_time() + retention_;
 }
 

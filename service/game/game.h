@@ -11,6 +11,7 @@
 #include "service/game/clocks.h"
 #include "service/game/ending.h"
 #include "service/game/game_id.h"
+#include "service/game/offers.h"
 #include "service/game/settings.h"
 #include "tictactoe/engine/position.h"
 
@@ -30,14 +31,21 @@ struct Verifier {
   }
 };
 
+// Where a rematch comes from. Its players' tokens are those of the chain's first game.
+struct Origin {
+  GameId first_id;
+  bool swapped;  // Whether X here was O there.
+};
+
 // What is fixed at creation.
 struct Setup {
   GameId id;
   Settings settings;
   Verifier owner;
   std::string request_id;
-  // Of each seat's token or, for an open seat, its invitation.
+  // Of each seat's token or, for an open seat, its invitation. A rematch has only tokens.
   std::array<Verifier, 2> seat_secrets;
+  std::optional<Origin> origin = {};  // Only for a rematch.
 };
 
 // Someone who took an open seat.
@@ -46,16 +54,8 @@ struct Guest {
   Verifier token;
 };
 
-struct Event {
-  enum Kind : uint8_t { kCreated, kJoined, kMoved, kResigned, kTimedOut };  // Stored: only append.
-
-  absl::Time time;
-  Kind kind = kCreated;
-  Mark mark = Mark::kX;
-  Move move = {};
-
-  friend bool operator==(const Event&, const Event&) = default;
-};
+// How long after a game its rematch can be made, and how long that waits with no `join_timeout`.
+inline constexpr absl::Duration kRematchTime = absl::Hours(1);
 
 enum class GameState : uint8_t { kWaiting, kInProgress, kFinished };  // Stored: only append.
 
@@ -72,6 +72,8 @@ class Game {
   Game After(const Event& event, const Guest& guest = {}) const;
   // As it was at `version`, from 1 to the current.
   Game At(int version) const;
+  // Goes on to `version` of `later`, which is this game at that version or beyond.
+  void CatchUp(const Game& later, int version);
 
   const GameId& id() const { return setup_->id; }
   const Setup& setup() const { return *setup_; }
@@ -83,25 +85,42 @@ class Game {
 
   GameState state() const { return state_; }
   EndReason end_reason() const { return ending_.reason; }
-  std::optional<Mark> winner() const { return ending_.winner; }
+  Result result() const { return ending_.result; }
+  std::optional<Mark> winner() const { return ending_.winner(); }
 
   const Position& position() const { return position_; }
-  int next_move_number() const { return position_.moves_played() + 1; }
-  std::vector<Move> Moves() const;  // With the opening.
+  int next_move_number() const { return next_move_number_; }
+  // What that was at `version`.
+  int MoveNumberAt(int version) const;
+  // Those that stand, with the opening.
+  std::vector<Move> Moves() const;
+  // How many moves a takeback by `mark` would undo. 0 if it has none standing, past the opening.
+  int MovesToTakeBack(Mark mark) const;
+  const Offers& offers() const { return offers_; }
 
   const Seat& seat(Mark mark) const { return settings().seats[Index(mark)]; }
   const std::optional<Guest>& guest(Mark mark) const { return guests_[Index(mark)]; }
   bool IsOpen(Mark mark) const { return seat(mark).open && !guest(mark); }
+  bool HasOpenSeat() const { return IsOpen(Mark::kX) || IsOpen(Mark::kO); }
+  bool IsBot(Mark mark) const { return seat(mark).bot_level != 0; }
   const std::string& name(Mark mark) const;
+  // Of the token that plays the seat. Null for a bot's, and for one that anybody may yet take.
+  const Verifier* token(Mark mark) const;
   // The level of the bot that is to move, or 0.
   int bot_to_move() const;
 
-  absl::Time turn_began() const { return clocks_.turn_began(); }
-  // The bank as the turn began.
-  absl::Duration time_left(Mark mark) const { return clocks_.bank(mark); }
+  const Clocks& clocks() const { return clocks_; }
+  // Whether a clock is running that an outage would be taken off.
+  bool forgives_outages() const;
   // Each of these is InfiniteFuture if there is none.
   absl::Time turn_deadline() const;
+  absl::Time join_deadline() const;
+  absl::Time rematch_deadline() const;
   absl::Time expire_time() const;
+  // When the game ends if nothing happens first.
+  absl::Time deadline() const { return std::min(turn_deadline(), join_deadline()); }
+  // The event that ends it then.
+  Event EventAtDeadline() const;
 
   // How long the game is kept after its last event; zero is for ever.
   absl::Duration retention() const { return retention_; }
@@ -110,15 +129,22 @@ class Game {
  private:
   Game(const Game& game, size_t room_for_events);
 
+  bool AllowsInPlay(const Event& event) const;
   void StartIfSeated(absl::Time now);
-  void End(const Ending& ending);
+  void StartTurn(absl::Time now);
+  void Play(const Event& event);
+  void TakeBack(const Event& event);
+  void End(absl::Time now, const Ending& ending);
+  int moves_past_opening() const;
 
   std::shared_ptr<const Setup> setup_;
   std::vector<Event> events_;
   std::array<std::optional<Guest>, 2> guests_;
   absl::Duration retention_;
   Position position_;
+  int next_move_number_;
   Clocks clocks_;
+  Offers offers_;
   GameState state_ = GameState::kWaiting;
   Ending ending_;
 };

@@ -32,6 +32,13 @@ constexpr auto kReasons = std::to_array<std::pair<absl::string_view, Code>>({
     {"LIMIT_REACHED", Code::kResourceExhausted},
     {"STORE_UNAVAILABLE", Code::kUnavailable},
     {"SHUTTING_DOWN", Code::kUnavailable},
+    {"NOT_ALLOWED", Code::kFailedPrecondition},
+    {"OFFER_PENDING", Code::kFailedPrecondition},
+    {"NO_SUCH_OFFER", Code::kFailedPrecondition},
+    {"NOTHING_TO_TAKE_BACK", Code::kFailedPrecondition},
+    {"TOO_LATE", Code::kFailedPrecondition},
+    {"GAME_NOT_OVER", Code::kFailedPrecondition},
+    {"CURSOR_EXPIRED", Code::kOutOfRange},
     {"GAME_DAMAGED", Code::kDataLoss},
 });
 static_assert(kReasons.size() == static_cast<size_t>(Reason::kGameDamaged) + 1);

@@ -28,6 +28,13 @@ enum class Reason : uint8_t {
   kLimitReached,
   kStoreUnavailable,
   kShuttingDown,
+  kNotAllowed,
+  kOfferPending,
+  kNoSuchOffer,
+  kNothingToTakeBack,
+  kTooLate,
+  kGameNotOver,
+  kCursorExpired,
   kGameDamaged,
 };
 

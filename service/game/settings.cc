@@ -5,6 +5,24 @@
 
 namespace tictactoe::service {
 
+bool TurnsAnythingOn(const Settings& settings) {
+  const TimeControl& control = settings.time_control;
+  return settings.allow != Allow() || settings.feed ||
+         settings.join_timeout != absl::ZeroDuration() ||
+         control.first_move != absl::ZeroDuration() || control.forgive_outages ||
+         settings.seats[0].keep_name || settings.seats[1].keep_name;
+}
+
+Settings WithNothingTurnedOn(Settings settings) {
+  settings.allow = {};
+  settings.feed = false;
+  settings.join_timeout = {};
+  settings.time_control.first_move = {};
+  settings.time_control.forgive_outages = false;
+  for (Seat& seat : settings.seats) seat.keep_name = false;
+  return settings;
+}
+
 absl::Status CheckRules(Rules rules) {
   if (rules.variant == Variant::kClassic && rules.tiebreak != Tiebreak::kNone) {
     return InvalidField("tiebreak", "Only Ultimate has a tiebreak.");
@@ -12,13 +30,16 @@ absl::Status CheckRules(Rules rules) {
   return absl::OkStatus();
 }
 
+absl::Status CheckTimeLimit(absl::string_view field, absl::Duration limit) {
+  if (limit == absl::ZeroDuration()) return absl::OkStatus();
+  if (limit >= absl::Milliseconds(100) && limit <= kLongestClock) return absl::OkStatus();
+  return InvalidField(field, "Give from 100 ms to 30 days.");
+}
+
 absl::Status CheckTimeControl(const TimeControl& control) {
-  for (const auto& [field, span] : {std::pair("time_control.initial", control.initial),
-                                    std::pair("time_control.per_move", control.per_move)}) {
-    if (span != absl::ZeroDuration() && (span < absl::Milliseconds(100) || span > kLongestClock)) {
-      return InvalidField(field, "Give from 100 ms to 30 days.");
-    }
-  }
+  RETURN_IF_ERROR(CheckTimeLimit("time_control.initial", control.initial));
+  RETURN_IF_ERROR(CheckTimeLimit("time_control.per_move", control.per_move));
+  RETURN_IF_ERROR(CheckTimeLimit("time_control.first_move", control.first_move));
   if (control.increment < absl::ZeroDuration() || control.increment > kLongestClock) {
     return InvalidField("time_control.increment", "Give from 0 to 30 days.");
   }

@@ -16,6 +16,7 @@ struct Seat {
   std::string name;
   bool open = false;
   int bot_level = 0;
+  bool keep_name = false;  // Only for an open seat.
 
   friend bool operator==(const Seat&, const Seat&) = default;
 };
@@ -27,11 +28,23 @@ struct TimeControl {
   absl::Duration initial;
   absl::Duration increment;
   absl::Duration per_move;
+  absl::Duration first_move = {};
+  bool forgive_outages = false;
 
   bool has_bank() const { return initial > absl::ZeroDuration(); }
-  bool has_clock() const { return has_bank() || per_move > absl::ZeroDuration(); }
 
   friend bool operator==(const TimeControl&, const TimeControl&) = default;
+};
+
+// What can be asked for, besides moving and resigning.
+struct Allow {
+  bool draw = false;
+  bool takeback = false;
+  bool rematch = false;
+  bool abort = false;
+  bool adjudication = false;
+
+  friend bool operator==(const Allow&, const Allow&) = default;
 };
 
 using Labels = std::map<std::string, std::string>;
@@ -42,14 +55,22 @@ struct Settings {
   std::vector<Move> opening;
   TimeControl time_control;
   Labels labels;
+  Allow allow = {};
+  absl::Duration join_timeout = {};  // Zero means none.
+  bool feed = false;
 
   bool has_bot() const { return seats[0].bot_level != 0 || seats[1].bot_level != 0; }
 
   friend bool operator==(const Settings&, const Settings&) = default;
 };
 
+// Whether the game can go in a way that the first release does not know.
+bool TurnsAnythingOn(const Settings& settings);
+Settings WithNothingTurnedOn(Settings settings);
+
 // Each of these refuses with INVALID_FIELD.
 absl::Status CheckRules(Rules rules);
+absl::Status CheckTimeLimit(absl::string_view field, absl::Duration limit);
 absl::Status CheckTimeControl(const TimeControl& control);
 absl::Status CheckLabels(const Labels& labels);
 // Returns the name trimmed, or empty if it would show nothing.

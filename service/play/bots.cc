@@ -19,9 +19,10 @@ absl::Duration TimeBeforeDeadline(const Game& game, absl::Time now) {
 // This move's part of the bank. Infinite if there is no bank.
 absl::Duration ShareOfBank(const Game& game, absl::Time now) {
   const TimeControl& control = game.settings().time_control;
-  if (!control.has_bank()) return absl::InfiniteDuration();
-  const absl::Duration spent = now - game.turn_began();
-  const absl::Duration bank = game.time_left(game.position().turn()) - spent - 4 * kCommitAllowance;
+  if (!control.has_bank() || game.clocks().on_first_move()) return absl::InfiniteDuration();
+  const absl::Duration spent = now - game.clocks().turn_began();
+  const absl::Duration bank =
+      game.clocks().bank(game.position().turn()) - spent - 4 * kCommitAllowance;
   return absl::FromChrono(ThinkingTime(game.position(), absl::ToChronoMicroseconds(bank),
                                        absl::ToChronoMicroseconds(control.increment)));
 }

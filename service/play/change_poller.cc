@@ -28,16 +28,16 @@ Task<absl::Status> ChangePoller::Poll(const Call& call) {
   const int64_t failed_commits = store_.committer.failed_commits();
   if (!store_.shared && failed_commits == failed_commits_seen_) co_return absl::OkStatus();
 
-  const std::vector<GamePtr> watched = hub_.Watched();
+  const std::vector<std::pair<GameId, int>> watched = hub_.Watched();
   for (size_t first = 0; first < watched.size(); first += kIdsPerQuery) {
     const std::span games =
         std::span(watched).subspan(first, std::min(kIdsPerQuery, watched.size() - first));
     std::vector<GameId> ids;
-    for (const GamePtr& game : games) ids.push_back(game->id());
+    for (const auto& [id, version] : games) ids.push_back(id);
     const auto read = [&ids](Database& database) { return database.Versions(ids); };
     CO_ASSIGN_OR_RETURN(const std::vector<int> versions, co_await store_.reads.Look(call, read));
     for (size_t i = 0; i < ids.size(); ++i) {
-      if (versions[i] != games[i]->version()) Hint(ids[i]);
+      if (versions[i] != games[i].second) Hint(ids[i]);
     }
   }
   failed_commits_seen_ = failed_commits;
@@ -45,6 +45,7 @@ Task<absl::Status> ChangePoller::Poll(const Call& call) {
 }
 
 void ChangePoller::Hint(const GameId& id) {
+  hub_.WakeFeed(id);
   if (hub_.IsWatched(id) && !background_.stopping()) background_.Spawn(Reload(id));
 }
 

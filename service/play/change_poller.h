@@ -18,7 +18,7 @@ class ChangePoller {
   // Goes on until the background is stopped. While the store cannot be read, it ends every watch,
   // since a silent stream would say that nothing has happened.
   void Start() { background_.Spawn(Serve()); }
-  // Looks at a game that may have changed, without waiting for a poll. It never blocks.
+  // Looks at a game or a feed that may have changed, without waiting for a poll. It never blocks.
   void Hint(const GameId& id);
 
   // Both as of the last poll.

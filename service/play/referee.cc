@@ -3,32 +3,64 @@
 namespace tictactoe::service {
 
 Task<absl::StatusOr<GamePtr>> Referee::Run(const Call& call, const GameId& id,
-                                           const Command& command) {
+                                           CommandMaker make_command) {
   const Arrivals::Entry entry(arrivals_, id, call.arrival);
   for (Attempts attempts;; ++attempts.failed) {
     if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
     CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
-    Decision decision = Decide(*game, command, call.arrival);
+    std::vector<Outage> outages;
+    if (game->forgives_outages()) {
+      CO_ASSIGN_OR_RETURN(outages, co_await OutagesFor(call, *game));
+    }
+    Decision decision = Decide(*game, make_command(*game), call.arrival, outages);
     if (!decision.next) co_return decision.Answer(game);
 
     // A command that came in time goes before one that finds the time up.
-    const absl::Time deadline = game->turn_deadline();
+    const absl::Time deadline = game->deadline();
     if (call.arrival >= deadline && arrivals_.AnyBefore(id, deadline)) continue;
 
-    decision.next->set_retention(options_.retention);
-    const Change change = {game, std::make_shared<Game>(*std::move(decision.next))};
+    const Change change = NewChange(call, game, std::move(decision.next));
     CO_ASSIGN_OR_RETURN(const bool made, co_await store_.committer.Commit(call, change));
     if (!made) continue;  // Another command came first, so this one is judged again.
     Announce(change);
-    co_return decision.Answer(change.after);
+    if (!decision.judge_again) co_return decision.Answer(change.after);
   }
+}
+
+Task<absl::StatusOr<GamePtr>> Referee::Run(const Call& call, const GameId& id,
+                                           const Command& command) {
+  const auto make_command = [&command](const Game&) { return command; };
+  co_return co_await Run(call, id, make_command);
 }
 
 void Referee::Announce(const Change& change) {
   // Before a removal too, since the news of the last move may still be on its way.
   hub_.Publish(change.after ? change.after : change.before);
   if (!change.after) hub_.End(change.id(), GameNotFound());
+  if (change.feed_time) hub_.WakeFeed(FeedOf(change.game().setup().owner));
   for (const Listener& listener : listeners_) listener(change);
+}
+
+Change Referee::NewChange(const Call& call, GamePtr before, std::optional<Game>&& after) const {
+  Change change = {std::move(before)};
+  if (after) {
+    after->set_retention(options_.retention);
+    change.after = std::make_shared<Game>(*std::move(after));
+  }
+  const Game& game = change.game();
+  if (game.settings().feed) change.feed_time = call.arrival;
+  if (!change.after) {
+    const bool recent = call.arrival < game.update_time() + kTombstoneLife;
+    change.leaves_tombstone = recent || game.settings().feed;
+  }
+  return change;
+}
+
+// A timeout needs a heartbeat from after the deadline, or an outage might still be going on.
+// Anything else needs only one too recent for an outage to have come and gone since.
+Task<absl::StatusOr<std::vector<Outage>>> Referee::OutagesFor(const Call& call, const Game& game) {
+  const bool late = call.arrival >= game.deadline();
+  return heartbeat_.OutagesThrough(call, late ? game.deadline() : call.arrival - Outage::kShortest);
 }
 
 Task<absl::Status> Referee::Pause(const Call& call, Attempts& attempts) {
@@ -53,9 +85,13 @@ Task<absl::StatusOr<GamePtr>> Referee::Create(const Call& call, const Settings& 
   const auto find_first = [&](Database& database) {
     return database.FindRequest(owner.key(), request_id);
   };
+  // What a server that may write only format 1 makes of the request.
+  const Settings plain = WithNothingTurnedOn(settings);
+  const Settings& chosen = options_.max_format == 1 ? plain : settings;
   for (Attempts attempts;; ++attempts.failed) {
     if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
-    const Change change = {nullptr, NewGame(call, settings, owner, request_id)};
+    std::optional<Game> game = NewGame(call, chosen, owner, request_id);
+    const Change change = NewChange(call, nullptr, std::move(game));
     const absl::StatusOr<bool> made = co_await store_.committer.Commit(call, change);
     if (made.value_or(false)) {
       Announce(change);
@@ -66,7 +102,7 @@ Task<absl::StatusOr<GamePtr>> Referee::Create(const Call& call, const Settings& 
     const bool refused_for_room = absl::IsResourceExhausted(made.status());
     if (!made.ok() && (!refused_for_room || request_id.empty())) co_return made.status();
     CO_ASSIGN_OR_RETURN(const GamePtr first, co_await store_.reads.Look(call, find_first));
-    if (first && first->settings() == settings) co_return first;
+    if (first && (first->settings() == settings || first->settings() == plain)) co_return first;
     if (first) {
       co_return Refuse(Reason::kRequestIdReused,
                        "This request_id made a game with other settings. Use a new one.");
@@ -76,16 +112,44 @@ Task<absl::StatusOr<GamePtr>> Referee::Create(const Call& call, const Settings& 
   }
 }
 
-GamePtr Referee::NewGame(const Call& call, const Settings& settings, const Owner& owner,
-                         const std::string& request_id) const {
+Game Referee::NewGame(const Call& call, const Settings& settings, const Owner& owner,
+                      const std::string& request_id) const {
   Setup setup = {options_.new_id(), settings, owner.key(), request_id};
   for (const Mark mark : kMarks) {
     const std::string secret = owner.SeatSecret(setup.id, settings.seats[Index(mark)], mark);
     if (!secret.empty()) setup.seat_secrets[Index(mark)] = VerifierOf(setup.id, secret);
   }
-  const auto game = std::make_shared<Game>(std::make_shared<Setup>(std::move(setup)), call.arrival);
-  game->set_retention(options_.retention);
-  return game;
+  return {std::make_shared<Setup>(std::move(setup)), call.arrival};
+}
+
+Task<absl::StatusOr<GamePtr>> Referee::Rematch(const Call& call, const GameId& id,
+                                               const std::string& token) {
+  const GameId rematch_id = RematchIdOf(id);
+  const auto join = [&token](const Game& rematch) -> Command {
+    return JoinRematch{VerifierOf(rematch, token)};
+  };
+  for (Attempts attempts;; ++attempts.failed) {
+    if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
+    absl::StatusOr<GamePtr> joined = co_await Run(call, rematch_id, join);
+    if (!absl::IsNotFound(joined.status())) co_return joined;
+
+    CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
+    CO_ASSIGN_OR_RETURN(std::optional<Game> rematch,
+                        DecideRematch(*game, VerifierOf(*game, token), rematch_id, call.arrival));
+    const Change change = NewChange(call, nullptr, std::move(rematch));
+    CO_ASSIGN_OR_RETURN(const bool made, co_await store_.committer.Commit(call, change));
+    if (made) {
+      Announce(change);
+      co_return change.after;
+    }
+
+    // Either the other seat has just made it, or it was made and removed.
+    const absl::StatusOr<GamePtr> removed = co_await store_.reads.LoadRemoved(call, rematch_id);
+    if (removed.ok()) {
+      co_return Refuse(Reason::kTooLate, "The rematch has been removed. Create a new game.");
+    }
+    if (!absl::IsNotFound(removed.status())) co_return removed.status();
+  }
 }
 
 Task<absl::Status> Referee::Delete(const Call& call, const GameId& id, const Verifier& owner) {
@@ -104,8 +168,7 @@ Task<absl::Status> Referee::Delete(const Call& call, const GameId& id, const Ver
 }
 
 Task<absl::StatusOr<bool>> Referee::Erase(const Call& call, GamePtr game) {
-  const bool recent = call.arrival < game->update_time() + kTombstoneLife;
-  const Change change = {.before = std::move(game), .leaves_tombstone = recent};
+  const Change change = NewChange(call, std::move(game), std::nullopt);
   CO_ASSIGN_OR_RETURN(const bool made, co_await store_.committer.Commit(call, change));
   if (made) Announce(change);
   co_return made;
@@ -136,8 +199,12 @@ Task<GamePtr> Referee::AwaitBot(const Call& call, GamePtr game, SteadyTime limit
   const absl::StatusOr<GamePtr> loaded = co_await store_.reads.Load(call, game->id());
   if (!loaded.ok() && !absl::IsResourceExhausted(loaded.status())) co_return game;
   if (!cursor.Start(loaded.value_or(game), game->version() + 1).ok()) co_return game;
-  const absl::StatusOr<Hub::Cursor::Version> next = co_await cursor.Next(call, limit);
-  if (next.ok() && next->newest) co_return next->newest;
+  const int turn = game->next_move_number();
+  while (game->bot_to_move() != 0 && game->next_move_number() == turn) {
+    const absl::StatusOr<Hub::Cursor::Version> next = co_await cursor.Next(call, limit);
+    if (!next.ok() || !next->newest) break;
+    game = next->newest;
+  }
   co_return game;
 }
 

@@ -5,9 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "service/game/decide.h"
 #include "service/play/arrivals.h"
+#include "service/play/heartbeat.h"
 #include "service/play/secrets.h"
+#include "service/store/encoding.h"
 #include "service/store/store.h"
 #include "service/watch/hub.h"
 
@@ -16,6 +19,7 @@ namespace tictactoe::service {
 struct RefereeOptions {
   absl::Duration retention = absl::Hours(720);
   std::function<GameId()> new_id = NewGameId;
+  uint32_t max_format = kNewestFormat;  // A new game leaves off whatever would need a later one.
 };
 
 // Each method can also fail as the store does, or because its caller has gone.
@@ -23,10 +27,16 @@ class Referee {
  public:
   // Hears of each change made here, once it is durable. It must not block.
   using Listener = std::function<void(const Change&)>;
+  // Makes a command once its game is known, since the game says how its tokens are checked.
+  using CommandMaker = absl::FunctionRef<Command(const Game&)>;
 
   // A command that has to wait for its game sleeps on `loop`.
-  Referee(Loop& loop, Store& store, Hub& hub, RefereeOptions options)
-      : loop_(loop), store_(store), hub_(hub), options_(std::move(options)) {}
+  Referee(Loop& loop, Store& store, Hub& hub, Heartbeat& heartbeat, RefereeOptions options)
+      : loop_(loop),
+        store_(store),
+        hub_(hub),
+        heartbeat_(heartbeat),
+        options_(std::move(options)) {}
 
   // Only before the first command.
   void AddListener(Listener listener) { listeners_.push_back(std::move(listener)); }
@@ -36,7 +46,12 @@ class Referee {
                                        const Owner& owner, const std::string& request_id);
 
   // Gives the game after the command, which is judged as of the call's arrival.
+  Task<absl::StatusOr<GamePtr>> Run(const Call& call, const GameId& id, CommandMaker make_command);
   Task<absl::StatusOr<GamePtr>> Run(const Call& call, const GameId& id, const Command& command);
+
+  // Makes the rematch of game `id`, or seats `token` in it if it has been made. Gives the rematch.
+  Task<absl::StatusOr<GamePtr>> Rematch(const Call& call, const GameId& id,
+                                        const std::string& token);
 
   // Refuses with BAD_TOKEN unless the game is `owner`'s.
   Task<absl::Status> Delete(const Call& call, const GameId& id, const Verifier& owner);
@@ -49,7 +64,7 @@ class Referee {
   // Stops a damaged game's clock and bots, and has it expire as if it had just been played.
   Task<absl::StatusOr<bool>> SetAside(const Call& call, const GameId& id);
 
-  // If a bot is to move in `game`, gives the next version, or `game` if none has come by `limit`.
+  // If a bot is to move in `game`, gives the game once that turn is over, or as it is at `limit`.
   Task<GamePtr> AwaitBot(const Call& call, GamePtr game, SteadyTime limit);
 
  private:
@@ -63,14 +78,19 @@ class Referee {
 
   // Waits, longer each time, before another attempt. Fails once the caller is about to give up.
   Task<absl::Status> Pause(const Call& call, Attempts& attempts);
-  GamePtr NewGame(const Call& call, const Settings& settings, const Owner& owner,
-                  const std::string& request_id) const;
+  // The outages that Decide must know of to judge a command of this call.
+  Task<absl::StatusOr<std::vector<Outage>>> OutagesFor(const Call& call, const Game& game);
+  Game NewGame(const Call& call, const Settings& settings, const Owner& owner,
+               const std::string& request_id) const;
+  // `before` is null for a new game, and `after` is nothing for a removal.
+  Change NewChange(const Call& call, GamePtr before, std::optional<Game>&& after) const;
   // Tells the watchers and the listeners of a change that is durable.
   void Announce(const Change& change);
 
   Loop& loop_;
   Store& store_;
   Hub& hub_;
+  Heartbeat& heartbeat_;
   const RefereeOptions options_;
   std::vector<Listener> listeners_;
   Arrivals arrivals_;

@@ -33,7 +33,7 @@ void Scheduler::Start() {
 
 void Scheduler::Notice(const GamePtr& game) {
   bots_.Prompt(game);
-  WakeBy(play_alarm_, *game, game->turn_deadline());
+  WakeBy(play_alarm_, *game, game->deadline());
   WakeBy(expiry_alarm_, *game, game->expire_time());
 }
 
@@ -71,7 +71,7 @@ void Scheduler::StartPlay(const Claimed& claimed, absl::Time now) {
   for (const GameId& id : claimed.damaged) background_.Spawn(DisposeOfDamaged(DueKind::kPlay, id));
   for (const GamePtr& game : claimed.games) {
     lag = std::max(lag, now - DueWork(*game).second);
-    if (now < game->turn_deadline()) {
+    if (now < game->deadline()) {
       bots_.Prompt(game);
     } else if (timeouts_.Begin(*game)) {
       background_.Spawn(TimeOut(game));

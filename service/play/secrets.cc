@@ -48,13 +48,22 @@ GameId RandomBytes() {
   return random;
 }
 
-}  // namespace
-
-GameId NewGameId() {
-  GameId id = RandomBytes();
+GameId AsRandomUuid(GameId id) {
   id.bytes[6] = (id.bytes[6] & 0x0F) | 0x40;  // Version 4.
   id.bytes[8] = (id.bytes[8] & 0x3F) | 0x80;  // The standard variant.
   return id;
+}
+
+}  // namespace
+
+GameId NewGameId() { return AsRandomUuid(RandomBytes()); }
+
+GameId RematchIdOf(const GameId& id) {
+  // No token can be this short, so the hash is never a verifier.
+  const Verifier hash = VerifierOf(id, "rematch");
+  GameId rematch;
+  std::copy_n(hash.bytes.begin(), rematch.bytes.size(), rematch.bytes.begin());
+  return AsRandomUuid(rematch);
 }
 
 std::string NewToken() { return absl::BytesToHexString(RandomBytes().ToBytes()); }
@@ -79,6 +88,11 @@ Verifier VerifierOf(const GameId& id, std::string_view secret) {
   return verifier;
 }
 
+Verifier VerifierOf(const Game& game, std::string_view secret) {
+  const std::optional<Origin>& origin = game.setup().origin;
+  return VerifierOf(origin ? origin->first_id : game.id(), secret);
+}
+
 // The token is the message and not the key: HMAC replaces a long key by its hash, so a stored hash
 // of the token would be as good as the token.
 Owner::Owner(std::string_view token) : root_(Hmac("tictactoe.v1", token)) {}
@@ -90,6 +104,14 @@ std::string Owner::SeatSecret(const GameId& id, const Seat& seat, Mark mark) con
   const Verifier mac = Derive(
       root_, {seat.open ? "invitation" : "seat", id.ToBytes(), std::string(1, Letter(mark))});
   return absl::BytesToHexString(mac.ToBytes().substr(0, kTokenBytes));
+}
+
+std::string Owner::RematchToken(const Game& rematch, Mark mark) const {
+  const std::optional<Origin>& origin = rematch.setup().origin;
+  const Verifier* seated = rematch.token(mark);
+  if (!origin || seated == nullptr) return "";
+  std::string token = SeatSecret(origin->first_id, Seat(), origin->swapped ? Opponent(mark) : mark);
+  return VerifierOf(rematch, token) == *seated ? token : "";
 }
 
 }  // namespace tictactoe::service

@@ -12,11 +12,16 @@ namespace tictactoe::service {
 GameId NewGameId();
 std::string NewToken();
 
+// Follows from `id` alone, so that two players who ask at once make one game.
+GameId RematchIdOf(const GameId& id);
+
 // Refuses a token, chosen by a caller, that is not 16 to 256 printable ASCII characters.
 absl::Status CheckChosenToken(absl::string_view field, std::string_view token);
 
 // Of a seat's token or invitation. The id is its salt.
 Verifier VerifierOf(const GameId& id, std::string_view secret);
+// The same, with the salt that `game` uses: for a rematch, the id of the first game of its chain.
+Verifier VerifierOf(const Game& game, std::string_view secret);
 
 // Derives a game's secrets from its owner's token, so that any replica can answer a repeated
 // CreateGame with the same ones, although none is stored and the replicas share no key.
@@ -28,6 +33,8 @@ class Owner {
   Verifier key() const;
   // The token of a seat or, for an open one, its invitation. A bot's seat has neither.
   std::string SeatSecret(const GameId& id, const Seat& seat, Mark mark) const;
+  // A rematch's token, if it is the one that the first game dealt. Otherwise empty.
+  std::string RematchToken(const Game& rematch, Mark mark) const;
 
  private:
   Verifier root_;  // Never stored.

@@ -9,23 +9,23 @@
 
 namespace tictactoe::service {
 
-// Each version of a game counts apart. Any thread may call it.
+// Each turn of a game counts apart. Any thread may call it.
 class UnderWay {
  public:
   // False if the work has begun already.
   bool Begin(const Game& game) {
     const MutexLock lock(mutex_);
-    return versions_.emplace(game.id(), game.version()).second;
+    return turns_.emplace(game.id(), game.next_move_number()).second;
   }
 
   void End(const Game& game) {
     const MutexLock lock(mutex_);
-    versions_.erase({game.id(), game.version()});
+    turns_.erase({game.id(), game.next_move_number()});
   }
 
  private:
   Mutex mutex_;
-  std::set<std::pair<GameId, int>> versions_ ABSL_GUARDED_BY(mutex_);
+  std::set<std::pair<GameId, int>> turns_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace tictactoe::service

@@ -80,12 +80,19 @@ class StreamCall final : public GrpcCall<grpc::ServerWriteReactor<ByteBuffer>> {
   using GrpcCall::GrpcCall;
 
  private:
-  Task<absl::Status> Send(Bytes message) override {
+  Task<absl::Status> Send(Bytes message) override { return Write(std::move(message), {}); }
+  Task<absl::Status> SendWithNext(Bytes message) override {
+    // The first write carries the headers, and would never end if gRPC held it back.
+    if (!write_ok_) return Send(std::move(message));
+    return Write(std::move(message), grpc::WriteOptions().set_buffer_hint());
+  }
+
+  Task<absl::Status> Write(Bytes message, grpc::WriteOptions options) {
     const grpc::Slice slice(*message);
     const ByteBuffer bytes(&slice, 1);
     Rendezvous written;
     written_ = &written;
-    StartWrite(&bytes);
+    StartWrite(&bytes, options);
     co_await written.Wait();
     co_return write_ok_ ? absl::OkStatus() : absl::CancelledError();
   }

@@ -47,7 +47,8 @@ class Connection {
 
   // Gives a backend's error to the observer, and returns what the caller is to be told.
   absl::Status Report(const absl::Status& cause) const {
-    if (!absl::IsNotFound(cause)) context_.observer.on_failure(cause);
+    const bool is_an_answer = absl::IsNotFound(cause) || absl::IsOutOfRange(cause);
+    if (!is_an_answer) context_.observer.on_failure(cause);
     if (!ReasonName(cause).empty()) return cause;
     return Refuse(
         Reason::kStoreUnavailable,

@@ -1,5 +1,7 @@
 #include "service/store/database.h"
 
+#include <algorithm>
+
 namespace tictactoe::service {
 
 // Half of the owner's key is as unguessable as a token, and keeps index entries small.
@@ -19,7 +21,22 @@ std::vector<std::string> IndexesOf(const Game& game) {
   for (const auto& [key, value] : game.settings().labels) {
     indexes.push_back(LabelIndex(game.setup().owner, key, value));
   }
+  if (game.settings().time_control.forgive_outages && game.state() == GameState::kInProgress) {
+    indexes.push_back(kForgivingIndex);
+  }
   return indexes;
+}
+
+FeedId FeedOf(const Verifier& owner) {
+  FeedId feed;
+  std::copy_n(owner.bytes.begin(), feed.bytes.size(), feed.bytes.begin());
+  return feed;
+}
+
+absl::Status CursorExpired() {
+  return Refuse(Reason::kCursorExpired,
+                "This feed cannot go on from that cursor without a gap. Watch it again with "
+                "from_now, and then read the games with ListGames.");
 }
 
 }  // namespace tictactoe::service

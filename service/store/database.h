@@ -16,13 +16,17 @@ namespace tictactoe::service {
 
 // One write, as the two versions on either side of it. All that a backend keeps beside the game
 // follows from the pair. It conflicts unless the stored version is still that of `before`; a new
-// game conflicts with one that has the same id, or the same owner and request id.
+// game conflicts with one that has the same id, or the same owner and request id; a rematch also
+// conflicts with its own tombstone.
 struct Change {
   GamePtr before;  // Null for a new game.
   GamePtr after;   // Null for a removal.
   // Whether a removal leaves the last version for LoadRemoved, as it must while anyone could still
   // be catching up with the game.
   bool leaves_tombstone = false;
+  // Set if the change goes into its owner's feed, in the same transaction. The tombstone of such a
+  // game is kept until its removal has been trimmed from the feed.
+  std::optional<absl::Time> feed_time = {};
 
   // The newer of the two.
   const Game& game() const { return after ? *after : *before; }
@@ -37,11 +41,11 @@ inline constexpr absl::Duration kBotGameActivity = absl::Hours(1);
 // The two queues of due work, apart so that a backlog of expiry cannot delay a clock.
 enum class DueKind : uint8_t { kPlay, kExpire };  // Stored: only append.
 
-// When a game next needs the scheduler: now on a bot's turn, else at the clock's deadline, else at
+// When a game next needs the scheduler: now on a bot's turn, else at its deadline, else at
 // expiry. InfiniteFuture if never.
 inline std::pair<DueKind, absl::Time> DueWork(const Game& game) {
   if (game.bot_to_move() != 0) return {DueKind::kPlay, game.update_time()};
-  if (game.turn_deadline() != absl::InfiniteFuture()) return {DueKind::kPlay, game.turn_deadline()};
+  if (game.deadline() != absl::InfiniteFuture()) return {DueKind::kPlay, game.deadline()};
   return {DueKind::kExpire, game.expire_time()};
 }
 
@@ -51,17 +55,31 @@ struct Claimed {
   absl::Time next_due = absl::InfiniteFuture();  // Of all the games in that queue, these included.
 };
 
-// A span in which no replica committed a heartbeat.
-struct Outage {
-  static constexpr absl::Duration kShortest = absl::Seconds(3);
-  // Longer than any turn, so that every turn which an outage touched has ended.
-  static constexpr absl::Duration kRemembered = absl::Hours(60 * 24);
-  // Two replicas' clocks differ by less. A heartbeat further ahead is from a clock since put right.
-  static constexpr absl::Duration kGreatestSkew = absl::Seconds(5);
+// Names an owner's feed. It has the form of a game's id, so that one hint can name either.
+using FeedId = GameId;
+FeedId FeedOf(const Verifier& owner);
 
-  absl::Time began;
-  absl::Time ended;
+// Names one entry of a feed. A restore can give its place to another, but not with the same time.
+struct FeedMark {
+  int64_t place = 0;  // Rises in the order of commits, and may skip. 0 is before the first entry.
+  int64_t time = 0;   // In Unix microseconds.
+
+  friend bool operator==(const FeedMark&, const FeedMark&) = default;
 };
+
+// It holds no game, since a game's row, or else its tombstone, has every version.
+struct FeedEntry {
+  FeedMark mark;
+  GameId game;
+  int version = 0;  // 0 for the game's removal.
+};
+
+struct FeedEnds {
+  FeedMark trimmed;  // The last entry that is no longer kept.
+  FeedMark newest;
+};
+
+absl::Status CursorExpired();
 
 // A game's place in a listing, where greater comes first.
 struct ListKey {
@@ -78,6 +96,8 @@ struct ListKey {
 // in one for its owner and each of its labels.
 std::string StateIndex(const Verifier& owner, GameState state);
 std::string LabelIndex(const Verifier& owner, const std::string& key, const std::string& value);
+// One more, of all owners' games that are in progress and were made to forgive outages.
+inline const std::string kForgivingIndex = "forgiving";
 std::vector<std::string> IndexesOf(const Game& game);
 // The names of all an owner's indexes begin with this.
 std::string IndexPrefix(const Verifier& owner);
@@ -125,7 +145,7 @@ class Database {
                                                     const ListKey& from, int limit) = 0;
 
   // Up to `limit` games that are due at `now`. Each is next due when the lease ends or at its
-  // clock's deadline, whichever is sooner, unless a commit comes first. A deadline that is a whole
+  // deadline, whichever is sooner, unless a commit comes first. A deadline that is a whole
   // lease past no longer counts, so that games which cannot be ended do not block the queue.
   virtual absl::StatusOr<Claimed> Claim(DueKind kind, absl::Time now, absl::Time lease_end,
                                         int limit) = 0;
@@ -143,9 +163,20 @@ class Database {
   // The time of the last heartbeat of any replica.
   virtual absl::StatusOr<absl::Time> LastBeat() = 0;
 
+  // Up to `limit` entries that follow `after`, in order. CURSOR_EXPIRED unless `after` is an entry
+  // that is kept, or the last one trimmed.
+  virtual absl::StatusOr<std::vector<FeedEntry>> ReadFeed(const FeedId& feed, const FeedMark& after,
+                                                          int limit) = 0;
+  virtual absl::StatusOr<FeedEnds> FindFeedEnds(const FeedId& feed) = 0;
+  // Removes about `limit` entries older than `before`, and with each, all before it in its feed.
+  // Gives whether there may be more.
+  virtual absl::StatusOr<bool> TrimFeeds(absl::Time before, int limit) = 0;
+
   // The `limit` least ids above `after`, ascending.
   virtual absl::StatusOr<std::vector<GameId>> Ids(const GameId& after, int limit) = 0;
 };
+
+class SqlConnection;
 
 // Connections to one database.
 struct Backend {
@@ -153,6 +184,7 @@ struct Backend {
   std::shared_ptr<Database> reader;                // For short lookups.
   std::shared_ptr<Database> lister;                // For lists, which can be slow.
   bool shared = false;                             // Whether other servers may write to it too.
+  std::shared_ptr<SqlConnection> tables = {};  // The lister's, for `copy`. Null if there is no SQL.
 };
 
 // What a backend is opened for.

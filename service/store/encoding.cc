@@ -10,11 +10,7 @@
 namespace tictactoe::service {
 namespace {
 
-constexpr uint32_t kOldestFormat = 1;
-constexpr uint32_t kNewestFormat = 1;
-
-// The lowest format that holds the game, so that older servers can serve all the games they can.
-uint32_t FormatFor(const Game& /*game*/) { return kOldestFormat; }
+uint32_t FormatFor(const Game& game) { return TurnsAnythingOn(game.settings()) ? 2 : 1; }
 
 // The bytes begin with the format's field. Next is the checksum's, or the id's if there is none.
 constexpr size_t kFormatBytes = 2;
@@ -81,13 +77,21 @@ std::shared_ptr<const Setup> DecodeSetup(const stored::Game& stored) {
                     stored.most_boards() ? Tiebreak::kMostBoards : Tiebreak::kNone};
   settings.time_control = {absl::Microseconds(stored.initial()),
                            absl::Microseconds(stored.increment()),
-                           absl::Microseconds(stored.per_move())};
+                           absl::Microseconds(stored.per_move()),
+                           absl::Microseconds(stored.first_move()), stored.forgive_outages()};
+  settings.allow = {stored.allow_draw(), stored.allow_takeback(), stored.allow_rematch(),
+                    stored.allow_abort(), stored.allow_adjudication()};
+  settings.join_timeout = absl::Microseconds(stored.join_timeout());
+  settings.feed = stored.feed();
+  if (const std::optional<GameId> first_id = GameId::FromBytes(stored.first_id())) {
+    setup->origin = {*first_id, stored.swapped()};
+  }
   for (const auto& label : stored.labels()) settings.labels[label.key()] = label.value();
   for (int i = 0; i < 2; ++i) {
     const stored::Game::Seat& seat = stored.seats(i);
     if (seat.bot_level() < 0 || seat.bot_level() > kMaxLevel) return nullptr;
     if (!DecodeVerifier(seat.pass(), setup->seat_secrets[i])) return nullptr;
-    settings.seats[i] = {seat.name(), seat.open(), seat.bot_level()};
+    settings.seats[i] = {seat.name(), seat.open(), seat.bot_level(), seat.keep_name()};
   }
   Position position(settings.rules);
   for (const char byte : stored.opening()) {
@@ -102,19 +106,25 @@ GamePtr Replay(const stored::Game& stored) {
   const auto plausible = [](int64_t micros) { return micros >= 0 && micros < int64_t{1} << 55; };
   std::shared_ptr<const Setup> setup = DecodeSetup(stored);
   if (!setup || stored.events().size() != 2 * static_cast<size_t>(stored.delays_size()) ||
-      !plausible(stored.created()) || !std::ranges::all_of(stored.delays(), plausible)) {
+      !plausible(stored.created()) || !std::ranges::all_of(stored.delays(), plausible) ||
+      !std::ranges::all_of(stored.time_added(), plausible)) {
     return nullptr;
   }
   auto game = std::make_shared<Game>(std::move(setup), absl::FromUnixMicros(stored.created()));
   game->set_retention(absl::Microseconds(stored.retention()));
   Guest guest;
   const char* bytes = stored.events().data();
+  auto time_added = stored.time_added().begin();
   for (const int64_t delay : stored.delays()) {
     const auto what = static_cast<uint8_t>(*bytes++);
-    const Event event = {game->update_time() + absl::Microseconds(delay),
-                         static_cast<Event::Kind>(what / 2), static_cast<Mark>(what % 2),
-                         DecodeMove(*bytes++)};
+    Event event = {game->update_time() + absl::Microseconds(delay),
+                   static_cast<Event::Kind>(what / 2), static_cast<Mark>(what % 2),
+                   DecodeMove(*bytes++)};
     if (!game->Allows(event)) return nullptr;
+    if (event.kind == Event::kTimeAdded) {
+      if (time_added == stored.time_added().end()) return nullptr;
+      event.time_added = absl::Microseconds(*time_added++);
+    }
     if (event.kind == Event::kJoined) {
       guest.name = stored.seats(what % 2).guest_name();
       if (!DecodeVerifier(stored.seats(what % 2).guest_token(), guest.token)) return nullptr;
@@ -122,6 +132,23 @@ GamePtr Replay(const stored::Game& stored) {
     game->Apply(event, guest);
   }
   return game;
+}
+
+void EncodeWhatIsTurnedOn(const Setup& setup, stored::Game& stored) {
+  const Settings& settings = setup.settings;
+  stored.set_allow_draw(settings.allow.draw);
+  stored.set_allow_takeback(settings.allow.takeback);
+  stored.set_allow_rematch(settings.allow.rematch);
+  stored.set_allow_abort(settings.allow.abort);
+  stored.set_allow_adjudication(settings.allow.adjudication);
+  stored.set_join_timeout(absl::ToInt64Microseconds(settings.join_timeout));
+  stored.set_first_move(absl::ToInt64Microseconds(settings.time_control.first_move));
+  stored.set_forgive_outages(settings.time_control.forgive_outages);
+  stored.set_feed(settings.feed);
+  if (setup.origin) {
+    stored.set_first_id(setup.origin->first_id.ToBytes());
+    stored.set_swapped(setup.origin->swapped);
+  }
 }
 
 }  // namespace
@@ -138,6 +165,7 @@ std::string EncodeGame(const Game& game) {
     seat.set_name(game.seat(mark).name);
     seat.set_open(game.seat(mark).open);
     seat.set_bot_level(game.seat(mark).bot_level);
+    seat.set_keep_name(game.seat(mark).keep_name);
     seat.set_pass(game.setup().seat_secrets[Index(mark)].ToBytes());
     if (const std::optional<Guest>& guest = game.guest(mark)) {
       seat.set_guest_name(guest->name);
@@ -157,6 +185,7 @@ std::string EncodeGame(const Game& game) {
   stored.set_request_id(game.setup().request_id);
   stored.set_retention(absl::ToInt64Microseconds(game.retention()));
   stored.set_created(absl::ToUnixMicros(game.create_time()));
+  EncodeWhatIsTurnedOn(game.setup(), stored);
 
   const std::vector<Event>& events = game.events();
   std::string& bytes = *stored.mutable_events();
@@ -166,6 +195,9 @@ std::string EncodeGame(const Game& game) {
     bytes += static_cast<char>(events[i].kind * size_t{2} + Index(events[i].mark));
     bytes += EncodeMove(events[i].move);
     stored.add_delays(absl::ToInt64Microseconds(events[i].time - events[i - 1].time));
+    if (events[i].kind == Event::kTimeAdded) {
+      stored.add_time_added(absl::ToInt64Microseconds(events[i].time_added));
+    }
   }
   return WithChecksum(stored.SerializeAsString());
 }

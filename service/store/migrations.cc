@@ -111,9 +111,32 @@ constexpr std::string_view kPostgresFaultTables = R"sql(
   CREATE TABLE outages (ended bigint PRIMARY KEY, began bigint NOT NULL);
 )sql";
 
+// A feed's row is its lock and its counter, and stays after its entries, so that the cursor of a
+// quiet feed is still known to have missed nothing.
+constexpr std::string_view kSqliteFeedTables = R"sql(
+  CREATE TABLE feeds (
+    feed BLOB NOT NULL PRIMARY KEY, last_place INTEGER NOT NULL,
+    trimmed_place INTEGER NOT NULL, trimmed_at INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE feed_entries (
+    feed BLOB NOT NULL, place INTEGER NOT NULL, at INTEGER NOT NULL, game BLOB NOT NULL,
+    version INTEGER NOT NULL, PRIMARY KEY (feed, place)) WITHOUT ROWID;
+  CREATE INDEX feed_entries_by_age ON feed_entries (at);
+)sql";
+
+constexpr std::string_view kPostgresFeedTables = R"sql(
+  CREATE TABLE feeds (
+    feed bytea PRIMARY KEY, last_place bigint NOT NULL,
+    trimmed_place bigint NOT NULL, trimmed_at bigint NOT NULL) WITH (fillfactor = 50);
+  CREATE TABLE feed_entries (
+    feed bytea NOT NULL, place bigint NOT NULL, at bigint NOT NULL, game bytea NOT NULL,
+    version bigint NOT NULL, PRIMARY KEY (feed, place));
+  CREATE INDEX feed_entries_by_age ON feed_entries (at);
+)sql";
+
 constexpr std::array kMigrations = {
     Migration{kSqliteTables, kPostgresTables},
     Migration{kSqliteFaultTables, kPostgresFaultTables},
+    Migration{kSqliteFeedTables, kPostgresFeedTables},
 };
 
 }  // namespace

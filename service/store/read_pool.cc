@@ -29,10 +29,8 @@ Task<absl::StatusOr<GamePtr>> ReadPool::LoadRemoved(const Call& call, const Game
 }
 
 Task<absl::StatusOr<Page>> ReadPool::List(const Call& call, const ListQuery& query) {
-  CO_RETURN_IF_ERROR(admission_.lists.CheckSpace(call));
-  const WaitingRoom::Place place(admission_.lists);
   const auto list = [&query](Database& database) { return ListPage(database, query); };
-  CO_ASSIGN_OR_RETURN(Page page, co_await lister_.Run(call, list));
+  CO_ASSIGN_OR_RETURN(Page page, co_await Search(call, list));
   for (const absl::Status& damage : page.damage) context_.observer.on_failure(damage);
   co_return page;
 }

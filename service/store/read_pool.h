@@ -29,6 +29,14 @@ class ReadPool {
     co_return co_await reader_.Run(call, std::move(query));
   }
 
+  // The same for a query that may take long, which waits its turn with the lists.
+  template <typename Query>
+  Task<std::invoke_result_t<Query, Database&>> Search(const Call& call, Query query) {
+    CO_RETURN_IF_ERROR(admission_.lists.CheckSpace(call));
+    const WaitingRoom::Place place(admission_.lists);
+    co_return co_await lister_.Run(call, std::move(query));
+  }
+
  private:
   using Loads = BatchQueue<GameId, GamePtr>;
 

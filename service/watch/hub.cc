@@ -24,17 +24,15 @@ void Hub::Publish(const GamePtr& game, const GamePtr& known_before) {
 }
 
 void Hub::Advance(Topic& topic, const GamePtr& game, const GamePtr& known_before) {
-  if (!topic.newest) {
-    topic.newest = game;
-    return;
-  }
-  const bool went_back = known_before && known_before->version() > game->version() &&
-                         ShareAHistory(*known_before, *topic.newest) &&
-                         topic.newest->version() >= known_before->version();
-  if (went_back || !ShareAHistory(*game, *topic.newest)) {
-    EndCursorsAhead(topic, *game);
-  } else if (game->version() <= topic.newest->version()) {
-    return;
+  if (topic.newest) {
+    const bool went_back = known_before && known_before->version() > game->version() &&
+                           ShareAHistory(*known_before, *topic.newest) &&
+                           topic.newest->version() >= known_before->version();
+    if (went_back || !ShareAHistory(*game, *topic.newest)) {
+      EndCursorsAhead(topic, *game);
+    } else if (game->version() <= topic.newest->version()) {
+      return;
+    }
   }
   topic.newest = game;
   if (!std::exchange(topic.wake_posted, true)) loop_.Post([this, id = game->id()] { Wake(id); });
@@ -73,27 +71,33 @@ Task<absl::StatusOr<Hub::Cursor::Version>> Hub::Cursor::Next(const Call& call, S
 
 absl::StatusOr<Hub::Cursor::Version> Hub::Cursor::Take() {
   const MutexLock lock(hub_.mutex_);
-  const GamePtr& newest = topic_->second.newest;
-  if (next_version_ <= newest->version()) return Version{newest, next_version_++};
+  const Topic& topic = topic_->second;
+  if (next_version_ <= topic.version()) return Version{topic.newest, next_version_++};
   if (!end_.ok()) return end_;
   return Version{nullptr, next_version_ - 1};
 }
 
 bool Hub::Cursor::AtEnd() const {
   const MutexLock lock(hub_.mutex_);
-  const Game& newest = *topic_->second.newest;
-  return newest.state() == GameState::kFinished && next_version_ == newest.version() + 1;
+  const GamePtr& newest = topic_->second.newest;
+  return newest && newest->state() == GameState::kFinished &&
+         next_version_ == newest->version() + 1;
+}
+
+absl::Status Hub::Admit() {
+  if (closed_) return ShuttingDown();
+  if (watchers_ >= max_watchers_) return LimitReached("max_watchers", max_watchers_);
+  ++watchers_;
+  return absl::OkStatus();
 }
 
 absl::Status Hub::Cursor::Open(const GameId& id) {
   const MutexLock lock(hub_.mutex_);
-  if (hub_.closed_) return ShuttingDown();
-  if (hub_.watchers_ >= hub_.max_watchers_) return LimitReached("max_watchers", hub_.max_watchers_);
+  RETURN_IF_ERROR(hub_.Admit());
   topic_ = hub_.topics_.try_emplace(id).first;
   std::list<Cursor*>& cursors = topic_->second.cursors;
   place_ = cursors.insert(cursors.end(), this);
   known_at_open_ = topic_->second.newest;
-  ++hub_.watchers_;
   open_ = true;
   return absl::OkStatus();
 }
@@ -109,6 +113,11 @@ absl::Status Hub::Cursor::Start(const GamePtr& loaded, int from_version) {
   }
   next_version_ = from_version == 0 ? version : from_version;
   return absl::OkStatus();
+}
+
+void Hub::Cursor::StartBeforeCreation() {
+  const MutexLock lock(hub_.mutex_);
+  next_version_ = 1;
 }
 
 Hub::Cursor::~Cursor() {
@@ -142,6 +151,7 @@ void Hub::Close() {
   {
     const MutexLock lock(mutex_);
     closed_ = true;
+    for (const auto& [feed, alarm] : feed_alarms_) alarm->Ring();
   }
   EndAll(ShuttingDown());
 }
@@ -157,18 +167,45 @@ GamePtr Hub::Newest(const GameId& id) const {
   return topic == topics_.end() ? nullptr : topic->second.newest;
 }
 
-std::vector<GamePtr> Hub::Watched() const {
+std::vector<std::pair<GameId, int>> Hub::Watched() const {
   const MutexLock lock(mutex_);
-  std::vector<GamePtr> watched;
-  for (const auto& [id, topic] : topics_) {
-    if (topic.newest) watched.push_back(topic.newest);
-  }
+  std::vector<std::pair<GameId, int>> watched;
+  watched.reserve(topics_.size());
+  for (const auto& [id, topic] : topics_) watched.emplace_back(id, topic.version());
   return watched;
 }
 
 int64_t Hub::watchers() const {
   const MutexLock lock(mutex_);
   return watchers_;
+}
+
+void Hub::WakeFeed(const GameId& feed) {
+  const MutexLock lock(mutex_);
+  for (auto [reader, end] = feed_alarms_.equal_range(feed); reader != end; ++reader) {
+    reader->second->Ring();
+  }
+}
+
+absl::Status Hub::FeedReader::Open(const GameId& feed) {
+  const MutexLock lock(hub_.mutex_);
+  RETURN_IF_ERROR(hub_.Admit());
+  place_ = hub_.feed_alarms_.emplace(feed, &alarm_);
+  return absl::OkStatus();
+}
+
+Task<absl::Status> Hub::FeedReader::Wait(const Call& call, SteadyTime until) {
+  co_await alarm_.Wait(until, call.stop);
+  if (call.stop.stop_requested()) co_return absl::CancelledError();
+  const MutexLock lock(hub_.mutex_);
+  co_return hub_.closed_ ? ShuttingDown() : absl::OkStatus();
+}
+
+Hub::FeedReader::~FeedReader() {
+  if (!place_) return;
+  const MutexLock lock(hub_.mutex_);
+  hub_.feed_alarms_.erase(*place_);
+  --hub_.watchers_;
 }
 
 }  // namespace tictactoe::service

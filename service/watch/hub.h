@@ -1,4 +1,4 @@
-// Wakes those who follow a game when it has a new version.
+// Wakes those who follow a game when it has a new version, or a feed when it has grown.
 #pragma once
 
 #include <list>
@@ -19,6 +19,7 @@ namespace tictactoe::service {
 class Hub {
  public:
   class Cursor;
+  class FeedReader;
 
   Hub(Loop& loop, int64_t max_watchers) : loop_(loop), max_watchers_(max_watchers) {}
 
@@ -30,24 +31,31 @@ class Hub {
   // Ends the game's present cursors, once each has given out the versions that are known.
   void End(const GameId& id, const absl::Status& why);
   void EndAll(const absl::Status& why);
+  // Says that the feed may have grown.
+  void WakeFeed(const GameId& feed);
   // Ends all with SHUTTING_DOWN, and takes no more.
   void Close();
 
   bool IsWatched(const GameId& id) const;
   // Null if nobody watches the game.
   GamePtr Newest(const GameId& id) const;
-  // The newest version published of each watched game.
-  std::vector<GamePtr> Watched() const;
+  // Each watched game, with the newest version published, or 0.
+  std::vector<std::pair<GameId, int>> Watched() const;
   int64_t watchers() const;
 
  private:
   struct Topic {
+    int version() const { return newest ? newest->version() : 0; }
+
     std::list<Cursor*> cursors;
-    GamePtr newest;
+    GamePtr newest;  // Null until the game has been loaded, or made.
     bool wake_posted = false;
   };
   using Topics = std::map<GameId, Topic>;
+  using FeedAlarms = std::multimap<GameId, Alarm*>;
 
+  // Counts one more watcher, or refuses with LIMIT_REACHED or SHUTTING_DOWN.
+  absl::Status Admit() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Advance(Topic& topic, const GamePtr& game, const GamePtr& known_before)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void EndCursorsAhead(Topic& topic, const Game& restored) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -58,6 +66,7 @@ class Hub {
   const int64_t max_watchers_;
   mutable Mutex mutex_;
   Topics topics_ ABSL_GUARDED_BY(mutex_);
+  FeedAlarms feed_alarms_ ABSL_GUARDED_BY(mutex_);
   int64_t watchers_ ABSL_GUARDED_BY(mutex_) = 0;
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;
 };
@@ -82,6 +91,8 @@ class Hub::Cursor {
   absl::Status Open(const GameId& id);
   // `from_version` 0 is the newest. Refuses with VERSION_AHEAD if it would skip a version.
   absl::Status Start(const GamePtr& loaded, int from_version);
+  // In place of Start, for a game that does not exist yet.
+  void StartBeforeCreation();
 
   // Waits no later than `until`. Fails if the caller has gone, or the hub has ended this cursor.
   Task<absl::StatusOr<Version>> Next(const Call& call, SteadyTime until);
@@ -101,6 +112,26 @@ class Hub::Cursor {
   Topics::iterator topic_ ABSL_GUARDED_BY(hub_.mutex_);
   std::list<Cursor*>::iterator place_ ABSL_GUARDED_BY(hub_.mutex_);
   absl::Status end_ ABSL_GUARDED_BY(hub_.mutex_);
+};
+
+// Lets one coroutine sleep until a feed may have grown. It counts as a watcher.
+class Hub::FeedReader {
+ public:
+  explicit FeedReader(Hub& hub) : hub_(hub), alarm_(hub.loop_) {}
+  FeedReader(const FeedReader&) = delete;
+  FeedReader& operator=(const FeedReader&) = delete;
+  ~FeedReader();
+
+  // Refuses with LIMIT_REACHED or SHUTTING_DOWN.
+  absl::Status Open(const GameId& feed);
+  // Ends at once if the feed has been woken since the last wait, and always on the hub's loop.
+  // Fails if the caller has gone, or the hub is closed.
+  Task<absl::Status> Wait(const Call& call, SteadyTime until);
+
+ private:
+  Hub& hub_;
+  Alarm alarm_;
+  std::optional<FeedAlarms::iterator> place_;
 };
 
 }  // namespace tictactoe::service

@@ -13,7 +13,7 @@
 
 ABSL_FLAG(bool, quick, false, "Shorter and smaller runs, with rougher figures.");
 ABSL_FLAG(std::string, baseline, "",
-          "moves, watchers: another tictactoe-server, to measure in turns with this one.");
+          "moves, watchers, feed: another tictactoe-server, to measure in turns with this one.");
 ABSL_FLAG(bool, json, false, "Print one JSON object at the end.");
 
 namespace tictactoe::bench {
@@ -30,6 +30,7 @@ constexpr Program kProgram = {"tictactoe-bench", R"(Measures the real server, on
   neighbours       people's moves beside bots, stalled watchers and expiry
   timeouts         from a clock's deadline to its watcher
   replicas         two servers on PostgreSQL, beside pgbench
+  feed             what a feed costs its writers and its readers
   overload         ten times each limit, under a memory cap
   soak             memory over ten minutes of play and cancellations
 
@@ -41,15 +42,12 @@ google::protobuf::Value figures;
 
 int Run(std::vector<std::string> names) {
   if (names.size() == 3 && names[0] == "floor") ServeFloor(names[1], std::stoul(names[2]));
-  const std::map<std::string, void (*)(bool)> benchmarks = {{"moves", Moves},
-                                                            {"watchers", Watchers},
-                                                            {"scale", Scale},
-                                                            {"scale-postgres", ScaleOnPostgres},
-                                                            {"neighbours", Neighbours},
-                                                            {"timeouts", Timeouts},
-                                                            {"replicas", Replicas},
-                                                            {"overload", Overload},
-                                                            {"soak", Soak}};
+  const std::map<std::string, void (*)(bool)> benchmarks = {
+      {"moves", Moves},           {"watchers", Watchers},
+      {"scale", Scale},           {"scale-postgres", ScaleOnPostgres},
+      {"neighbours", Neighbours}, {"timeouts", Timeouts},
+      {"replicas", Replicas},     {"feed", Feed},
+      {"overload", Overload},     {"soak", Soak}};
   if (names.empty()) names = {"moves", "watchers"};
   if (!std::ranges::all_of(names, [&](const auto& name) { return benchmarks.contains(name); })) {
     std::cerr << "There is no such benchmark. See --help.\n";

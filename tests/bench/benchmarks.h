@@ -27,6 +27,7 @@ void ScaleOnPostgres(bool quick);
 void Neighbours(bool quick);
 void Timeouts(bool quick);
 void Replicas(bool quick);
+void Feed(bool quick);
 void Overload(bool quick);
 void Soak(bool quick);
 

@@ -37,8 +37,13 @@ Gist GistOf(std::string_view reply) {
 
 }  // namespace
 
-Players::Players(Generator& generator, int target, int games, bool checked)
-    : generator_(generator), target_(target), checked_(checked), tables_(games) {
+Players::Players(Generator& generator, int target, int games, bool checked,
+                 const std::string& feed_owner)
+    : generator_(generator),
+      target_(target),
+      checked_(checked),
+      feed_owner_(feed_owner),
+      tables_(games) {
   for (Table& table : tables_) Create(table);
   Settle();
 }
@@ -46,6 +51,8 @@ Players::Players(Generator& generator, int target, int games, bool checked)
 void Players::Create(Table& table) {
   v1::CreateGameRequest request;
   request.set_variant(v1::VARIANT_ULTIMATE);
+  request.set_owner_token(feed_owner_);
+  request.set_feed(!feed_owner_.empty());
   table.position = Position({Variant::kUltimate});
   generator_.Call(
       target_, "GameService/CreateGame", request,

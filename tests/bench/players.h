@@ -17,8 +17,10 @@ class Players {
     Position position;
   };
 
-  // Makes `games` games, and another whenever one ends. The floor's replies are not `checked`.
-  Players(Generator& generator, int target, int games, bool checked = true);
+  // Makes `games` games, and another whenever one ends. The floor's replies are not `checked`. With
+  // a `feed_owner`, all the games go into that owner's feed.
+  Players(Generator& generator, int target, int games, bool checked = true,
+          const std::string& feed_owner = "");
 
   // Keeps every game busy. Returns the moves a second; the time includes making new games.
   double Flood(double seconds);
@@ -45,6 +47,7 @@ class Players {
   Generator& generator_;
   const int target_;
   const bool checked_;
+  const std::string feed_owner_;
   Random random_{1};
   std::vector<Table> tables_;
   std::deque<Table*> idle_;

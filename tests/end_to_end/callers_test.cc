@@ -120,5 +120,53 @@ TEST_F(Callers, TwoPythonPlayersFinishAGameDespiteAnOutage) {
   for (const auto& one : players) EXPECT_THAT(one->output(), HasSubstr(game.record() + "\n"));
 }
 
+TEST_F(Callers, ThePythonPlayerMovesOnceATurnAndDeclinesOffers) {
+  ASSERT_EQ(Execute({Source("clients/python/generate"), folder_.path()}).code, 0);
+  const auto made = api_.Create(kOwner + kAllowAll + "variant: VARIANT_ULTIMATE o {open: true}");
+  const std::string& id = made->game().id();
+  Process player({"/usr/bin/python3", Source("clients/python/play.py"),
+                  "--server=" + server_.address(), id + "." + made->o_invitation()},
+                 {"PYTHONPATH=" + folder_.path()});
+  const auto watch = api_.Watch(id, 2);
+  v1::Game game = watch->Read().value().game();
+  for (const std::string kind : {"TAKEBACK", "DRAW"}) {
+    api_.MoveOn(made.response, game);
+    ASSERT_TRUE(watch->Read() && watch->Read().value().event().has_moved());
+    api_.Do("MakeOffer", id, As(made->x_token()) + "kind: OFFER_KIND_" + kind);
+    ASSERT_TRUE(watch->Read().value().event().has_offered());
+    game = watch->Read().value().game();
+    EXPECT_FALSE(game.has_offer());
+  }
+  api_.Do("EndGame", id, kOwner + "result: GAME_RESULT_ABORTED");
+  EXPECT_EQ(player.Wait(), 0);
+  EXPECT_EQ(player.output(), game.record() + "\nno result\n");
+  EXPECT_EQ(server_.Metric(R"(calls_total{code="OK",method="MakeMove"})"), 4);
+}
+
+TEST_F(Callers, TheTournamentKilledMidwayPrintsTheSameTable) {
+  ASSERT_EQ(Execute({Source("clients/python/generate"), folder_.path()}).code, 0);
+  const Words environment = {"PYTHONPATH=" + folder_.path()};
+  const auto command = [&](const std::string& state) {
+    return Words{"/usr/bin/python3", Source("clients/python/tournament.py"),
+                 "--server=" + server_.address(), folder_ / state};
+  };
+  for (int i = 0; i < 2; ++i) {
+    Process doomed(command("state"), environment);
+    ASSERT_TRUE(doomed.ReadUntil(" of 56 games")) << doomed.output();
+    doomed.Signal(SIGKILL);
+    doomed.Wait();
+  }
+  const Ran resumed = Execute(command("state"), "", environment);
+  EXPECT_EQ(resumed.code, 0) << resumed.output;
+
+  // The same games, counted in one go.
+  folder_.Write("fresh", Execute({"jq", "{owner_token}", folder_ / "state"}).output);
+  const Ran whole = Execute(command("fresh"), "", environment);
+  EXPECT_EQ(CountOf(whole.output, " of 56 games"), 56);
+  EXPECT_EQ(resumed.output.substr(resumed.output.find("Level")),
+            whole.output.substr(whole.output.find("Level")));
+  EXPECT_EQ(Execute({"jq", ".points | add", folder_ / "state"}).output, "56\n");
+}
+
 }  // namespace
 }  // namespace tictactoe::testing

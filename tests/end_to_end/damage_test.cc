@@ -141,10 +141,9 @@ TEST_F(Files, BackupsThatRaceEachLeaveAWholeOne) {
 TEST_F(Files, ACorruptPageStopsOnlyTheClocksOnIt) {
   const std::string timed = "time_control {per_move {seconds: 3}}";
   const std::string mark = "the-game-on-the-bad-page";
-  Words ids;
-  for (int i = 0; i < 100; ++i) {
-    ids.push_back(api_.Create(timed + (i == 40 ? " x {name: '" + mark + "'}" : ""))->game().id());
-  }
+  const std::string marked = timed + " x {name: '" + mark + "'}";
+  Words ids(100);
+  for (int i = 0; i < 100; ++i) ids[i] = api_.Create(i == 40 ? marked : timed)->game().id();
   server_.Stop(SIGTERM);
   // A file this large is not checked in full at start-up.
   Execute({"sqlite3", file_, "CREATE TABLE ballast AS SELECT zeroblob(17 << 20)"});

@@ -25,6 +25,11 @@ using ::testing::StartsWith;
 inline const std::string kOwner = "owner_token: 'the-first-owners-token' ";
 inline const std::string kNoGame = "123e4567-e89b-42d3-a456-426614174000";
 
+inline const std::string kAllowAll =
+    "allow {draw: true takeback: true rematch: true abort: true adjudication: true} ";
+
+inline std::string As(const std::string& token) { return "seat_token: '" + token + "' "; }
+
 inline std::vector<int> Range(int first, int last) {
   std::vector<int> numbers(last - first + 1);
   std::iota(numbers.begin(), numbers.end(), first);

@@ -107,7 +107,7 @@ TEST(Surroundings, ARequestThatCannotBeParsedIsCalledThat) {
   v1::GetGameRequest latin1;
   latin1.set_game_id("Zo\xEB");
   v1::GetGameRequest cut_short;
-  cut_short.GetReflection()->MutableUnknownFields(&cut_short)->AddGroup(9)->AddLengthDelimited(0);
+  cut_short.GetReflection()->MutableUnknownFields(&cut_short)->AddGroup(9)->AddVarint(0, 0);
   for (const v1::GetGameRequest& request : {latin1, cut_short}) {
     const Verdict verdict = Api(server.address()).Call(request, response);
     EXPECT_EQ(verdict.outcome, "INVALID_ARGUMENT/INVALID_FIELD");

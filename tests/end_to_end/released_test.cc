@@ -1,6 +1,7 @@
 // What the last release stored and offered, against this build.
 #include <filesystem>
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "google/protobuf/text_format.h"
 #include "tests/end_to_end/fixture.h"
@@ -10,17 +11,18 @@ namespace tictactoe::testing {
 namespace {
 
 Words FixtureLines(const std::string& name) {
-  const Words lines =
-      absl::StrSplit(Contents(Source("tests/fixtures/" + name)), '\n', absl::SkipEmpty());
+  Words lines = absl::StrSplit(Contents(Source("tests/fixtures/" + name)), '\n', absl::SkipEmpty());
   EXPECT_FALSE(lines.empty()) << name;
   return lines;
 }
 
-// As text, which sorts the labels.
+// As text, which sorts the labels, and without the one field that such games have gained.
 std::string AsReleased(const google::protobuf::Message& message) {
   std::string text;
   google::protobuf::TextFormat::PrintToString(message, &text);
-  return text;
+  Words lines = absl::StrSplit(text, '\n');
+  std::erase_if(lines, [](const std::string& line) { return line.starts_with("  result: "); });
+  return absl::StrJoin(lines, "\n");
 }
 
 // Every game reads as it did when the fixture was made, and its secrets still work.

@@ -27,16 +27,19 @@ class Terminal : public ServerTest {
       return ::testing::AssertionSuccess();
     return ::testing::AssertionFailure() << Screen(user);
   }
+  std::string JoinCommand(const std::string& host) const {
+    EXPECT_TRUE(Shows(host, "Waiting for a player"));
+    const std::string screen = Screen(host);
+    const std::string command = screen.substr(screen.find("joins with:\n") + 12);
+    return command.substr(0, command.find('\n'));
+  }
 
   const std::string client_ = Binary("tictactoe") + " --server=" + server_.address();
 };
 
 TEST_F(Terminal, TwoFriendsAndAWatcherPlayAcrossARestart) {
   Open("ann", client_ + " host --name=Ann --clock=5m+3s");
-  ASSERT_TRUE(Shows("ann", "Waiting for a player"));
-  std::string command = Screen("ann");
-  command = command.substr(command.find("joins with:\n") + 12);
-  command.resize(command.find('\n'));
+  const std::string command = JoinCommand("ann");
   Open("bob", command + " --name=Bob");
   Open("cat", client_ + " watch " + command.substr(command.find(" join ") + 6, 36));
   ASSERT_TRUE(Shows("ann", "O 05:00] Ann (X), your cell:"));
@@ -53,7 +56,36 @@ TEST_F(Terminal, TwoFriendsAndAWatcherPlayAcrossARestart) {
     ASSERT_TRUE(Shows(user, seen));
     Type(user, cell);
   }
-  for (const char* user : {"ann", "bob", "cat"}) EXPECT_TRUE(Shows(user, "Ann wins\nexit 0"));
+  EXPECT_TRUE(Shows("cat", "Ann wins\nexit 0"));
+  for (const char* user : {"ann", "bob"}) {
+    ASSERT_TRUE(Shows(user, "Ann wins\nType rematch"));
+    Type(user, "");
+    EXPECT_TRUE(Shows(user, "exit 0"));
+  }
+}
+
+TEST_F(Terminal, TwoFriendsTakeBackAgreeADrawAndPlayAgain) {
+  Open("ann", client_ + " host --name=Ann");
+  Open("bob", JoinCommand("ann") + " --name=Bob");
+  for (const auto& [user, seen, line] : {
+           std::tuple("ann", "Ann (X), your cell:", "5"),
+           {"ann", "Bob (O) to move", "undo"},
+           {"bob", "Ann (X) asks to take a move back. Type accept or decline.", "accept"},
+           {"ann", "Ann (X) took a move back.", "1"},
+           {"bob", "Move 1: X played 1.", "draw"},
+           {"ann", "Bob (O) offers a draw.", "decline"},
+           {"bob", "Ann (X) declined the draw.", "2"},
+           {"ann", "Move 2: O played 2.", "draw"},
+           {"bob", "Ann (X) offers a draw.", "accept"},
+           {"ann", "It is a draw", "rematch"},
+           {"bob", "Your opponent wants a rematch.", "rematch"},
+           {"bob", "Bob (X), your cell:", "abort"},
+           {"ann", "The game was aborted.\nNo result", "quit"},
+       }) {
+    ASSERT_TRUE(Shows(user, seen));
+    Type(user, line);
+  }
+  EXPECT_TRUE(Shows("ann", "exit 0"));
 }
 
 TEST_F(Terminal, UltimateFitsTheScreenAndCtrlCSaysHowToResume) {

@@ -1,9 +1,9 @@
 #include "tests/faults/faulty_database.h"
 
-namespace tictactoe::testing {
+namespace tictactoe::service {
 namespace {
 
-using namespace service;
+using testing::DatabaseFaults;
 
 class FaultyDatabase final : public Database {
  public:
@@ -53,6 +53,16 @@ class FaultyDatabase final : public Database {
   absl::StatusOr<absl::Time> LastBeat() override {
     return Read([&] { return real_->LastBeat(); });
   }
+  absl::StatusOr<std::vector<FeedEntry>> ReadFeed(const FeedId& feed, const FeedMark& after,
+                                                  int limit) override {
+    return Read([&] { return real_->ReadFeed(feed, after, limit); });
+  }
+  absl::StatusOr<FeedEnds> FindFeedEnds(const FeedId& feed) override {
+    return Read([&] { return real_->FindFeedEnds(feed); });
+  }
+  absl::StatusOr<bool> TrimFeeds(absl::Time before, int limit) override {
+    return Write([&] { return real_->TrimFeeds(before, limit); });
+  }
   absl::StatusOr<std::vector<GameId>> Ids(const GameId& after, int limit) override {
     return Read([&] { return real_->Ids(after, limit); });
   }
@@ -94,13 +104,16 @@ class FaultyDatabase final : public Database {
 };
 
 }  // namespace
+}  // namespace tictactoe::service
 
-Backend WithFaults(const Backend& backend, const DatabaseFaults& faults) {
-  Backend faulty = backend;
-  const auto wrap = [&](std::shared_ptr<Database>& database) {
-    database = std::make_shared<FaultyDatabase>(database, faults);
+namespace tictactoe::testing {
+
+service::Backend WithFaults(const service::Backend& backend, const DatabaseFaults& faults) {
+  service::Backend faulty = backend;
+  const auto wrap = [&](std::shared_ptr<service::Database>& database) {
+    database = std::make_shared<service::FaultyDatabase>(database, faults);
   };
-  for (std::shared_ptr<Database>& writer : faulty.writers) wrap(writer);
+  for (std::shared_ptr<service::Database>& writer : faulty.writers) wrap(writer);
   wrap(faulty.reader);
   wrap(faulty.lister);
   return faulty;

@@ -3,6 +3,7 @@
 // gets it by preloading libfaulty_disk.so.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 namespace tictactoe::testing {

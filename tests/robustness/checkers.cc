@@ -5,22 +5,30 @@
 namespace tictactoe::testing {
 namespace {
 
+int VersionsCausedBy(const Story& story, const Act& act) {
+  return static_cast<int>(std::ranges::count_if(story.stored, [&](const Version& version) {
+    return std::ranges::count(version.causes, act) > 0;
+  }));
+}
+
+// Offers, answers and endings count as moves here.
 bool NoAnsweredMoveIsLost(const Story& story) {
-  const std::vector<int>& moves = story.stored.moves;
   return std::ranges::all_of(story.answers, [&](const Answer& answer) {
-    return answer.move_number == 0 || (answer.move_number <= std::ssize(moves) &&
-                                       moves[answer.move_number - 1] == answer.move);
+    return answer.act.empty() || VersionsCausedBy(story, answer.act) > 0;
   });
 }
 
-// Users repeat each call until it is settled, so a game or a move that answers no call is a second
-// effect of one.
+// Users repeat each call until it is settled, so a game or an event that answers no call is a
+// second effect of one.
 bool NothingIsAppliedTwice(const Story& story) {
-  if (story.unattended) return true;
-  for (int number = 1; number <= std::ssize(story.stored.moves); ++number) {
-    if (std::ranges::count(story.answers, number, &Answer::move_number) == 0) return false;
-  }
-  return !story.answers.empty() && story.stored.version <= std::ssize(story.stored.moves) + 1;
+  const auto was_asked_for = [&](const Act& act) {
+    return story.refused.contains(act) || std::ranges::count(story.answers, act, &Answer::act) > 0;
+  };
+  const auto has_one_effect = [&](const Act& act) { return VersionsCausedBy(story, act) == 1; };
+  return !story.answers.empty() && std::ranges::all_of(story.stored, [&](const Version& version) {
+    return version.causes.empty() || (std::ranges::any_of(version.causes, was_asked_for) &&
+                                      std::ranges::all_of(version.causes, has_one_effect));
+  });
 }
 
 bool NoReadIsOlderThanAnEarlierAnswer(const Story& story) {
@@ -36,14 +44,15 @@ bool WatchersSeeEveryVersionOnceInOrder(const Story& story) {
     int version = 0;
     return std::ranges::all_of(sights,
                                [&](const Sight& seen) { return seen.version == ++version; }) &&
-           version >= story.stored.version;
+           version >= std::ssize(story.stored);
   });
 }
 
 bool NothingSeenVanishes(const Story& story) {
   const auto lasted = [&](const Sight& seen) {
-    if (seen.finished || seen.version >= story.stored.version) return seen == story.stored;
-    return std::ranges::mismatch(seen.moves, story.stored.moves).in1 == seen.moves.end();
+    const bool last = seen.version == std::ssize(story.stored);
+    return seen.version >= 1 && seen.version <= std::ssize(story.stored) &&
+           seen == story.stored[seen.version - 1].sight && (last || !seen.finished);
   };
   return std::ranges::all_of(story.answers, lasted, &Answer::sight) &&
          std::ranges::all_of(story.watches, [&](const auto& sights) {
@@ -52,7 +61,21 @@ bool NothingSeenVanishes(const Story& story) {
 }
 
 bool EveryClockAndBotFires(const Story& story) {
-  return !story.unattended || story.stored.finished;
+  return !story.unattended || (!story.stored.empty() && story.stored.back().sight.finished);
+}
+
+// Names each game of which `log` does not hold exactly the stored versions, in order.
+std::set<std::string> GamesWrongInFeed(const History& history, const FeedLog& log) {
+  std::map<std::string, std::vector<Sight>> sent;
+  for (const auto& [id, sight] : log) sent[id].push_back(sight);
+  std::set<std::string> wrong;
+  for (const auto& [id, story] : history.games) {
+    if (!story.feed) continue;
+    if (!std::ranges::equal(sent[id], story.stored, {}, {}, &Version::sight)) wrong.insert(id);
+    sent.erase(id);
+  }
+  for (const auto& [id, sights] : sent) wrong.insert(id);
+  return wrong;
 }
 
 }  // namespace
@@ -70,6 +93,12 @@ std::vector<std::string> Check(const History& history) {
     for (const auto& [name, holds] : checkers) {
       if (!holds(story)) violations.push_back(std::string(name).append(": ").append(id));
     }
+  }
+  for (const FeedLog& log : history.feeds) {
+    for (const std::string& id : GamesWrongInFeed(history, log)) {
+      violations.push_back("TheFeedHasEveryVersionOnceInOrder: " + id);
+    }
+    if (log != history.feeds.front()) violations.emplace_back("AllReadersSeeOneOrder: the feed");
   }
   for (const std::string& failure : history.failures)
     violations.push_back("NoCallFails: " + failure);

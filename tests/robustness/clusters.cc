@@ -160,7 +160,9 @@ class RollingCluster final : public ServerCluster {
   explicit RollingCluster(const std::string& other_server) {
     if (!other_server.empty()) programs_[0] = other_server;
     const Words flags = {"--store=" + postgres_.Url("postgres")};
-    for (int i = 0; i < kReplicas; ++i) servers_.emplace_back(flags, Words(), programs_[0]);
+    // As the manual says for an upgrade that may be rolled back.
+    const Words environment = other_server.empty() ? Words() : Words{"TICTACTOE_MAX_FORMAT=1"};
+    for (int i = 0; i < kReplicas; ++i) servers_.emplace_back(flags, environment, programs_[0]);
   }
   ~RollingCluster() override { servers_.clear(); }
 

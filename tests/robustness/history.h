@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,25 +20,39 @@ struct Sight {
   friend bool operator==(const Sight&, const Sight&) = default;
 };
 
+// What a call asks for, in words that are the same for each repeat of it: "move 3 55".
+using Act = std::string;
+
 // A call that was answered OK.
 struct Answer {
   Moment start;
   Moment end;
   Sight sight;
-  int move_number = 0;  // 0 unless the call was a move.
-  int move = 0;
+  Act act = {};  // Empty for a read.
+};
+
+// One version, as the store has it at the end.
+struct Version {
+  Sight sight;
+  std::vector<Act> causes = {};  // Any one of these makes its event. Empty if no user's call does.
 };
 
 struct Story {
-  bool unattended = false;  // Only bots or a clock can finish this game.
+  bool unattended = false;  // It needs bots or a clock, and so must have finished by itself.
   std::vector<Answer> answers;
   std::vector<std::vector<Sight>> watches;  // Each began at version 1.
-  Sight stored;                             // Version 0 if the game is gone.
+  std::vector<Version> stored;              // Empty if the game is gone.
+  bool feed = false;
+  std::set<Act> refused = {};  // Calls other than moves, whose late copies may rightly succeed.
 };
+
+// All that one reader of the owner's feed was sent, from its start: each game's id, and the game.
+using FeedLog = std::vector<std::pair<std::string, Sight>>;
 
 struct History {
   std::map<std::string, Story> games;
   std::vector<std::string> failures;  // Errors that the client library passed on.
+  std::vector<FeedLog> feeds;
 };
 
 }  // namespace tictactoe::testing

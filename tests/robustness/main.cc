@@ -28,7 +28,8 @@ std::unique_ptr<Cluster> ChooseCluster() {
 
 int Run(int64_t moves, int faults, uint64_t seed) {
   const std::unique_ptr<Cluster> cluster = ChooseCluster();
-  Users users(cluster->addresses(), seed);
+  const bool all_keep_feeds = absl::GetFlag(FLAGS_other_server).empty();
+  Users users(cluster->addresses(), seed, all_keep_feeds);
   Random random(seed);
   std::vector<std::string> problems;
   std::vector<Fault> deck;  // Each kind is dealt once before any comes again.

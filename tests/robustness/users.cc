@@ -1,22 +1,46 @@
 #include "tests/robustness/users.h"
 
 #include "absl/strings/str_join.h"
-#include "tests/robustness/sights.h"
+#include "tests/robustness/acts.h"
 #include "tests/support/server.h"
 
 namespace tictactoe::testing {
 namespace {
 
 constexpr int kPlayers = 8;
+constexpr size_t kFeedReaders = 2;
 
 Moment Now() { return std::chrono::steady_clock::now(); }
 
+// Makes the call of any Choice, and gives the game in its answer.
+struct Caller {
+  template <typename Response>
+  static absl::StatusOr<v1::Game> GameIn(const absl::StatusOr<Response>& response) {
+    if (!response.ok()) return response.status();
+    return response->game();
+  }
+
+  auto operator()(const v1::MakeMoveRequest& call) const { return GameIn(client.MakeMove(call)); }
+  auto operator()(const v1::MakeOfferRequest& call) const { return GameIn(client.MakeOffer(call)); }
+  auto operator()(const v1::AnswerOfferRequest& call) const {
+    return GameIn(client.AnswerOffer(call));
+  }
+  auto operator()(const v1::AbortGameRequest& call) const { return GameIn(client.AbortGame(call)); }
+  auto operator()(const v1::EndGameRequest& call) const { return GameIn(client.EndGame(call)); }
+
+  client::Client& client;
+};
+
 }  // namespace
 
-Users::Users(std::vector<std::string> addresses, uint64_t seed)
+Users::Users(std::vector<std::string> addresses, uint64_t seed, bool read_the_feed)
     : addresses_(std::move(addresses)),
       client_({.server = "ipv4:" + absl::StrJoin(addresses_, ","),
                .attempt_time = absl::Milliseconds(700)}) {
+  history_.feeds.resize(read_the_feed ? kFeedReaders : 0);
+  for (size_t i = 0; i < history_.feeds.size(); ++i) {
+    feed_readers_.emplace_back([this, i, seed] { ReadFeed(i, Random(seed + i)); });
+  }
   for (int i = 0; i < kPlayers; ++i) {
     players_.emplace_back(
         [this, random = Random(seed * kPlayers + i)](const std::stop_token& stop) mutable {
@@ -30,40 +54,86 @@ void Users::PlayGame(Random& random) {
                                             "time_control {per_move {nanos: 200000000}}",
                                             "variant: VARIANT_ULTIMATE"};
   const int kind = std::min(random.Below(5), 2);
+  auto request = Text<v1::CreateGameRequest>(kinds[kind] + " owner_token: '" + owner_ + "'");
+  TurnSomeOn(request, random);
   const Moment start = Now();
-  const auto created = client_.CreateGame(
-      Text<v1::CreateGameRequest>(kinds[kind] + " owner_token: '" + owner_ + "'"));
-  if (!created.ok()) return Fail(created.status());
-  v1::Game game = created->game();
-  Note(game, start);
+  const auto created = client_.CreateGame(request);
+  if (!created.ok()) {
+    Fail(created.status());
+    return;
+  }
+  Note(created->game(), start);
   const bool unattended = kind < 2;
+  PlayOut(*created, unattended, random);
+  if (!unattended && created->game().allow().rematch() && random.Below(3) == 0) {
+    PlayRematch(*created, random);
+  }
+}
+
+void Users::PlayOut(const v1::CreateGameResponse& created, bool unattended, Random& random) {
+  v1::Game game = created.game();
   {
     const std::scoped_lock lock(mutex_);
     history_.games[game.id()].unattended = unattended;
     ++watching_;
-    watchers_.emplace_back([this, created = *created, own = Random(random.Next())]() mutable {
-      own.Below(2) == 0 ? WatchByLibrary(created, own) : WatchByHand(created.game().id(), own);
+    watchers_.emplace_back([this, created, own = Random(random.Next())]() mutable {
+      if (own.Below(2) == 0) {
+        WatchByLibrary(created, own);
+      } else {
+        WatchByHand(created.game().id(), own);
+      }
       --watching_;
     });
   }
-  while (!unattended && game.state() == v1::GAME_STATE_IN_PROGRESS)
-    random.Below(4) == 0 ? Read(game) : Move(*created, game, random);
+  while (!unattended && game.state() == v1::GAME_STATE_IN_PROGRESS) {
+    if (random.Below(4) == 0) {
+      Read(game);
+    } else {
+      MakeACall(created, game, random);
+    }
+  }
 }
 
-void Users::Move(const v1::CreateGameResponse& created, v1::Game& game, Random& random) {
-  v1::MakeMoveRequest request;
-  request.set_game_id(game.id());
-  request.set_seat_token(game.turn() == v1::MARK_X ? created.x_token() : created.o_token());
-  *request.mutable_move() = game.legal_moves(random.Below(game.legal_moves_size()));
-  request.set_move_number(game.next_move_number());
-  const Moment start = Now();
-  const auto moved = client_.MakeMove(request);
-  if (moved.ok()) {
-    ++moves_;
-    return Note(game = moved->game(), start, request);
+// Both seats ask at once.
+void Users::PlayRematch(const v1::CreateGameResponse& created, Random& random) {
+  const auto ask = [&](const std::string& token) {
+    v1::CreateRematchRequest request;
+    request.set_game_id(created.game().id());
+    request.set_seat_token(token);
+    const Moment start = Now();
+    const auto made = client_.CreateRematch(request);
+    if (made.ok()) Note(made->game(), start);
+    if (!made.ok()) Fail(made.status());
+  };
+  std::jthread other(ask, created.o_token());
+  ask(created.x_token());
+  other.join();
+
+  v1::Game rematch;
+  rematch.set_id(created.game().rematch_id());
+  Read(rematch);
+  if (rematch.state() != v1::GAME_STATE_IN_PROGRESS) {
+    Fail(absl::InternalError("a rematch has not started"));
+    return;
   }
-  const std::string reason = client::ReasonOf(moved.status());
-  if (reason != "STALE_MOVE_NUMBER" && reason != "GAME_OVER") Fail(moved.status());
+  PlayOut(SwapSides(created, rematch), /*unattended=*/false, random);
+}
+
+void Users::MakeACall(const v1::CreateGameResponse& created, v1::Game& game, Random& random) {
+  const Choice choice = Choose(game, created, random).value();
+  const Moment start = Now();
+  const absl::StatusOr<v1::Game> answer = std::visit(Caller{client_}, choice.request);
+  if (answer.ok()) {
+    if (choice.is_a_move()) ++moves_;
+    game = *answer;
+    Note(game, start, choice.act);
+    return;
+  }
+  if (!IsALostRace(choice, client::ReasonOf(answer.status()))) Fail(answer.status());
+  if (!choice.is_a_move()) {
+    const std::scoped_lock lock(mutex_);
+    history_.games[game.id()].refused.insert(choice.act);
+  }
   Read(game);
 }
 
@@ -71,10 +141,11 @@ void Users::Read(v1::Game& game) {
   const Moment start = Now();
   const absl::StatusOr<v1::Game> read = client_.GetGame(game.id());
   game = read.value_or(v1::Game());
-  read.ok() ? Note(game, start) : Fail(read.status());
+  if (read.ok()) Note(game, start);
+  if (!read.ok()) Fail(read.status());
 }
 
-// This watcher also races the player now and then, with a move of its own.
+// This watcher also races the player now and then, with a call of its own.
 void Users::WatchByLibrary(const v1::CreateGameResponse& created, Random random) {
   v1::WatchGameRequest request;
   request.set_game_id(created.game().id());
@@ -82,9 +153,10 @@ void Users::WatchByLibrary(const v1::CreateGameResponse& created, Random random)
   std::vector<Sight> sights;
   const auto on_version = [&](const v1::WatchGameResponse& message) {
     sights.push_back(SightOf(message.game()));
-    if (v1::Game game = message.game();
-        game.variant() == v1::VARIANT_ULTIMATE && !sights.back().finished && random.Below(8) == 0) {
-      Move(created, game, random);
+    v1::Game game = message.game();
+    const bool attended = game.variant() == v1::VARIANT_ULTIMATE;
+    if (attended && game.state() == v1::GAME_STATE_IN_PROGRESS && random.Below(8) == 0) {
+      MakeACall(created, game, random);
     }
   };
   const absl::Status end = client_.WatchGame(request, on_version, give_up_.get_token());
@@ -109,9 +181,26 @@ void Users::WatchByHand(const std::string& id, Random random) {
   history_.games[id].watches.push_back(sights);
 }
 
-void Users::Note(const v1::Game& game, Moment start, const v1::MakeMoveRequest& move) {
-  const Answer answer = {start, Now(), SightOf(game), move.move_number(),
-                         move.move().board() * 10 + move.move().cell()};
+// It leaves now and then, and goes on from its cursor on any replica.
+void Users::ReadFeed(size_t reader, Random random) {
+  for (std::string cursor; !give_up_.stop_requested();) {
+    const auto stream = Api(addresses_[random.Below(static_cast<int>(addresses_.size()))])
+                            .Feed("owner_token: '" + owner_ + "' cursor: '" + cursor + "'");
+    const std::stop_callback cancel(give_up_.get_token(), [&] { stream->Cancel(); });
+    for (int left = random.Below(2000); left > 0; --left) {
+      const std::optional<v1::WatchFeedResponse> message = stream->Read();
+      if (!message) break;
+      cursor = message->cursor();
+      if (!message->has_game()) continue;
+      const std::scoped_lock lock(mutex_);
+      history_.feeds[reader].emplace_back(message->game().id(), SightOf(message->game()));
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
+void Users::Note(const v1::Game& game, Moment start, const Act& act) {
+  const Answer answer = {start, Now(), SightOf(game), act};
   const std::scoped_lock lock(mutex_);
   history_.games[game.id()].answers.push_back(answer);
 }
@@ -125,17 +214,35 @@ History Users::Finish() {
   for (std::jthread& player : players_) player.request_stop();
   players_.clear();
   Eventually([&] { return watching_ == 0; });
+  ReadBack();
+  Eventually([&] {
+    const std::scoped_lock lock(mutex_);
+    size_t entries = 0;
+    for (const auto& [id, story] : history_.games) entries += story.feed ? story.stored.size() : 0;
+    return std::ranges::all_of(history_.feeds,
+                               [&](const FeedLog& log) { return log.size() >= entries; });
+  });
   give_up_.request_stop();
   watchers_.clear();
+  feed_readers_.clear();
+  return history_;
+}
 
+void Users::ReadBack() {
   v1::ListGamesRequest request;
   request.set_owner_token(owner_);
   do {
     const v1::ListGamesResponse page = client_.ListGames(request).value();
-    for (const v1::Game& game : page.games()) history_.games[game.id()].stored = SightOf(game);
+    for (const v1::Game& game : page.games()) {
+      v1::GetGameRequest get;
+      get.set_game_id(game.id());
+      get.set_include_events(true);
+      const v1::GetGameResponse stored = client_.GetGame(get).value();
+      const std::scoped_lock lock(mutex_);
+      NoteStored(stored, history_.games[game.id()]);
+    }
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
-  return history_;
 }
 
 }  // namespace tictactoe::testing

@@ -14,7 +14,7 @@ namespace tictactoe::testing {
 
 class Users {
  public:
-  Users(std::vector<std::string> addresses, uint64_t seed);
+  Users(std::vector<std::string> addresses, uint64_t seed, bool read_the_feed);
 
   int moves() const { return moves_; }
   // Lets the games under way end, and then reads them all back.
@@ -22,11 +22,15 @@ class Users {
 
  private:
   void PlayGame(Random& random);
-  void Move(const v1::CreateGameResponse& created, v1::Game& game, Random& random);
+  void PlayOut(const v1::CreateGameResponse& created, bool unattended, Random& random);
+  void PlayRematch(const v1::CreateGameResponse& created, Random& random);
+  void MakeACall(const v1::CreateGameResponse& created, v1::Game& game, Random& random);
   void Read(v1::Game& game);
   void WatchByLibrary(const v1::CreateGameResponse& created, Random random);
   void WatchByHand(const std::string& id, Random random);
-  void Note(const v1::Game& game, Moment start, const v1::MakeMoveRequest& move = {});
+  void ReadFeed(size_t reader, Random random);
+  void ReadBack();
+  void Note(const v1::Game& game, Moment start, const Act& act = {});
   void Fail(const absl::Status& status);
 
   const std::vector<std::string> addresses_;
@@ -38,6 +42,7 @@ class Users {
   std::mutex mutex_;
   History history_;
   std::list<std::jthread> watchers_;
+  std::vector<std::jthread> feed_readers_;
   std::vector<std::jthread> players_;
 };
 

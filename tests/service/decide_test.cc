@@ -96,7 +96,7 @@ TEST(Clock, AMoveIsInTimeOnlyBeforeTheDeadline) {
     EXPECT_EQ(late.end_reason(), EndReason::kTimeout);
     EXPECT_EQ(late.winner(), Mark::kO);
     EXPECT_EQ(late.update_time(), deadline);
-    EXPECT_EQ(late.time_left(Mark::kX), absl::ZeroDuration());
+    EXPECT_EQ(late.clocks().bank(Mark::kX), absl::ZeroDuration());
   }
   EXPECT_EQ(Ruling(game, CheckClock{}, deadline - Microseconds(1)), "OK");
   EXPECT_EQ(Ruling(game, CheckClock{}, deadline), "EVENT OK");
@@ -116,8 +116,8 @@ TEST(Clock, ABankGainsItsIncrementAndTheSoonerLimitApplies) {
   EXPECT_EQ(game.turn_deadline(), kStart + Seconds(8));
   game = Then(game, MakeMove{kXSecret, 0, 5}, kStart + Seconds(7));
   game = Then(game, MakeMove{kOSecret, 0, 1}, kStart + Seconds(9));
-  EXPECT_EQ(game.time_left(Mark::kX), Seconds(4));
-  EXPECT_EQ(game.time_left(Mark::kO), Seconds(9));
+  EXPECT_EQ(game.clocks().bank(Mark::kX), Seconds(4));
+  EXPECT_EQ(game.clocks().bank(Mark::kO), Seconds(9));
   EXPECT_EQ(game.turn_deadline(), kStart + Seconds(13));
 }
 

@@ -69,7 +69,10 @@ class LocalExchange final : public Exchange {
     request.CopyFrom(request_);
     return true;
   }
-  void Respond(const Message& response) override { response_->CopyFrom(response); }
+  // Through bytes, as on the wire, so that any response of the same shape will do.
+  void Respond(const Message& response) override {
+    response_->ParseFromString(response.SerializeAsString());
+  }
   Task<absl::Status> Send(Bytes message) override { return receiver_(std::move(message)); }
 
   const Message& request_;

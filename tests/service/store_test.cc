@@ -1,27 +1,17 @@
 // One conformance suite, on every backend.
 #include "service/store/store.h"
 
-#include "service/store/backends/memory.h"
-#include "service/store/backends/postgres.h"
-#include "service/store/backends/sqlite.h"
 #include "service/store/encoding.h"
 #include "service/store/listing.h"
 #include "service/store/survey.h"
-#include "tests/service/games.h"
 #include "tests/service/replica.h"
-#include "tests/support/postgres.h"
+#include "tests/service/store_fixture.h"
 
 namespace tictactoe::service {
 namespace {
 
 using absl::Seconds;
 using ::testing::ElementsAre;
-
-Change Insertion(const Game& game) { return {nullptr, Share(game)}; }
-Change Removal(const Game& game) { return {Share(game), nullptr}; }
-Change Step(const Game& game, const Command& command) {
-  return {Share(game), Share(Then(game, command))};
-}
 
 // A store whose loops run only when the test says so.
 struct SteppedStore : LoopStore {
@@ -42,54 +32,6 @@ struct SteppedStore : LoopStore {
 
   static inline const Clock kClock;
   const Call call;
-};
-
-class StoreTest : public ::testing::TestWithParam<std::string> {
- protected:
-  Backend Open() {
-    if (GetParam() == "memory") return OpenMemory();
-    if (GetParam() == "sqlite") return OpenSqlite(folder_ / "games.db").value();
-    testing::Postgres& postgres = testing::Postgres::Shared();
-    return OpenPostgres(postgres.Url(postgres.NewDatabase()), 2).value();
-  }
-
-  Database& db() { return *backend_.writers.front(); }
-  bool Commit(const Change& change) { return db().Commit({&change, 1}).value()[0]; }
-  Game Insert(Game game) {
-    EXPECT_TRUE(Commit(Insertion(game)));
-    return game;
-  }
-  Game Update(const Game& game, const Command& command) {
-    const Change change = Step(game, command);
-    EXPECT_TRUE(Commit(change));
-    return *change.after;
-  }
-  absl::StatusOr<GamePtr> Load(const Game& game) {
-    return backend_.reader->Load({&game.id(), 1}).value()[0];
-  }
-  size_t Claim(DueKind kind, absl::Duration after, int limit = 10) {
-    return db()
-        .Claim(kind, kStart + after, kStart + after + Seconds(3), limit)
-        .value()
-        .games.size();
-  }
-
-  // Pages to the end, calling `between` after each page.
-  std::vector<GameId> ListAll(
-      ListQuery query, const std::function<void()>& between = [] {}) {
-    std::vector<GameId> ids;
-    do {
-      const Page page = ListPage(*backend_.reader, query).value();
-      EXPECT_LE(std::ssize(page.games), query.size);
-      for (const GamePtr& game : page.games) ids.push_back(game->id());
-      query.from = page.next ? ReadPageToken(WritePageToken(*page.next)) : std::nullopt;
-      between();
-    } while (query.from);
-    return ids;
-  }
-
-  testing::Scratch folder_;
-  Backend backend_ = Open();
 };
 
 INSTANTIATE_TEST_SUITE_P(All, StoreTest, ::testing::Values("memory", "sqlite", "postgres"),
@@ -196,6 +138,31 @@ TEST_P(StoreTest, ATombstoneIsOnlyForLoadRemovedAndOnlyForAWhile) {
   EXPECT_EQ(db().LoadRemoved(game.id()).value()->version(), 2);
   ASSERT_TRUE(db().Beat(kStart + kTombstoneLife + Seconds(1), kStart).ok());
   EXPECT_EQ(ReasonName(db().LoadRemoved(game.id()).status()), "GAME_NOT_FOUND");
+}
+
+TEST_P(StoreTest, ARematchIsMadeOnceEvenIfItIsRemoved) {
+  const Game first = Then(NewGame({.allow = {.rematch = true}}), Resign{kXSecret});
+  const Game rematch = Insert(DecideRematch(first, kXSecret, NewGameId(), kStart).value());
+  EXPECT_FALSE(
+      Commit(Insertion(DecideRematch(first, kOSecret, rematch.id(), kStart + Seconds(1)).value())));
+  EXPECT_THAT(ListAll({kOwnerKey}), ElementsAre(rematch.id()));
+  EXPECT_TRUE(Commit({.before = Share(rematch), .leaves_tombstone = true}));
+  EXPECT_FALSE(Commit(Insertion(rematch)));
+  EXPECT_FALSE(Load(rematch).ok());
+  EXPECT_EQ(db().Count().value().games, 0);
+  EXPECT_THAT(ListAll({kOwnerKey}), ElementsAre());
+}
+
+TEST_P(StoreTest, GamesThatForgiveAreIndexedWhileInProgress) {
+  const auto indexed = [&] { return db().Scan({&kForgivingIndex, 1}, {INT64_MAX, {}}, 9)->size(); };
+  Insert(NewGame());
+  Game game = Insert(NewGame({.seats = {Seat{"X"}, Seat{"O", true}},
+                              .time_control = {.per_move = Seconds(9), .forgive_outages = true}}));
+  EXPECT_EQ(indexed(), 0);
+  game = Update(game, Join{kOSecret, {"", Secret(7)}, {}});
+  EXPECT_EQ(indexed(), 1);
+  Update(game, Resign{kXSecret});
+  EXPECT_EQ(indexed(), 0);
 }
 
 TEST_P(StoreTest, AGapBetweenHeartbeatsIsAnOutageUnlessTheClockWasWrong) {
@@ -373,8 +340,24 @@ TEST(Encoding, ANewerFormatAndDamageAreRefused) {
   for (size_t size = 0; size < 120; ++size) EXPECT_FALSE(DecodeGame(bytes.substr(0, size)).ok());
   EXPECT_FALSE(DecodeGame(bytes.substr(0, bytes.size() - 1)).ok());
   bytes.erase(2, 6);  // The checksum, which would show that the format has been tampered with.
-  bytes[1] = 2;
+  bytes[1] = kNewestFormat + 1;
   EXPECT_THAT(std::string(DecodeGame(bytes).status().message()), ::testing::HasSubstr("newer"));
+}
+
+TEST(Encoding, OnlyAGameThatTurnsSomethingOnIsInFormatTwo) {
+  const auto format = [](const Settings& settings) { return EncodeGame(NewGame(settings))[1]; };
+  EXPECT_EQ(format({.time_control = {Seconds(9), Seconds(1), Seconds(5)}}), 1);
+  for (const Settings& settings :
+       std::vector<Settings>{{.seats = {Seat{"X"}, Seat{"O", true, 0, true}}},
+                             {.time_control = {.first_move = Seconds(1)}},
+                             {.time_control = {.forgive_outages = true}},
+                             {.allow = {.abort = true}},
+                             {.join_timeout = Seconds(1)},
+                             {.feed = true}}) {
+    EXPECT_EQ(format(settings), 2);
+    EXPECT_EQ(format(WithNothingTurnedOn(settings)), 1);
+    EXPECT_EQ(DecodeGame(EncodeGame(NewGame(settings))).value()->settings(), settings);
+  }
 }
 
 TEST(Encoding, EveryFlippedBitAndEveryCutIsDamage) {

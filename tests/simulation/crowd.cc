@@ -1,6 +1,6 @@
 #include "tests/simulation/crowd.h"
 
-#include "tests/robustness/sights.h"
+#include "tests/robustness/acts.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -14,14 +14,20 @@ bool IsWorthRepeating(const absl::Status& status) {
          absl::IsCancelled(status);
 }
 
+Task<absl::Status> AtOnce(absl::Status status) { co_return status; }
+
 }  // namespace
 
 Task<> Crowd::Play() {
+  service::TaskGroup feed_readers;
+  for (int i = 0; i < 2; ++i) feed_readers.Spawn(ReadFeed());
   service::TaskGroup games;
   for (int number = 0; number < 3; ++number) games.Spawn(PlayGame(number));
   co_await games.Join();
   co_await late_copies_.Join();
   world_.Calm();
+  play_is_over_ = true;
+  co_await feed_readers.Join();
   co_await ReadBack();
 }
 
@@ -32,58 +38,86 @@ Task<> Crowd::PlayGame(int number) {
   if (world_.OneIn(4)) request.mutable_o()->set_bot_level(1);
   if (world_.OneIn(8)) request.mutable_x()->set_bot_level(1);
   if (world_.OneIn(4)) request.mutable_time_control()->mutable_per_move()->set_nanos(300'000'000);
+  TurnSomeOn(request, world_.random());
   v1::CreateGameResponse created;
   const Moment start = world_.now();
   if (const absl::Status status = co_await Settle(request, created); !status.ok()) {
     history_.failures.push_back(status.ToString());
     co_return;
   }
-  const std::string& id = created.game().id();
   Note(created.game(), start);
-  history_.games[id].unattended = request.has_x() || request.has_o() || request.has_time_control();
+  const bool unattended = request.has_x() || request.has_o() || request.has_time_control();
+  co_await PlayOut(created, unattended);
 
-  // Two movers race for every move.
+  const bool two_bots = request.has_x() && request.has_o();
+  if (!request.allow().rematch() || two_bots || world_.OneIn(2)) co_return;
+  service::TaskGroup askers;
+  for (const std::string& token : {created.x_token(), created.o_token()}) {
+    if (!token.empty()) askers.Spawn(AskForRematch(created.game().id(), token));
+  }
+  co_await askers.Join();
+  const v1::GetGameResponse rematch = co_await Read(created.game().rematch_id());
+  const v1::CreateGameResponse swapped = SwapSides(created, rematch.game());
+  co_await PlayOut(swapped, unattended);
+}
+
+// Two users may race for every move.
+Task<> Crowd::PlayOut(v1::CreateGameResponse created, bool unattended) {
+  history_.games[created.game().id()].unattended = unattended;
   service::TaskGroup users;
-  users.Spawn(Watch(id));
-  users.Spawn(MoveUntilOver(created));
-  if (world_.OneIn(2)) users.Spawn(MoveUntilOver(created));
+  users.Spawn(Watch(created.game().id()));
+  users.Spawn(CallUntilOver(created));
+  if (world_.OneIn(2)) users.Spawn(CallUntilOver(created));
   co_await users.Join();
 }
 
-Task<> Crowd::MoveUntilOver(v1::CreateGameResponse created) {
+Task<> Crowd::AskForRematch(std::string id, std::string token) {
+  v1::CreateRematchRequest request;
+  request.set_game_id(id);
+  request.set_seat_token(token);
+  v1::CreateRematchResponse made;
+  const Moment start = world_.now();
+  const absl::Status status = co_await Settle(request, made);
+  if (status.ok()) Note(made.game(), start);
+  if (!status.ok()) history_.failures.push_back(status.ToString());
+}
+
+Task<> Crowd::CallUntilOver(v1::CreateGameResponse created) {
+  const auto as_message = [](const Message& request) { return &request; };
   v1::Game game = created.game();
   while (game.state() == v1::GAME_STATE_IN_PROGRESS && !world_.abandoned()) {
-    const std::string& token = game.turn() == v1::MARK_X ? created.x_token() : created.o_token();
-    if (token.empty()) co_await world_.Sleep(absl::Milliseconds(200));
-    const Moment start = world_.now();
-    if (!token.empty()) {
-      v1::MakeMoveRequest move;
-      move.set_game_id(game.id());
-      move.set_seat_token(token);
-      *move.mutable_move() = game.legal_moves(world_.random().Below(game.legal_moves_size()));
-      move.set_move_number(game.next_move_number());
-      move.set_wait_for_bot(world_.OneIn(2));
-      v1::MakeMoveResponse moved;
-      const absl::Status status = co_await Settle(move, moved);
+    if (const std::optional<Choice> choice = Choose(game, created, world_.random())) {
+      const Moment start = world_.now();
+      const Message& request = *std::visit(as_message, choice->request);
+      v1::MakeMoveResponse answer;  // Every such answer is a game.
+      const absl::Status status = co_await Settle(request, answer);
       if (status.ok()) {
-        game = moved.game();
-        Note(game, start, move);
+        game = answer.game();
+        Note(game, start, choice->act);
         continue;
       }
-      const std::string reason = service::ReasonName(status);
-      if (reason != "STALE_MOVE_NUMBER" && reason != "GAME_OVER") {
+      if (!IsALostRace(*choice, service::ReasonName(status))) {
         history_.failures.push_back(status.ToString());
       }
+      if (!choice->is_a_move()) history_.games[game.id()].refused.insert(choice->act);
+    } else {
+      co_await world_.Sleep(absl::Milliseconds(200));
     }
-
-    v1::GetGameRequest get;
-    get.set_game_id(game.id());
-    v1::GetGameResponse got;
-    const absl::Status status = co_await Settle(get, got);
+    const v1::GetGameResponse got = co_await Read(game.id());
     game = got.game();
-    if (status.ok()) Note(game, start);
-    if (!status.ok()) history_.failures.push_back(status.ToString());
   }
+}
+
+Task<v1::GetGameResponse> Crowd::Read(std::string id) {
+  v1::GetGameRequest request;
+  request.set_game_id(id);
+  request.set_include_events(play_is_over_);
+  v1::GetGameResponse response;
+  const Moment start = world_.now();
+  const absl::Status status = co_await Settle(request, response);
+  if (status.ok() && !play_is_over_) Note(response.game(), start);
+  if (!status.ok()) history_.failures.push_back(status.ToString());
+  co_return response;
 }
 
 Task<> Crowd::Watch(std::string id) {
@@ -111,13 +145,43 @@ Task<absl::Status> Crowd::Receive(std::vector<Sight>& sights, service::Bytes byt
   co_return absl::OkStatus();
 }
 
+// It ends at the second heartbeat after play, since the first can follow a read from before.
+Task<> Crowd::ReadFeed() {
+  FeedLog log;
+  v1::WatchFeedRequest request;
+  request.set_owner_token(kOwnerToken);
+  int last_heartbeats = 0;
+  const service::LocalExchange::Receiver receiver = [&](const service::Bytes& bytes) {
+    v1::WatchFeedResponse message;
+    message.ParseFromString(*bytes);
+    request.set_cursor(message.cursor());
+    if (message.has_game()) log.emplace_back(message.game().id(), SightOf(message.game()));
+    if (message.has_heartbeat() && play_is_over_) ++last_heartbeats;
+    return AtOnce(last_heartbeats == 2 || world_.OneIn(10) ? absl::CancelledError()
+                                                           : absl::OkStatus());
+  };
+  while (last_heartbeats < 2 && !world_.abandoned()) {
+    service::LocalExchange exchange(request, receiver);
+    const absl::Status status = co_await world_.Send(exchange, /*stream=*/true);
+    if (!IsWorthRepeating(status)) {
+      history_.failures.push_back(status.ToString());
+      break;
+    }
+    co_await world_.Sleep(world_.SomeTime(absl::Seconds(1)));
+  }
+  history_.feeds.push_back(log);
+}
+
 Task<> Crowd::ReadBack() {
   v1::ListGamesRequest request;
   request.set_owner_token(kOwnerToken);
   v1::ListGamesResponse page;
   const absl::Status status = co_await Settle(request, page);
   if (!status.ok()) history_.failures.push_back(status.ToString());
-  for (const v1::Game& game : page.games()) history_.games[game.id()].stored = SightOf(game);
+  for (const v1::Game& game : page.games()) {
+    const v1::GetGameResponse stored = co_await Read(game.id());
+    NoteStored(stored, history_.games[game.id()]);
+  }
 }
 
 Task<absl::Status> Crowd::Settle(const Message& request, Message& response) {
@@ -142,10 +206,8 @@ Task<> Crowd::SendLate(std::shared_ptr<Message> request, std::shared_ptr<Message
   (co_await world_.Send(exchange, /*stream=*/false)).IgnoreError();
 }
 
-void Crowd::Note(const v1::Game& game, Moment start, const v1::MakeMoveRequest& move) {
-  history_.games[game.id()].answers.push_back({start, world_.now(), SightOf(game),
-                                               move.move_number(),
-                                               move.move().board() * 10 + move.move().cell()});
+void Crowd::Note(const v1::Game& game, Moment start, const Act& act) {
+  history_.games[game.id()].answers.push_back({start, world_.now(), SightOf(game), act});
 }
 
 }  // namespace tictactoe::testing

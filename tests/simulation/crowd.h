@@ -20,19 +20,24 @@ class Crowd {
   using Message = google::protobuf::Message;
 
   service::Task<> PlayGame(int number);
-  service::Task<> MoveUntilOver(v1::CreateGameResponse created);
+  service::Task<> PlayOut(v1::CreateGameResponse created, bool unattended);
+  service::Task<> AskForRematch(std::string id, std::string token);
+  service::Task<> CallUntilOver(v1::CreateGameResponse created);
+  service::Task<v1::GetGameResponse> Read(std::string id);
   service::Task<> Watch(std::string id);
   service::Task<absl::Status> Receive(std::vector<Sight>& sights, service::Bytes bytes);
+  service::Task<> ReadFeed();
   service::Task<> ReadBack();
 
   // Repeats the call until it gets an answer that repeating would not change.
   service::Task<absl::Status> Settle(const Message& request, Message& response);
   // A copy of a call that turns up late, with nobody waiting for it.
   service::Task<> SendLate(std::shared_ptr<Message> request, std::shared_ptr<Message> response);
-  void Note(const v1::Game& game, Moment start, const v1::MakeMoveRequest& move = {});
+  void Note(const v1::Game& game, Moment start, const Act& act = {});
 
   World& world_;
   service::TaskGroup late_copies_;
+  bool play_is_over_ = false;
   History history_;
 };
 

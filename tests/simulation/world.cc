@@ -64,8 +64,10 @@ void World::AddNode() {
   const service::LoopStore::Options store = {.cached_games = shared_ ? 0U : 2U};
   node.replica = std::make_unique<service::Replica>(node.clock, WithFaults(database_, faults),
                                                     store, metrics, options);
-  node.replica->core.referee.AddListener(
-      [this, &node](const service::Change& change) { SendHint(node, change.id()); });
+  node.replica->core.referee.AddListener([this, &node](const service::Change& change) {
+    SendHint(node, change.id());
+    if (change.feed_time) SendHint(node, service::FeedOf(change.game().setup().owner));
+  });
   for (service::Loop& loop : node.replica->loops.all()) idle_loops_.push_back(&loop);
   node.replica->core.background.Spawn(node.replica->core.Start());
 }

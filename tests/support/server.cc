@@ -43,21 +43,33 @@ void ParseText(const std::string& text, Message& message) {
     Abort("Not a message: " + text);
 }
 
-struct Stream::Call {
+template <typename Response>
+struct Stream<Response>::Call {
   grpc::ClientContext context;
-  std::unique_ptr<grpc::ClientReader<v1::WatchGameResponse>> reader;
+  std::unique_ptr<grpc::ClientReader<Response>> reader;
 };
 
-Stream::Stream(std::unique_ptr<Call> call) : call_(std::move(call)) {}
-Stream::~Stream() { Cancel(); }
-void Stream::Cancel() { call_->context.TryCancel(); }
+template <typename Response>
+Stream<Response>::Stream(std::unique_ptr<Call> call) : call_(std::move(call)) {}
 
-std::optional<v1::WatchGameResponse> Stream::Read() {
-  v1::WatchGameResponse message;
+template <typename Response>
+Stream<Response>::~Stream() {
+  Cancel();
+}
+
+template <typename Response>
+void Stream<Response>::Cancel() {
+  call_->context.TryCancel();
+}
+
+template <typename Response>
+std::optional<Response> Stream<Response>::Read() {
+  Response message;
   return call_->reader->Read(&message) ? std::optional(message) : std::nullopt;
 }
 
-std::vector<int> Stream::ReadVersions() {
+template <typename Response>
+std::vector<int> Stream<Response>::ReadVersions() {
   std::vector<int> versions;
   while (const auto message = Read()) {
     if (message->has_game()) versions.push_back(message->game().version());
@@ -65,10 +77,14 @@ std::vector<int> Stream::ReadVersions() {
   return versions;
 }
 
-std::string Stream::Finish() {
+template <typename Response>
+std::string Stream<Response>::Finish() {
   ReadVersions();
   return VerdictOf(call_->reader->Finish()).outcome;
 }
+
+template class Stream<v1::WatchGameResponse>;
+template class Stream<v1::WatchFeedResponse>;
 
 struct Api::Channel {
   void Prepare(grpc::ClientContext& context, std::chrono::milliseconds deadline) const {
@@ -96,16 +112,16 @@ Api::Api(const std::string& address, const Credentials& credentials) {
 Verdict Api::Call(const Message& request, Message& response,
                   std::chrono::milliseconds deadline) const {
   const auto* service = request.GetDescriptor()->file()->service(0);
-  const std::string& type = request.GetDescriptor()->name();
+  const std::string type(request.GetDescriptor()->name());
   grpc::ClientContext context;
   channel_->Prepare(context, deadline);
   grpc::CompletionQueue queue;
   grpc::Status status;
-  const auto call =
-      grpc::TemplatedGenericStub<Message, Message>(channel_->channel)
-          .PrepareUnaryCall(
-              &context, "/" + service->full_name() + "/" + type.substr(0, type.rfind("Request")),
-              request, &queue);
+  const auto call = grpc::TemplatedGenericStub<Message, Message>(channel_->channel)
+                        .PrepareUnaryCall(&context,
+                                          "/" + std::string(service->full_name()) + "/" +
+                                              type.substr(0, type.rfind("Request")),
+                                          request, &queue);
   call->StartCall();
   call->Finish(&response, &status, &status);
   void* tag = nullptr;
@@ -162,14 +178,39 @@ Reply<v1::DeleteGameResponse> Api::Delete(const std::string& id,
       absl::StrFormat("game_id: '%s' owner_token: '%s'", id, owner_token));
 }
 
-std::unique_ptr<Stream> Api::Watch(const std::string& id, int from_version) const {
+Reply<v1::GetSecretsResponse> Api::Secrets(const std::string& id, const std::string& rest) const {
+  return Send<v1::GetSecretsRequest, v1::GetSecretsResponse>("game_id: '" + id + "' " + rest);
+}
+
+Reply<v1::CreateRematchResponse> Api::Do(const std::string& rpc, const std::string& id,
+                                         const std::string& rest) const {
+  const auto* type =
+      v1::GetGameRequest::descriptor()->file()->FindMessageTypeByName(rpc + "Request");
+  const std::unique_ptr<Message> request(
+      google::protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
+  ParseText("game_id: '" + id + "' " + rest, *request);
+  v1::CreateRematchResponse response;
+  return {Call(*request, response), std::move(response)};
+}
+
+std::unique_ptr<GameStream> Api::Watch(const std::string& id, int from_version,
+                                       bool wait_for_game) const {
   v1::WatchGameRequest request;
   request.set_game_id(id);
   request.set_from_version(from_version);
-  auto call = std::make_unique<Stream::Call>();
+  request.set_wait_for_game(wait_for_game);
+  auto call = std::make_unique<GameStream::Call>();
   channel_->Prepare(call->context, kPatience);
   call->reader = v1::GameService::Stub(channel_->channel).WatchGame(&call->context, request);
-  return std::unique_ptr<Stream>(new Stream(std::move(call)));
+  return std::unique_ptr<GameStream>(new GameStream(std::move(call)));
+}
+
+std::unique_ptr<FeedStream> Api::Feed(const std::string& request) const {
+  auto call = std::make_unique<FeedStream::Call>();
+  channel_->Prepare(call->context, kPatience);
+  call->reader = v1::GameService::Stub(channel_->channel)
+                     .WatchFeed(&call->context, Text<v1::WatchFeedRequest>(request));
+  return std::unique_ptr<FeedStream>(new FeedStream(std::move(call)));
 }
 
 Reply<v1::MakeMoveResponse> Api::MoveOn(const v1::CreateGameResponse& created,
@@ -221,10 +262,12 @@ double Server::Metric(const std::string& name) const {
 
 Words FaultyDiskEnvironment() { return {"LD_PRELOAD=" + Binary("libfaulty_disk.so")}; }
 
+// AddressSanitizer's allocator must not read the clock, which libfaketime allocates to set up.
 Words SkewedClockEnvironment(const std::string& offset) {
   const std::string library = Execute({"faketime", "-m", "now", "printenv", "LD_PRELOAD"}).output;
   return {"LD_PRELOAD=" + library.substr(0, library.find('\n')), "FAKETIME=" + offset,
-          "FAKETIME_DONT_FAKE_MONOTONIC=1", "FAKETIME_FORCE_MONOTONIC_FIX=0"};
+          "FAKETIME_DONT_FAKE_MONOTONIC=1", "FAKETIME_FORCE_MONOTONIC_FIX=0",
+          "ASAN_OPTIONS=allocator_release_to_os_interval_ms=-1"};
 }
 
 std::string HttpGet(int port, const std::string& path) {

@@ -38,10 +38,11 @@ struct Credentials {
 };
 
 // A watch with a small window, so that one which is not read soon stalls the server's writes.
+template <typename Response>
 class Stream {
  public:
   ~Stream();
-  std::optional<v1::WatchGameResponse> Read();
+  std::optional<Response> Read();
   // The versions that are left, without heartbeats.
   std::vector<int> ReadVersions();
   void Cancel();
@@ -54,6 +55,9 @@ class Stream {
   explicit Stream(std::unique_ptr<Call> call);
   std::unique_ptr<Call> call_;
 };
+
+using GameStream = Stream<v1::WatchGameResponse>;
+using FeedStream = Stream<v1::WatchFeedResponse>;
 
 class Api {
  public:
@@ -76,7 +80,13 @@ class Api {
                                    const std::string& rest = "") const;
   Reply<v1::ResignGameResponse> Resign(const std::string& id, const std::string& token) const;
   Reply<v1::DeleteGameResponse> Delete(const std::string& id, const std::string& owner_token) const;
-  std::unique_ptr<Stream> Watch(const std::string& id, int from_version = 0) const;
+  Reply<v1::GetSecretsResponse> Secrets(const std::string& id, const std::string& rest) const;
+  // For an RPC whose response is a game, and perhaps a mark.
+  Reply<v1::CreateRematchResponse> Do(const std::string& rpc, const std::string& id,
+                                      const std::string& rest) const;
+  std::unique_ptr<GameStream> Watch(const std::string& id, int from_version = 0,
+                                    bool wait_for_game = false) const;
+  std::unique_ptr<FeedStream> Feed(const std::string& request) const;
 
   // Plays the first legal move for whoever is to move.
   Reply<v1::MakeMoveResponse> MoveOn(const v1::CreateGameResponse& created,

@@ -47,7 +47,7 @@ constexpr std::string_view kDataCorrupted = "XX001";
 constexpr Oid kBytea = 17;
 constexpr Oid kBigint = 20;
 
-using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
+using OwnedResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 // Whether statement `i` can use the plan of the one before.
 bool Repeats(std::span<const SqlStatement> statements, size_t i) {
@@ -236,7 +236,7 @@ absl::StatusOr<std::vector<SqlResult>> PostgresConnection::CollectReplies() {
       return Drop(Clock::now() >= deadline ? "PostgreSQL did not answer in time"
                                            : PQerrorMessage(connection));
     }
-    const Result result(PQgetResult(connection), PQclear);
+    const OwnedResult result(PQgetResult(connection), PQclear);
     if (!result) continue;  // The end of one statement's results.
     const ExecStatusType status = PQresultStatus(result.get());
     if (status == PGRES_PIPELINE_SYNC) break;

@@ -5,6 +5,7 @@
 #include "absl/container/btree_set.h"
 #include "absl/container/flat_hash_map.h"
 #include "service/base/mutex.h"
+#include "service/store/backends/memory_feeds.h"
 
 namespace tictactoe::service {
 namespace {
@@ -48,7 +49,10 @@ class MemoryDatabase final : public Database {
   absl::StatusOr<std::vector<bool>> Commit(std::span<const Change> changes) override {
     const MutexLock lock(mutex_);
     std::vector<bool> made;
-    for (const Change& change : changes) made.push_back(Apply(change));
+    for (const Change& change : changes) {
+      made.push_back(Apply(change));
+      if (made.back() && change.feed_time) feeds_.Append(change, *change.feed_time);
+    }
     return made;
   }
 
@@ -86,7 +90,7 @@ class MemoryDatabase final : public Database {
       claimed.games.emplace_back(games_.at(id).game);
     }
     for (const GamePtr& game : claimed.games) {
-      const absl::Time deadline = game->turn_deadline();
+      const absl::Time deadline = game->deadline();
       const bool stuck = deadline <= now - (lease_end - now);
       Schedule(games_.at(game->id()), stuck ? lease_end : std::min(lease_end, deadline));
     }
@@ -129,6 +133,26 @@ class MemoryDatabase final : public Database {
     return last_beat_.value_or(absl::UnixEpoch());
   }
 
+  absl::StatusOr<std::vector<FeedEntry>> ReadFeed(const FeedId& feed, const FeedMark& after,
+                                                  int limit) override {
+    const MutexLock lock(mutex_);
+    return feeds_.Read(feed, after, limit);
+  }
+
+  absl::StatusOr<FeedEnds> FindFeedEnds(const FeedId& feed) override {
+    const MutexLock lock(mutex_);
+    return feeds_.Ends(feed);
+  }
+
+  absl::StatusOr<bool> TrimFeeds(absl::Time before, int limit) override {
+    const MutexLock lock(mutex_);
+    const std::vector<FeedEntry> trimmed = feeds_.Trim(before, limit);
+    for (const FeedEntry& entry : trimmed) {
+      if (entry.version == 0) tombstone_ages_.emplace(before + kTombstoneLife, entry.game);
+    }
+    return std::ssize(trimmed) == limit;
+  }
+
   absl::StatusOr<std::vector<GameId>> Ids(const GameId& after, int limit) override {
     const MutexLock lock(mutex_);
     std::vector<GameId> ids;
@@ -164,8 +188,8 @@ class MemoryDatabase final : public Database {
       Unindex(*change.before);
       requests_.erase(RequestKey(*change.before));
       games_.erase(change.id());
-      if (change.leaves_tombstone) {
-        tombstones_[change.id()] = change.before;
+      if (change.leaves_tombstone) tombstones_[change.id()] = change.before;
+      if (change.leaves_tombstone && !change.feed_time) {
         tombstone_ages_.emplace(change.before->update_time() + kTombstoneLife, change.id());
       }
       return true;
@@ -181,6 +205,7 @@ class MemoryDatabase final : public Database {
 
   bool Insert(const GamePtr& game) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (games_.contains(game->id())) return false;
+    if (game->setup().origin && tombstones_.contains(game->id())) return false;
     const bool has_request_id = !game->setup().request_id.empty();
     if (has_request_id && !requests_.emplace(RequestKey(*game), game->id()).second) return false;
     Row& row = games_[game->id()];
@@ -222,6 +247,7 @@ class MemoryDatabase final : public Database {
   absl::btree_set<std::pair<absl::Time, GameId>> tombstone_ages_ ABSL_GUARDED_BY(mutex_);
   std::optional<absl::Time> last_beat_ ABSL_GUARDED_BY(mutex_);
   std::vector<Outage> outages_ ABSL_GUARDED_BY(mutex_);
+  MemoryFeeds feeds_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

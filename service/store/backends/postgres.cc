@@ -49,7 +49,11 @@ absl::StatusOr<Backend> OpenPostgres(const std::string& url, int writers, Purpos
         absl::StrCat("a newer server wrote it (this one reads format ", kSchemaVersion, ")"));
   }
   const auto connect = [&] { return SqlDatabase(std::make_unique<PostgresConnection>(url)); };
-  Backend backend = {.reader = SqlDatabase(std::move(first)), .lister = connect(), .shared = true};
+  const auto tables = std::make_shared<PostgresConnection>(url);
+  Backend backend = {.reader = SqlDatabase(std::move(first)),
+                     .lister = SqlDatabase(tables),
+                     .shared = true,
+                     .tables = tables};
   for (int i = 0; i < writers; ++i) backend.writers.push_back(connect());
   return backend;
 }

@@ -1,4 +1,5 @@
-// Tells the other replicas which games have changed, by NOTIFY, and hears the same from them.
+// Tells the other replicas which games and feeds have changed, by NOTIFY, and hears the same from
+// them.
 #pragma once
 
 #include <functional>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <set>
 
 #include "absl/container/flat_hash_map.h"
@@ -9,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "service/base/clock.h"
 #include "service/store/backends/sql_commit.h"
+#include "service/store/backends/sql_feeds.h"
 #include "service/store/encoding.h"
 
 namespace tictactoe::service {
@@ -24,10 +26,9 @@ constexpr std::chrono::seconds kLockMemory(5);
 
 // A claim's new due_at. $1 is the lease's end, and $2 is a whole lease ago.
 constexpr const char* kLease =
-    "UPDATE games SET due_at = CASE WHEN deadline < $1 AND deadline > $2 THEN deadline ELSE $1 "
-    "END ";
+    "UPDATE games SET due_at = CASE WHEN deadline < $1 AND deadline > $2 THEN deadline "
+    "ELSE $1 END ";
 
-GameId IdOf(const SqlValue& value) { return GameId::FromBytes(BlobOf(value)).value_or(GameId()); }
 absl::Time TimeOf(const SqlValue& value) { return absl::FromUnixMicros(IntegerOf(value)); }
 
 // From the columns id, version and data, which must agree.
@@ -52,7 +53,7 @@ void AddClaimed(const Rows& rows, Claimed& claimed) {
 
 class SqlGames final : public Database {
  public:
-  explicit SqlGames(std::unique_ptr<SqlConnection> connection)
+  explicit SqlGames(std::shared_ptr<SqlConnection> connection)
       : connection_(std::move(connection)) {}
 
   absl::StatusOr<std::vector<absl::StatusOr<GamePtr>>> Load(std::span<const GameId> ids) override {
@@ -108,8 +109,7 @@ class SqlGames final : public Database {
       skip_locks_until_ = now + kLockMemory;
       made = TryCommit(changes, Locks::kSkip);
     }
-    // What is locked now is more than a row, so all must wait.
-    if (absl::IsAborted(made.status())) return std::vector<bool>(changes.size(), false);
+    if (absl::IsAborted(made.status())) return CommitEachFeedApart(changes);
     if (absl::IsDataLoss(made.status())) return CommitEachThatIsNotCorrupt(changes);
     return made;
   }
@@ -126,12 +126,17 @@ class SqlGames final : public Database {
 
     // Its labels are unknown, so this looks through all of the owner's indexes.
     const std::string prefix = IndexPrefix(stored);
-    const std::array<SqlStatement, 3> statements = {{
-        {"DELETE FROM games WHERE id = $1", {id.ToBytes()}},
-        {"DELETE FROM active_bot_games WHERE id = $1", {id.ToBytes()}},
-        {"DELETE FROM listings WHERE name >= $2 AND name < $3 AND id = $1",
-         {id.ToBytes(), prefix, prefix + '\xff'}},
-    }};
+    std::vector<SqlStatement> statements =
+        DamagedRemovalStatements(FeedOf(stored), id, absl::Now());
+    statements.insert(
+        statements.end(),
+        {
+            {"DELETE FROM games WHERE id = $1", {id.ToBytes()}},
+            {"DELETE FROM active_bot_games WHERE id = $1", {id.ToBytes()}},
+            {"DELETE FROM listings WHERE name >= $2 AND name < $3 AND id = $1",
+             {id.ToBytes(), prefix, prefix + '\xff'}},
+            {"DELETE FROM listings WHERE name = $2 AND id = $1", {id.ToBytes(), kForgivingIndex}},
+        });
     RETURN_IF_ERROR(connection_->Transact(SqlConnection::kWrite, statements).status());
     return true;
   }
@@ -205,12 +210,11 @@ class SqlGames final : public Database {
     const std::array<SqlStatement, 8> statements = {{
         // Takes the row's lock, so that only one replica notes an outage.
         {"UPDATE heartbeat SET at = at WHERE id = 1"},
-        {"INSERT INTO outages (began, ended) SELECT at, $1 FROM heartbeat WHERE id = 1 AND at <= "
-         "$2 "
-         "ON CONFLICT DO NOTHING",
+        {"INSERT INTO outages (began, ended) SELECT at, $1 FROM heartbeat WHERE id = 1 "
+         "AND at <= $2 ON CONFLICT DO NOTHING",
          {at, TimeOrNull(now - Outage::kShortest)}},
-        {"UPDATE heartbeat SET at = CASE WHEN at > $1 AND at <= $2 THEN at ELSE $1 END WHERE id = "
-         "1",
+        {"UPDATE heartbeat SET at = CASE WHEN at > $1 AND at <= $2 THEN at ELSE $1 END "
+         "WHERE id = 1",
          {at, too_far_ahead}},
         {"DELETE FROM outages WHERE ended < $1", {TimeOrNull(now - Outage::kRemembered)}},
         {"DELETE FROM outages WHERE ended > $1", {too_far_ahead}},
@@ -232,6 +236,19 @@ class SqlGames final : public Database {
   absl::StatusOr<absl::Time> LastBeat() override {
     ASSIGN_OR_RETURN(const Rows rows, Query({"SELECT max(at) FROM heartbeat"}));
     return TimeOf(rows[0][0]);
+  }
+
+  absl::StatusOr<std::vector<FeedEntry>> ReadFeed(const FeedId& feed, const FeedMark& after,
+                                                  int limit) override {
+    return sql_feeds::Read(*connection_, feed, after, limit);
+  }
+
+  absl::StatusOr<FeedEnds> FindFeedEnds(const FeedId& feed) override {
+    return sql_feeds::FindEnds(*connection_, feed);
+  }
+
+  absl::StatusOr<bool> TrimFeeds(absl::Time before, int limit) override {
+    return sql_feeds::Trim(*connection_, before, limit);
   }
 
   absl::StatusOr<std::vector<GameId>> Ids(const GameId& after, int limit) override {
@@ -299,15 +316,33 @@ class SqlGames final : public Database {
   }
 
   absl::StatusOr<std::vector<bool>> TryCommit(std::span<const Change> changes, Locks locks) {
-    std::vector<SqlStatement> statements;
-    if (connection_->has_row_locks()) {
-      statements.push_back({"SELECT set_config('lock_timeout', '50ms', true)"});
+    const SqlCommit commit(changes, locks, connection_->has_row_locks());
+    ASSIGN_OR_RETURN(const auto results,
+                     connection_->Transact(SqlConnection::kWrite, commit.statements()));
+    return commit.Made(results);
+  }
+
+  // For when a lock other than a game's is held. If it is one feed's, only that feed's games wait.
+  absl::StatusOr<std::vector<bool>> CommitEachFeedApart(std::span<const Change> changes) {
+    std::map<std::optional<FeedId>, std::vector<size_t>> groups;
+    for (size_t i = 0; i < changes.size(); ++i) {
+      std::optional<FeedId> feed;
+      if (changes[i].feed_time) feed = FeedOf(changes[i].game().setup().owner);
+      groups[feed].push_back(i);
     }
-    const std::vector<size_t> places = AddCommitStatements(changes, locks, statements);
-    ASSIGN_OR_RETURN(const auto results, connection_->Transact(SqlConnection::kWrite, statements));
-    std::vector<bool> made;
-    made.reserve(places.size());
-    for (const size_t place : places) made.push_back(results[place].changed == 1);
+    std::vector<bool> made(changes.size(), false);
+    if (groups.size() == 1) return made;
+    for (int refused = 0; const auto& [feed, places] : groups) {
+      std::vector<Change> group;
+      for (const size_t place : places) group.push_back(changes[place]);
+      const absl::StatusOr<std::vector<bool>> some = TryCommit(group, Locks::kSkip);
+      if (absl::IsAborted(some.status())) {
+        if (++refused == 2) break;  // It is a whole table, so the rest would wait in vain.
+        continue;
+      }
+      RETURN_IF_ERROR(some.status());
+      for (size_t i = 0; i < places.size(); ++i) made[places[i]] = (*some)[i];
+    }
     return made;
   }
 
@@ -349,14 +384,14 @@ class SqlGames final : public Database {
   }
 
   std::set<std::string> texts_;
-  const std::unique_ptr<SqlConnection> connection_;
+  const std::shared_ptr<SqlConnection> connection_;
   SteadyTime skip_locks_until_;
   std::set<SqlValue> corrupt_rows_;
 };
 
 }  // namespace
 
-std::unique_ptr<Database> SqlDatabase(std::unique_ptr<SqlConnection> connection) {
+std::unique_ptr<Database> SqlDatabase(std::shared_ptr<SqlConnection> connection) {
   return std::make_unique<SqlGames>(std::move(connection));
 }
 

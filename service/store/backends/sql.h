@@ -54,11 +54,15 @@ inline std::string_view BlobOf(const SqlValue& value) {
   return blob ? *blob : std::string_view();
 }
 
+inline GameId IdOf(const SqlValue& value) {
+  return GameId::FromBytes(BlobOf(value)).value_or(GameId());
+}
+
 // In Unix microseconds. NULL stands for a time that never comes.
 inline SqlValue TimeOrNull(absl::Time time) {
   return time == absl::InfiniteFuture() ? SqlValue() : absl::ToUnixMicros(time);
 }
 
-std::unique_ptr<Database> SqlDatabase(std::unique_ptr<SqlConnection> connection);
+std::unique_ptr<Database> SqlDatabase(std::shared_ptr<SqlConnection> connection);
 
 }  // namespace tictactoe::service

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "service/store/backends/sql_feeds.h"
 #include "service/store/encoding.h"
 
 namespace tictactoe::service {
@@ -34,12 +35,23 @@ const RowText kErase("DELETE FROM games", "id = $1 AND version = $2");
 constexpr std::string_view kInsert =
     "INSERT INTO games (id, version, chore, due_at, deadline, data, state, bot, owner, request_id) "
     "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING";
+// Follows a rematch's insertion, since only a later statement sees a removal that it waited for.
+constexpr std::string_view kUndoIfRemoved =
+    "DELETE FROM games WHERE id = $1 AND EXISTS (SELECT 1 FROM tombstones WHERE id = $1)";
+
+// A game's row is held only briefly. A feed's is held by each of its owner's commits in turn.
+constexpr std::string_view kWaitForRows = "SELECT set_config('lock_timeout', '50ms', true)";
+constexpr std::string_view kWaitForFeeds = "SELECT set_config('lock_timeout', '250ms', true)";
 
 // A commit is sent whole, without waiting to learn which changes conflict. So each statement that
 // keeps another table looks at the game's row to see whether it applies.
 constexpr std::string_view kEnlist =
     "INSERT INTO listings (name, created, id) SELECT $1, $2, id FROM games "
     "WHERE id = $3 AND state BETWEEN $4 AND $5 ON CONFLICT DO NOTHING";
+// Two replicas can insert one rematch, each with its own time of creation.
+constexpr std::string_view kEnlistRematch =
+    "INSERT INTO listings (name, created, id) SELECT $1, $2, id FROM games "
+    "WHERE id = $3 AND data = $4 ON CONFLICT DO NOTHING";
 constexpr std::string_view kDelist =
     "DELETE FROM listings WHERE name = $1 AND created = $2 AND id = $3 "
     "AND NOT EXISTS (SELECT 1 FROM games WHERE id = $3 AND state BETWEEN $4 AND $5)";
@@ -65,7 +77,7 @@ SqlStatement RowStatement(const Change& change, Locks locks) {
   parameters.emplace_back(game.version());
   parameters.emplace_back(static_cast<int>(kind));
   parameters.push_back(TimeOrNull(due_at));
-  parameters.push_back(TimeOrNull(game.turn_deadline()));
+  parameters.push_back(TimeOrNull(game.deadline()));
   parameters.emplace_back(EncodeGame(game));
   if (change.before && change.before->state() == game.state()) return statement;
 
@@ -86,6 +98,15 @@ void AddListingStatements(const Change& change, std::vector<SqlStatement>& state
   const GamePtr& after = change.after;
   if (before && after && before->state() == after->state()) return;
   const Game& game = change.game();
+  if (!before && game.setup().origin) {
+    for (const std::string& index : IndexesOf(game)) {
+      statements.push_back(
+          {kEnlistRematch,
+           {index, ListKey::Of(game).created, game.id().ToBytes(), EncodeGame(game)}});
+    }
+    return;
+  }
+
   const Verifier& owner = game.setup().owner;
   // The entry belongs while the game's state is from `first` to `last`.
   const auto add = [&](std::string_view text, const std::string& index, GameState first,
@@ -102,6 +123,11 @@ void AddListingStatements(const Change& change, std::vector<SqlStatement>& state
   }
   if (before) add(kDelist, StateIndex(owner, before->state()), before->state(), before->state());
   if (after) add(kEnlist, StateIndex(owner, after->state()), after->state(), after->state());
+  if (game.settings().time_control.forgive_outages) {
+    const bool in_progress = after && after->state() == GameState::kInProgress;
+    add(in_progress ? kEnlist : kDelist, kForgivingIndex, GameState::kInProgress,
+        GameState::kInProgress);
+  }
 }
 
 // Rounded to the minute, so that most moves need not write it. NULL unless it is a bot game.
@@ -121,16 +147,34 @@ void AddActivityStatement(const Change& change, std::vector<SqlStatement>& state
   }
 }
 
-SqlStatement TombstoneStatement(const Game& game) {
-  return {kBury,
-          {game.id().ToBytes(), TimeOrNull(game.update_time() + kTombstoneLife), EncodeGame(game)}};
+SqlStatement TombstoneStatement(const Change& change) {
+  const Game& game = change.game();
+  const SqlValue kept_until =
+      change.feed_time ? SqlValue(INT64_MAX) : TimeOrNull(game.update_time() + kTombstoneLife);
+  return {kBury, {game.id().ToBytes(), kept_until, EncodeGame(game)}};
 }
 
 }  // namespace
 
-std::vector<size_t> AddCommitStatements(std::span<const Change> changes, Locks locks,
-                                        std::vector<SqlStatement>& statements) {
-  // Every replica takes its locks in one order, so none deadlocks: games by id, then request ids.
+// Every replica takes its locks in one order, so none deadlocks: feeds, games, request ids.
+SqlCommit::SqlCommit(std::span<const Change> changes, Locks locks, bool has_row_locks)
+    : places_(changes.size()) {
+  statements_.reserve(2 * changes.size() + 3);
+  FeedStatements feeds(changes, locks);
+  if (has_row_locks && !feeds.counters.empty()) statements_.push_back({kWaitForFeeds});
+  Add(std::move(feeds.counters));
+  if (has_row_locks) statements_.push_back({kWaitForRows});
+  Add(std::move(feeds.before_rows));
+  AddRowStatements(changes, locks);
+  Add(std::move(feeds.after_rows));
+  for (const Change& change : changes) {
+    AddListingStatements(change, statements_);
+    AddActivityStatement(change, statements_);
+    if (change.leaves_tombstone) statements_.push_back(TombstoneStatement(change));
+  }
+}
+
+void SqlCommit::AddRowStatements(std::span<const Change> changes, Locks locks) {
   std::vector<size_t> order(changes.size());
   std::iota(order.begin(), order.end(), 0);
   const auto inserts =
@@ -139,18 +183,27 @@ std::vector<size_t> AddCommitStatements(std::span<const Change> changes, Locks l
     return std::tie(changes[i].game().setup().owner.bytes, changes[i].game().setup().request_id);
   });
 
-  std::vector<size_t> places(changes.size());
-  statements.reserve(statements.size() + 2 * changes.size());
   for (const size_t i : order) {
-    places[i] = statements.size();
-    statements.push_back(RowStatement(changes[i], locks));
+    const Change& change = changes[i];
+    places_[i].row = statements_.size();
+    statements_.push_back(RowStatement(change, locks));
+    if (change.before || !change.after->setup().origin) continue;
+    places_[i].undo = statements_.size();
+    statements_.push_back({kUndoIfRemoved, {change.id().ToBytes()}});
   }
-  for (const Change& change : changes) {
-    AddListingStatements(change, statements);
-    AddActivityStatement(change, statements);
-    if (change.leaves_tombstone) statements.push_back(TombstoneStatement(change.game()));
+}
+
+void SqlCommit::Add(std::vector<SqlStatement>&& more) {
+  std::ranges::move(more, std::back_inserter(statements_));
+}
+
+std::vector<bool> SqlCommit::Made(std::span<const SqlResult> results) const {
+  std::vector<bool> made;
+  made.reserve(places_.size());
+  for (const auto& [row, undo] : places_) {
+    made.push_back(results[row].changed == 1 && (!undo || results[*undo].changed == 0));
   }
-  return places;
+  return made;
 }
 
 }  // namespace tictactoe::service

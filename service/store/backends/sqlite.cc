@@ -162,11 +162,11 @@ absl::StatusOr<Backend> OpenSqlite(const std::string& path, Purpose purpose) {
   try {
     auto writer = std::make_unique<SqliteConnection>(files, purpose);
     RETURN_IF_ERROR(writer->Adopt(purpose));
-    const auto connect = [&] {
-      return SqlDatabase(std::make_unique<SqliteConnection>(files, purpose));
-    };
-    return Backend{
-        .writers = {SqlDatabase(std::move(writer))}, .reader = connect(), .lister = connect()};
+    const auto tables = std::make_shared<SqliteConnection>(files, purpose);
+    return Backend{.writers = {SqlDatabase(std::move(writer))},
+                   .reader = SqlDatabase(std::make_shared<SqliteConnection>(files, purpose)),
+                   .lister = SqlDatabase(tables),
+                   .tables = tables};
   } catch (const SQLite::Exception& error) {
     return error.getErrorCode() == SQLITE_CORRUPT ? files->Corrupt() : Failure(error.what());
   }

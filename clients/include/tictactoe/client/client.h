@@ -56,6 +56,12 @@ class Client {
   absl::StatusOr<v1::ListGamesResponse> ListGames(const v1::ListGamesRequest& request);
   // OK also if the game is gone after an attempt whose answer was lost.
   absl::Status DeleteGame(const v1::DeleteGameRequest& request);
+  absl::StatusOr<v1::MakeOfferResponse> MakeOffer(v1::MakeOfferRequest request);
+  absl::StatusOr<v1::AnswerOfferResponse> AnswerOffer(const v1::AnswerOfferRequest& request);
+  absl::StatusOr<v1::AbortGameResponse> AbortGame(const v1::AbortGameRequest& request);
+  absl::StatusOr<v1::CreateRematchResponse> CreateRematch(const v1::CreateRematchRequest& request);
+  absl::StatusOr<v1::EndGameResponse> EndGame(const v1::EndGameRequest& request);
+  absl::StatusOr<v1::GetSecretsResponse> GetSecrets(const v1::GetSecretsRequest& request);
   absl::StatusOr<v1::AnalyzePositionResponse> AnalyzePosition(
       const v1::AnalyzePositionRequest& request);
 
@@ -65,6 +71,13 @@ class Client {
   // 0.
   absl::Status WatchGame(v1::WatchGameRequest request,
                          const std::function<void(const v1::WatchGameResponse&)>& on_version,
+                         const std::stop_token& stop = {});
+
+  // Passes on each message once and in order, across broken streams. Heartbeats come too, for their
+  // cursors. It returns only after `stop`, with CANCELLED, or with a failure such as
+  // CURSOR_EXPIRED.
+  absl::Status WatchFeed(v1::WatchFeedRequest request,
+                         const std::function<void(const v1::WatchFeedResponse&)>& on_message,
                          const std::stop_token& stop = {});
 
   // The game alone.

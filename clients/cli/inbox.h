@@ -15,13 +15,13 @@
 
 namespace tictactoe::cli {
 
-class News {
+class Inbox {
  public:
   // A version, a remark, or the failure that ended the watch.
   using Item = std::variant<v1::WatchGameResponse, std::string, absl::Status>;
 
-  News() = default;
-  ~News() { close(bell_); }
+  Inbox() = default;
+  ~Inbox() { close(bell_); }
 
   void Post(Item item) {
     const std::scoped_lock lock(mutex_);

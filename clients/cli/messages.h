@@ -1,0 +1,24 @@
+// Small readers of the public messages.
+#pragma once
+
+#include "absl/time/time.h"
+#include "tictactoe/v1/game.pb.h"
+
+namespace tictactoe::cli {
+
+inline char LetterOf(v1::Mark mark) { return mark == v1::MARK_X ? 'X' : 'O'; }
+inline v1::Mark Other(v1::Mark mark) { return mark == v1::MARK_X ? v1::MARK_O : v1::MARK_X; }
+
+inline const v1::Player& PlayerOf(const v1::Game& game, v1::Mark mark) {
+  return mark == v1::MARK_X ? game.x() : game.o();
+}
+
+inline absl::Duration Span(const google::protobuf::Duration& span) {
+  return absl::Seconds(span.seconds()) + absl::Nanoseconds(span.nanos());
+}
+
+inline absl::Time Moment(const google::protobuf::Timestamp& time) {
+  return absl::FromUnixSeconds(time.seconds()) + absl::Nanoseconds(time.nanos());
+}
+
+}  // namespace tictactoe::cli

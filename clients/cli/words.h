@@ -1,0 +1,25 @@
+// A game in words. All of it is safe to print, and nothing here knows the rules.
+#pragma once
+
+#include <string>
+
+#include "tictactoe/v1/game.pb.h"
+
+namespace tictactoe::cli {
+
+// "Ann (X)".
+std::string Who(const v1::Game& game, v1::Mark mark);
+std::string MoveText(const v1::Move& move);
+
+// Who is to move; or how the game ended, and then a line that ends in "NAME wins", "draw" or
+// "No result".
+std::string DescribeState(const v1::Game& game);
+// One sentence. `game` is as the event left it.
+std::string DescribeEvent(const v1::Game& game, const v1::Event& event);
+// "Ann (X) offers a draw."
+std::string DescribeOffer(const v1::Game& game, v1::Mark offerer, v1::OfferKind kind);
+
+// One line of a listing.
+std::string Summarize(const v1::Game& game);
+
+}  // namespace tictactoe::cli
