@@ -275,6 +275,7 @@ class Sitting {
       return AwaitEvent(offered);
     }
     watched_version_ = offered->game().version();
+    Show(offered->game(), /*redraw=*/false);
     return Answer(offered->game().offer(), /*accept=*/true);
   }
 

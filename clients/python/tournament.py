@@ -36,7 +36,7 @@ class State:
 
     owner_token: str = field(default_factory=lambda: secrets.token_hex(16))
     cursor: str = ""
-    finished: int = 0
+    finished: list[str] = field(default_factory=list)
     points: dict[str, float] = field(default_factory=lambda: dict.fromkeys(PLAYERS, 0))
 
     def save(self, path: Path) -> None:
@@ -60,7 +60,14 @@ def create_games(stub: GameServiceStub, state: State) -> None:
             request_id=f"{x} against {o}",
             feed=True,
         )
-        if not stub.CreateGame(request, timeout=DEADLINE_SECONDS).game.feed:
+        game = stub.CreateGame(request, timeout=DEADLINE_SECONDS).game
+        if not game.feed:  # It is deleted so that a later run can make it afresh.
+            stub.DeleteGame(
+                service_pb.DeleteGameRequest(
+                    game_id=game.id, owner_token=state.owner_token
+                ),
+                timeout=DEADLINE_SECONDS,
+            )
             sys.exit("This server keeps no feeds.")
 
 
@@ -70,24 +77,27 @@ def follow(stub: GameServiceStub, state: State, path: Path) -> None:
         owner_token=state.owner_token, cursor=state.cursor
     )
     for message in stub.WatchFeed(request):
+        lost = message.removed_game_id or message.damaged_game_id
+        if lost and lost not in state.finished:
+            sys.exit(f"Game {lost} was removed or damaged before its end.")
         game = message.game
         if game.state != game_pb.GAME_STATE_FINISHED:
             continue
         x_points, o_points = POINTS.get(game.result, (0.0, 0.0))
         state.points[game.x.name] += x_points
         state.points[game.o.name] += o_points
-        state.finished += 1
+        state.finished.append(game.id)
         state.cursor = message.cursor
         state.save(path)
-        print(f"{state.finished} of {len(PAIRINGS)} games", file=sys.stderr)
-        if state.finished == len(PAIRINGS):
+        print(f"{len(state.finished)} of {len(PAIRINGS)} games", file=sys.stderr)
+        if len(state.finished) == len(PAIRINGS):
             return
 
 
 def run(stub: GameServiceStub, state: State, path: Path) -> None:
     if not state.cursor:
         create_games(stub, state)
-    while state.finished < len(PAIRINGS):
+    while len(state.finished) < len(PAIRINGS):
         try:
             follow(stub, state, path)
         except grpc.RpcError as error:

@@ -211,6 +211,11 @@ class Client::Connection {
         on_version(message);
       }
       absl::Status status = FromGrpc(stream->Finish());
+      // Only a watch from past version 1 is sent the last of a game that has been removed.
+      if (absl::IsNotFound(status) && passed_on == 1 && request.from_version() == 1) {
+        request.set_from_version(2);
+        continue;
+      }
       // Watchers crowd onto the other replicas when one stops, and may have to wait for room.
       if (!backoff.Retry(status, stop, /*await_room=*/passed_on > 0))
         return stop.stop_requested() ? absl::CancelledError() : status;

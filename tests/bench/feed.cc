@@ -10,37 +10,34 @@ namespace {
 constexpr int kFeedGames = 64;
 const std::string kFeedOwner = "the-owner-of-the-feed";
 
-struct Reading {
-  double seconds;
-  std::string cursor;  // Of the last entry read.
-};
-
-Reading ReadEntries(Generator& generator, int target, const std::string& cursor, int64_t count) {
+// Gives the seconds that it takes.
+double ReadFirstEntries(Generator& generator, int target, const std::string& cursor,
+                        int64_t count) {
   v1::WatchFeedRequest request;
   request.set_owner_token(kFeedOwner);
   request.set_cursor(cursor);
   int64_t read = 0;
-  v1::WatchFeedResponse last;
-  const Stopwatch watch;
-  const auto on_message = [&](std::string_view bytes) {
-    if (++read == count) last.ParseFromString(std::string(bytes));
-  };
   bool ended = false;
-  const Generator::Cancel cancel = generator.Call(target, "GameService/WatchFeed", request,
-                                                  {on_message, [&](int) { ended = true; }});
+  const Stopwatch watch;
+  const Generator::Cancel cancel =
+      generator.Call(target, "GameService/WatchFeed", request,
+                     {[&](std::string_view) { ++read; }, [&](int) { ended = true; }});
   generator.RunUntil([&] { return read >= count; });
   const double seconds = watch.seconds();
   cancel();
   generator.RunUntil([&] { return ended; });
-  return {seconds, last.cursor()};
+  return seconds;
 }
 
-// From the call to its first entry, for a reader who has missed a few.
-double ResumeMilliseconds(Generator& generator, int target, const Players& players) {
-  const std::string cursor = ReadEntries(generator, target, "", players.moves()).cursor;
-  const std::string near_the_end = ReadEntries(generator, target, cursor, 1).cursor;
+// From the call to its first entry, for a reader who has missed one move in each game.
+double ResumeMilliseconds(Generator& generator, int target, const testing::Server& server,
+                          Players& players) {
+  const std::string from_now = "from_now: true owner_token: '" + kFeedOwner + "'";
+  const std::string cursor = testing::Api(server.address()).Feed(from_now)->Read().value().cursor();
+  players.MoveAll();
+  players.Settle();
   Samples times;
-  for (int i = 0; i < 41; ++i) times.Add(ReadEntries(generator, target, near_the_end, 1).seconds);
+  for (int i = 0; i < 101; ++i) times.Add(ReadFirstEntries(generator, target, cursor, 1));
   return 1000 * times.Median();
 }
 
@@ -67,32 +64,37 @@ void MeasureFeed(const std::string& name, const std::string& store,
   const int target = generator.Connect(server.address());
   Players plain(generator, target, kFeedGames);
   Players fed(generator, target, kFeedGames, /*checked=*/true, kFeedOwner);
-  std::optional<testing::Server> baseline;
-  std::optional<Players> on_baseline;
+  std::map<std::string, Samples> figures;
+  plain.Flood(0.5);
   if (!Baseline().empty()) {
-    baseline.emplace(testing::Words{"--store=" + baseline_store}, testing::Words{}, Baseline());
-    on_baseline.emplace(generator, generator.Connect(baseline->address()), kFeedGames);
+    const testing::Server baseline({"--store=" + baseline_store}, {}, Baseline());
+    const int other = generator.Connect(baseline.address());
+    Players on_baseline(generator, other, kFeedGames);
+    on_baseline.Flood(0.5);
+    for (int round = 0; round < (quick ? 5 : 25); ++round) {
+      const double rate = on_baseline.Flood(0.5);
+      figures["no_feed_vs_baseline"].Add(plain.Flood(0.5) / rate);
+    }
+    generator.Disconnect(other);
   }
 
-  plain.Flood(0.5);
   fed.Flood(quick ? 0.3 : 1);
   const int64_t few = fed.moves();
-  const double resume_among_few = ResumeMilliseconds(generator, target, fed);
-  std::map<std::string, Samples> figures;
+  const double resume_among_few = ResumeMilliseconds(generator, target, server, fed);
   while (fed.moves() < 10 * few) {
     const double without = plain.Flood(1);
     const double with = fed.Flood(1);
     const int64_t entries = std::min<int64_t>(fed.moves(), 50'000);
     const double reading =
-        static_cast<double>(entries) / ReadEntries(generator, target, "", entries).seconds;
+        static_cast<double>(entries) / ReadFirstEntries(generator, target, "", entries);
     figures["moves_per_second"].Add(with);
     figures["rate_vs_no_feed"].Add(with / without);
     figures["entries_read_per_second"].Add(reading);
     figures["reading_vs_playing"].Add(reading / with);
-    if (on_baseline) figures["no_feed_vs_baseline"].Add(without / on_baseline->Flood(1));
   }
   figures["resume_ms"].Add(resume_among_few);
-  figures["resume_ms_with_ten_times_the_entries"].Add(ResumeMilliseconds(generator, target, fed));
+  figures["resume_ms_with_ten_times_the_entries"].Add(
+      ResumeMilliseconds(generator, target, server, fed));
   figures["kib_per_stalled_reader"].Add(KibForAStalledReader(generator, server));
   const std::string prefix = "feed." + name + ".";
   for (const auto& [figure, samples] : figures) Report(prefix + figure, samples.Median());

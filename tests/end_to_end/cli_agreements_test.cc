@@ -53,6 +53,21 @@ TEST_F(CliAgreements, PipedMovesStillWaitForTheirTurnWhileOffersComeAndGo) {
   EXPECT_EQ(api_.Get(id)->game().record(), "5 1 9");
 }
 
+TEST_F(CliAgreements, AWatcherWhoWasAwaySeesTheResultOfAGameSinceDeleted) {
+  const auto made = api_.Create(kAllowAll);
+  const std::string& id = made->game().id();
+  Process watcher(Command({"watch", id}), environment_);
+  ASSERT_TRUE(Eventually([&] { return server_.Metric("watchers") == 1; }));
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));  // For version 1 to reach it.
+  watcher.Signal(SIGSTOP);
+  Restart(SIGKILL);
+  api_.Do("AbortGame", id, As(made->x_token()));
+  api_.Delete(id, made->owner_token());
+  watcher.Signal(SIGCONT);
+  EXPECT_EQ(watcher.Wait(), 0);
+  EXPECT_THAT(watcher.output(), HasSubstr("The game was aborted."));
+}
+
 TEST_F(CliAgreements, ClocksGoByTheServersTime) {
   REQUIRE_TOOL("faketime");
   const std::string id = api_.Create("time_control {initial {seconds: 1770}}")->game().id();

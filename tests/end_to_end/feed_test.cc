@@ -151,6 +151,28 @@ TEST_F(SharedFeed, ADamagedGameIsNamedAndHoldsUpNoOther) {
   EXPECT_EQ(NextEntry(*feed).removed_game_id(), damaged);
 }
 
+TEST_F(SharedFeed, ARowThatIsLetGoInTheMidstOfACommitLeavesNoGap) {
+  const auto made = api_.Create(kFeedGame);
+  // The holder is ended just after a commit has passed over the game's entry.
+  postgres_.Sql(
+      database_,
+      "CREATE FUNCTION let_go() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+      "PERFORM pg_terminate_backend(pid, 1000) FROM pg_stat_activity WHERE datname = "
+      "current_database() AND application_name = 'psql' AND NOT EXISTS (SELECT FROM added);"
+      "RETURN NULL; END $$;"
+      "CREATE TRIGGER let_go AFTER INSERT ON feed_entries REFERENCING NEW TABLE AS added "
+      "FOR EACH STATEMENT EXECUTE FUNCTION let_go()");
+  Process holder({Postgres::Tool("psql"), "-X", url_});
+  holder.Send("BEGIN; SELECT 1 FROM games FOR UPDATE;\n");
+  ASSERT_TRUE(holder.ReadUntil("(1 row)"));
+  const int last = PlayOn(api_, made.response).version();
+  api_.Delete(made->game().id(), made->owner_token());
+  const auto feed = other_.Feed(kOwner);
+  for (int version = 1; version <= last; ++version)
+    ASSERT_EQ(NextEntry(*feed).game().version(), version);
+  EXPECT_EQ(NextEntry(*feed).removed_game_id(), made->game().id());
+}
+
 TEST_F(SharedFeed, ALockedFeedHoldsUpOnlyItsOwnGames) {
   const auto locked = api_.Create(kFeedGame);
   Process holder({Postgres::Tool("psql"), "-X", url_});

@@ -9,29 +9,34 @@
 namespace tictactoe::service {
 namespace {
 
-// A statement on one game's row, as it reads with each of Locks.
+// How a statement on a game's row meets another transaction's lock on it.
+enum class RowMode : uint8_t { kWait, kSkip, kSkipUnlessEntered };
+
 class RowText {
  public:
-  RowText(const std::string& action, const std::string& condition)
-      : waiting_(action + " WHERE " + condition),
-        skipping_(action + " WHERE id = (SELECT id FROM games WHERE " + condition +
-                  " FOR UPDATE SKIP LOCKED)") {}
+  RowText(const std::string& action, const std::string& condition, int parameters)
+      : texts_{action + " WHERE " + condition, Skipping(action, condition),
+               Skipping(action, condition + " AND " + WasEntered(parameters + 1))} {}
 
-  std::string_view With(Locks locks) const { return locks == Locks::kWait ? waiting_ : skipping_; }
+  std::string_view With(RowMode mode) const { return texts_[static_cast<size_t>(mode)]; }
 
  private:
-  const std::string waiting_;
-  const std::string skipping_;
+  static std::string Skipping(const std::string& action, const std::string& condition) {
+    return action + " WHERE id = (SELECT id FROM games WHERE " + condition +
+           " FOR UPDATE SKIP LOCKED)";
+  }
+
+  const std::array<std::string, 3> texts_;
 };
 
 const RowText kUpdate(
     "UPDATE games SET version = $2, chore = $3, due_at = $4, deadline = $5, data = $6",
-    "id = $1 AND version = $2 - 1");
+    "id = $1 AND version = $2 - 1", 6);
 const RowText kUpdateState(
     "UPDATE games SET version = $2, chore = $3, due_at = $4, deadline = $5, data = $6, "
     "state = $7, bot = $8",
-    "id = $1 AND version = $2 - 1");
-const RowText kErase("DELETE FROM games", "id = $1 AND version = $2");
+    "id = $1 AND version = $2 - 1", 8);
+const RowText kErase("DELETE FROM games", "id = $1 AND version = $2", 2);
 constexpr std::string_view kInsert =
     "INSERT INTO games (id, version, chore, due_at, deadline, data, state, bot, owner, request_id) "
     "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING";
@@ -65,12 +70,12 @@ constexpr std::string_view kDeactivate =
     "DELETE FROM active_bot_games WHERE id = $1 "
     "AND NOT EXISTS (SELECT 1 FROM games WHERE id = $1 AND bot = 1)";
 
-SqlStatement RowStatement(const Change& change, Locks locks) {
+SqlStatement RowStatement(const Change& change, RowMode mode) {
   const Game& game = change.game();
-  if (!change.after) return {kErase.With(locks), {game.id().ToBytes(), game.version()}};
+  if (!change.after) return {kErase.With(mode), {game.id().ToBytes(), game.version()}};
 
   const auto [kind, due_at] = DueWork(game);
-  SqlStatement statement = {kUpdate.With(locks)};
+  SqlStatement statement = {kUpdate.With(mode)};
   std::vector<SqlValue>& parameters = statement.parameters;
   parameters.reserve(10);
   parameters.emplace_back(game.id().ToBytes());
@@ -81,7 +86,7 @@ SqlStatement RowStatement(const Change& change, Locks locks) {
   parameters.emplace_back(EncodeGame(game));
   if (change.before && change.before->state() == game.state()) return statement;
 
-  statement.text = kUpdateState.With(locks);
+  statement.text = kUpdateState.With(mode);
   parameters.emplace_back(static_cast<int>(game.state()));
   parameters.emplace_back(IsBotGame(game) ? 1 : 0);
   if (change.before) return statement;
@@ -165,7 +170,7 @@ SqlCommit::SqlCommit(std::span<const Change> changes, Locks locks, bool has_row_
   Add(std::move(feeds.counters));
   if (has_row_locks) statements_.push_back({kWaitForRows});
   Add(std::move(feeds.before_rows));
-  AddRowStatements(changes, locks);
+  AddRowStatements(changes, locks, feeds.places_after);
   Add(std::move(feeds.after_rows));
   for (const Change& change : changes) {
     AddListingStatements(change, statements_);
@@ -174,7 +179,8 @@ SqlCommit::SqlCommit(std::span<const Change> changes, Locks locks, bool has_row_
   }
 }
 
-void SqlCommit::AddRowStatements(std::span<const Change> changes, Locks locks) {
+void SqlCommit::AddRowStatements(std::span<const Change> changes, Locks locks,
+                                 std::span<const int64_t> places_after) {
   std::vector<size_t> order(changes.size());
   std::iota(order.begin(), order.end(), 0);
   const auto inserts =
@@ -186,7 +192,15 @@ void SqlCommit::AddRowStatements(std::span<const Change> changes, Locks locks) {
   for (const size_t i : order) {
     const Change& change = changes[i];
     places_[i].row = statements_.size();
-    statements_.push_back(RowStatement(change, locks));
+    if (locks == Locks::kSkip && change.before && change.feed_time) {
+      SqlStatement& row =
+          statements_.emplace_back(RowStatement(change, RowMode::kSkipUnlessEntered));
+      row.parameters.emplace_back(FeedOf(change.game().setup().owner).ToBytes());
+      row.parameters.emplace_back(places_after[i]);
+    } else {
+      statements_.push_back(
+          RowStatement(change, locks == Locks::kWait ? RowMode::kWait : RowMode::kSkip));
+    }
     if (change.before || !change.after->setup().origin) continue;
     places_[i].undo = statements_.size();
     statements_.push_back({kUndoIfRemoved, {change.id().ToBytes()}});

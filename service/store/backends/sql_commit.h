@@ -27,7 +27,8 @@ class SqlCommit {
     std::optional<size_t> undo;
   };
 
-  void AddRowStatements(std::span<const Change> changes, Locks locks);
+  void AddRowStatements(std::span<const Change> changes, Locks locks,
+                        std::span<const int64_t> places_after);
   void Add(std::vector<SqlStatement>&& more);
 
   std::vector<SqlStatement> statements_;

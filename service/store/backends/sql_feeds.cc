@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "absl/strings/str_cat.h"
+
 namespace tictactoe::service {
 namespace {
 
@@ -18,7 +20,7 @@ std::string EnterIf(const std::string& condition) {
 }
 
 // Whoever changes a feed's game holds the feed's lock, so what these find cannot change before the
-// game's own statement runs.
+// game's own statement runs. A locked row can be let go meanwhile, which WasEntered guards against.
 const std::string kEnterChange =
     EnterIf("EXISTS (SELECT 1 FROM games WHERE id = $4 AND version = $6)");
 const std::string kEnterUnlockedChange =
@@ -51,9 +53,11 @@ FeedStatements::FeedStatements(std::span<const Change> changes, Locks locks) {
     counters.push_back({kTakePlaces, {feed.ToBytes(), count}});
 
   for (const Change& change : changes) {
+    places_after.push_back(0);
     if (!change.feed_time) continue;
     const FeedId feed = FeedOf(change.game().setup().owner);
-    std::vector<SqlValue> parameters = {feed.ToBytes(), --places[feed],
+    places_after.back() = --places[feed];
+    std::vector<SqlValue> parameters = {feed.ToBytes(), places_after.back(),
                                         TimeOrNull(*change.feed_time), change.id().ToBytes(),
                                         change.after ? change.after->version() : 0};
     if (change.before) {
@@ -66,6 +70,12 @@ FeedStatements::FeedStatements(std::span<const Change> changes, Locks locks) {
       after_rows.push_back({kEnterNewGame, std::move(parameters)});
     }
   }
+}
+
+std::string WasEntered(int first) {
+  return absl::StrCat("EXISTS (SELECT 1 FROM feed_entries WHERE feed = $", first,
+                      " AND place = (SELECT last_place - $", first + 1,
+                      " FROM feeds WHERE feed = $", first, "))");
 }
 
 std::vector<SqlStatement> DamagedRemovalStatements(const FeedId& feed, const GameId& id,

@@ -15,7 +15,14 @@ struct FeedStatements {
   std::vector<SqlStatement> counters;     // To run first.
   std::vector<SqlStatement> before_rows;  // To run before the games' rows are changed.
   std::vector<SqlStatement> after_rows;
+  // For each change in a feed, how many of the places that its transaction takes come after its
+  // own.
+  std::vector<int64_t> places_after;
 };
+
+// The condition that a change has been entered. Parameter `first` is its feed, and the next is its
+// `places_after`.
+std::string WasEntered(int first);
 
 // Enters a damaged game's removal, if the feed has anything else about it. To run first.
 std::vector<SqlStatement> DamagedRemovalStatements(const FeedId& feed, const GameId& id,
