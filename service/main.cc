@@ -134,8 +134,7 @@ absl::Status Serve(const Flags& flags, const StoreAddress& address) {
       return inline_executors.emplace_back(loops.Add());
     };
   }
-  // Memory needs no cache, and with replicas one would go stale.
-  const size_t cached_games = address.kind == StoreAddress::kSqlite ? 4096 : 0;
+  const size_t cached_games = backend.shared ? 0 : 4096;  // With replicas, a cache would go stale.
   Store store(backend, context, cached_games, flags.limits);
   Core core(loops, store, metrics, flags.core);
   std::optional<PostgresHints> hints;
