@@ -128,11 +128,9 @@ absl::Status Serve(const Flags& flags, const StoreAddress& address) {
                           .new_executor = [&]() -> Executor& { return loops.Add(); },
                           .observer = {std::bind_front(&Metrics::RecordCommit, &metrics),
                                        std::bind_front(ReportStoreFailure, std::ref(metrics))}};
-  std::deque<InlineExecutor> inline_executors;
+  InlineExecutor callers_thread;
   if (address.kind == StoreAddress::kMemory) {
-    context.new_executor = [&]() -> Executor& {
-      return inline_executors.emplace_back(loops.Add());
-    };
+    context.new_executor = [&]() -> Executor& { return callers_thread; };
   }
   const size_t cached_games = backend.shared ? 0 : 4096;  // With replicas, a cache would go stale.
   Store store(backend, context, cached_games, flags.limits);

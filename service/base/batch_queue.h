@@ -38,7 +38,7 @@ class BatchQueue {
   // served runs to its end.
   Task<absl::StatusOr<Output>> Submit(const Call& call, const Input& input) {
     Waiter waiter(call, input);
-    if (Enqueue(waiter)) executor_.Dispatch([this] { ServeBatch(); });
+    if (Enqueue(waiter)) executor_.Post([this] { Serve(); });
     const std::stop_callback on_stop(call.stop, Withdrawer{this, &waiter});
     co_await waiter.served.Wait();
     co_return *std::move(waiter.result);
@@ -99,7 +99,16 @@ class BatchQueue {
     return busy_;
   }
 
-  void ServeBatch() {
+  void Serve() {
+    Waiters served;
+    bool more = ServeBatch(served);
+    while (more && executor_.runs_at_once()) more = ServeBatch(served);
+    if (more) executor_.Post([this] { Serve(); });
+    for (Waiter* waiter : served) waiter->served.Finish();
+  }
+
+  // Adds to `served` those that now have a result, and returns whether the queue has work left.
+  bool ServeBatch(Waiters& served) {
     Waiters taken;
     Take(max_batch_, taken);
     absl::InlinedVector<Request*, 8> batch;
@@ -119,8 +128,9 @@ class BatchQueue {
       }
     }
 
-    if (PutBackUnserved(taken)) executor_.Post([this] { ServeBatch(); });
-    for (Waiter* waiter : taken) waiter->served.Finish();
+    const bool more = PutBackUnserved(taken);
+    served.insert(served.end(), taken.begin(), taken.end());
+    return more;
   }
 
   const Clock& clock_;

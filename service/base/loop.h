@@ -19,22 +19,17 @@ class Executor {
  public:
   virtual ~Executor() = default;
 
-  // Has `job` run later. Any thread may post.
+  // Any thread may post. `job` may run before this returns, so hold no lock that it takes.
   virtual void Post(std::function<void()> job) = 0;
-  // As Post, but it may run `job` before it returns, so hold no lock that `job` takes.
-  virtual void Dispatch(std::function<void()> job) { Post(std::move(job)); }
+  // Whether it always does.
+  virtual bool runs_at_once() const { return false; }
 };
 
-// For work that never blocks: it runs on the caller's thread where it may, which saves a wake-up.
+// For work that never blocks: it runs on the caller's thread, which saves a wake-up.
 class InlineExecutor final : public Executor {
  public:
-  explicit InlineExecutor(Executor& later) : later_(later) {}
-
-  void Post(std::function<void()> job) override { later_.Post(std::move(job)); }
-  void Dispatch(std::function<void()> job) override { job(); }
-
- private:
-  Executor& later_;
+  void Post(std::function<void()> job) override { job(); }
+  bool runs_at_once() const override { return true; }
 };
 
 class Alarm;

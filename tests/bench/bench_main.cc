@@ -13,7 +13,7 @@
 
 ABSL_FLAG(bool, quick, false, "Shorter and smaller runs, with rougher figures.");
 ABSL_FLAG(std::string, baseline, "",
-          "moves, watchers, feed: another tictactoe-server, to measure in turns with this one.");
+          "baseline, watchers, feed: another tictactoe-server, to measure in turns with this one.");
 ABSL_FLAG(bool, json, false, "Print one JSON object at the end.");
 
 namespace tictactoe::bench {
@@ -25,6 +25,7 @@ constexpr Program kProgram = {"tictactoe-bench", R"(Measures the real server, on
 
   moves            rate, CPU, latency and memory beside a do-nothing server
   watchers         the cost of a message and of an idle watcher, likewise
+  baseline         the move rate beside that of --baseline
   scale            100,000 stored games against 1,000,000, on SQLite
   scale-postgres   the same on PostgreSQL
   neighbours       people's moves beside bots, stalled watchers and expiry
@@ -42,12 +43,17 @@ google::protobuf::Value figures;
 
 int Run(std::vector<std::string> names) {
   if (names.size() == 3 && names[0] == "floor") ServeFloor(names[1], std::stoul(names[2]));
-  const std::map<std::string, void (*)(bool)> benchmarks = {
-      {"moves", Moves},           {"watchers", Watchers},
-      {"scale", Scale},           {"scale-postgres", ScaleOnPostgres},
-      {"neighbours", Neighbours}, {"timeouts", Timeouts},
-      {"replicas", Replicas},     {"feed", Feed},
-      {"overload", Overload},     {"soak", Soak}};
+  const std::map<std::string, void (*)(bool)> benchmarks = {{"moves", Moves},
+                                                            {"baseline", AgainstBaseline},
+                                                            {"watchers", Watchers},
+                                                            {"scale", Scale},
+                                                            {"scale-postgres", ScaleOnPostgres},
+                                                            {"neighbours", Neighbours},
+                                                            {"timeouts", Timeouts},
+                                                            {"replicas", Replicas},
+                                                            {"feed", Feed},
+                                                            {"overload", Overload},
+                                                            {"soak", Soak}};
   if (names.empty()) names = {"moves", "watchers"};
   if (!std::ranges::all_of(names, [&](const auto& name) { return benchmarks.contains(name); })) {
     std::cerr << "There is no such benchmark. See --help.\n";

@@ -21,6 +21,7 @@ std::string Baseline();
 
 // `quick` trades accuracy for time.
 void Moves(bool quick);
+void AgainstBaseline(bool quick);
 void Watchers(bool quick);
 void Scale(bool quick);
 void ScaleOnPostgres(bool quick);

@@ -71,10 +71,7 @@ void MeasureFeed(const std::string& name, const std::string& store,
     const int other = generator.Connect(baseline.address());
     Players on_baseline(generator, other, kFeedGames);
     on_baseline.Flood(0.5);
-    for (int round = 0; round < (quick ? 5 : 25); ++round) {
-      const double rate = on_baseline.Flood(0.5);
-      figures["no_feed_vs_baseline"].Add(plain.Flood(0.5) / rate);
-    }
+    figures["no_feed_vs_baseline"].Add(CompareRates(plain, on_baseline, quick));
     generator.Disconnect(other);
   }
 

@@ -120,6 +120,19 @@ Samples Players::Pace(double rate, double seconds) {
   return latencies;
 }
 
+double CompareRates(Players& one, Players& other, bool quick) {
+  constexpr double kTurnSeconds = 0.1;
+  Samples ratios;
+  for (int round = 0; round < (quick ? 10 : 60); ++round) {
+    double other_rate = other.Flood(kTurnSeconds);
+    double rate = one.Flood(kTurnSeconds);
+    rate += one.Flood(kTurnSeconds);
+    other_rate += other.Flood(kTurnSeconds);
+    ratios.Add(rate / other_rate);
+  }
+  return ratios.Median();
+}
+
 v1::WatchGameRequest WatchRequest(const std::string& id) {
   v1::WatchGameRequest request;
   request.set_game_id(id);

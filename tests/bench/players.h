@@ -56,6 +56,10 @@ class Players {
   size_t reply_bytes_ = 0;
 };
 
+// The rate of `one` over that of `other`: the median of many short turns, since the machine's speed
+// drifts by more than two builds differ.
+double CompareRates(Players& one, Players& other, bool quick);
+
 v1::WatchGameRequest WatchRequest(const std::string& id);
 
 }  // namespace tictactoe::bench

@@ -1,7 +1,6 @@
 // The server beside the do-nothing floor.
 #include <ctime>
 #include <deque>
-#include <list>
 
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/floor.h"
@@ -85,19 +84,10 @@ void Moves(bool quick) {
   testing::Server memory;
   testing::Server sqlite({"--store=sqlite:" + folder / "games.db"});
   Generator generator;
-  std::list<testing::Server> baselines;
   std::deque<Contender> all;
   all.emplace_back("floor", floor.process, generator, floor.address, false);
   all.emplace_back("memory", memory.process(), generator, memory.address());
   all.emplace_back("sqlite", sqlite.process(), generator, sqlite.address());
-  if (!Baseline().empty()) {
-    for (const std::string& store : {std::string("memory"), "sqlite:" + folder / "baseline.db"}) {
-      auto& server =
-          baselines.emplace_back(testing::Words{"--store=" + store}, testing::Words{}, Baseline());
-      all.emplace_back("baseline_" + store.substr(0, 6), server.process(), generator,
-                       server.address());
-    }
-  }
   for (Contender& one : all) one.players.Flood(0.5);
   for (int round = 0; round < (quick ? 5 : 15); ++round) {
     double floor_rate = 0;
@@ -134,6 +124,30 @@ void Moves(bool quick) {
   const std::array after = totals();
   Report("sqlite_commit.writes", (after[1] - before[1]) / (after[0] - before[0]));
   Report("sqlite_commit.ms", 1000 * (after[2] - before[2]) / (after[0] - before[0]));
+}
+
+void AgainstBaseline(bool quick) {
+  Require(!Baseline().empty(), "--baseline names a server");
+  const testing::Scratch folder;
+  for (const std::string kind : {"memory", "sqlite"}) {
+    const auto store = [&](const char* file) {
+      return testing::Words{kind == "memory" ? "--store=memory"
+                                             : "--store=sqlite:" + folder / file};
+    };
+    // Each pair of processes has a bias of its own, from where their threads happen to run.
+    Samples ratios;
+    for (int pair = 0; pair < (quick ? 1 : 7); ++pair) {
+      const testing::Server server(store("games.db"));
+      const testing::Server baseline(store("baseline.db"), {}, Baseline());
+      Generator generator;
+      Players here(generator, generator.Connect(server.address()), kInFlight);
+      Players there(generator, generator.Connect(baseline.address()), kInFlight);
+      ratios.Add(CompareRates(here, there, /*quick=*/true));
+    }
+    Report("move_rate_vs_baseline." + kind, ratios.Median());
+    Report("move_rate_vs_baseline_lowest." + kind, ratios.Quantile(0));
+    Report("move_rate_vs_baseline_highest." + kind, ratios.Quantile(1));
+  }
 }
 
 void Watchers(bool quick) {

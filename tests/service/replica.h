@@ -25,12 +25,12 @@ struct LoopStore {
   ~LoopStore() { loops.Stop(); }
 
   Executor& NewExecutor(bool on_callers_threads) {
-    if (on_callers_threads) return inline_executors.emplace_back(loops.Add());
+    if (on_callers_threads) return callers_thread;
     return loops.Add();
   }
 
   Loops loops;
-  std::deque<InlineExecutor> inline_executors;
+  InlineExecutor callers_thread;
   Store store;
 };
 
