@@ -12,13 +12,17 @@ namespace tictactoe::service {
 
 Task<absl::Status> Api::Serve(const Method& method, Call& call, Exchange& exchange) {
   const SteadyTime start = clock_.SteadyNow();
-  absl::Status status = keys_.Check(exchange.authorization());
-  if (status.ok()) {
-    if (!keys_.empty()) call.caller = Call::kKeyHolder;
-    status = co_await method.handler.run(call, exchange);
-  }
+  absl::Status status = Admit(call, exchange);
+  if (status.ok()) status = co_await method.handler.run(call, exchange);
   Account(method, call, status, start);
   co_return status;
+}
+
+absl::Status Api::Admit(Call& call, const Exchange& exchange) const {
+  if (keys_.empty()) return absl::OkStatus();
+  RETURN_IF_ERROR(keys_.Check(exchange.authorization()));
+  call.caller = Call::kKeyHolder;
+  return absl::OkStatus();
 }
 
 Api::Done Api::MakeMove(const Call& call, const v1::MakeMoveRequest& request,
@@ -37,29 +41,38 @@ Api::Done Api::MakeMove(const Call& call, const v1::MakeMoveRequest& request,
   co_return absl::OkStatus();
 }
 
+// Every idle watcher holds this function's frame, so it keeps few variables.
 Api::Done Api::WatchGame(const Call& call, const v1::WatchGameRequest& request, Exchange& stream) {
-  if (request.from_version() < 0) co_return InvalidField("from_version", "It cannot be negative.");
-  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   Hub::Cursor cursor(hub_);
-  CO_RETURN_IF_ERROR(cursor.Open(id));
-  CO_RETURN_IF_ERROR(co_await StartWatch(call, id, request, cursor));
-
-  while (!cursor.AtEnd()) {
-    const SteadyTime heartbeat_time = clock_.After(heartbeat_interval_);
-    CO_ASSIGN_OR_RETURN(const Hub::Cursor::Version next,
-                        co_await cursor.Next(call, heartbeat_time));
-    const Bytes message = next.newest
-                              ? events_.Encode(*next.newest, next.number, stream.encoder())
-                              : EncodeHeartbeat(next.number, clock_.Now(), stream.encoder());
-    CO_RETURN_IF_ERROR(co_await stream.Send(message));
-    // A game that is awaited can come and go on another replica between two polls.
-    if (next.number == 0) (co_await PublishRemoved(call, id)).IgnoreError();
+  absl::Status status = co_await StartWatch(call, request, cursor);
+  while (status.ok() && !cursor.AtEnd()) {
+    const absl::StatusOr<Hub::Cursor::Version> next =
+        co_await cursor.Next(call, clock_.After(heartbeat_interval_));
+    if (!next.ok()) co_return next.status();
+    status = co_await SendVersion(call, cursor, *next, stream);
   }
+  co_return status;
+}
+
+Api::Done Api::SendVersion(const Call& call, const Hub::Cursor& cursor,
+                           const Hub::Cursor::Version& version, Exchange& stream) {
+  if (!version.newest) return SendHeartbeat(call, cursor.id(), version.number, stream);
+  return stream.Send(events_.Encode(*version.newest, version.number, stream.encoder()));
+}
+
+Api::Done Api::SendHeartbeat(const Call& call, GameId id, int version, Exchange& stream) {
+  const Bytes heartbeat = EncodeHeartbeat(version, clock_.Now(), stream.encoder());
+  CO_RETURN_IF_ERROR(co_await stream.Send(heartbeat));
+  // A game that is awaited can come and go on another replica between two polls.
+  if (version == 0) (co_await PublishRemoved(call, id)).IgnoreError();
   co_return absl::OkStatus();
 }
 
-Api::Done Api::StartWatch(const Call& call, const GameId& id, const v1::WatchGameRequest& request,
+Api::Done Api::StartWatch(const Call& call, const v1::WatchGameRequest& request,
                           Hub::Cursor& cursor) {
+  if (request.from_version() < 0) co_return InvalidField("from_version", "It cannot be negative.");
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_RETURN_IF_ERROR(cursor.Open(id));
   const int from_version = request.from_version();
   const absl::StatusOr<GamePtr> game = co_await store_.reads.Load(call, id);
   if (game.ok()) co_return cursor.Start(*game, from_version);

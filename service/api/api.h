@@ -55,6 +55,7 @@ class Api {
   using Done = Task<absl::Status>;
 
   std::vector<Handler> Handlers();
+  absl::Status Admit(Call& call, const Exchange& exchange) const;
   void Account(const Method& method, const Call& call, const absl::Status& status,
                SteadyTime start) const;
 
@@ -87,8 +88,10 @@ class Api {
   Done AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
                        v1::AnalyzePositionResponse& response);
 
-  Done StartWatch(const Call& call, const GameId& id, const v1::WatchGameRequest& request,
-                  Hub::Cursor& cursor);
+  Done StartWatch(const Call& call, const v1::WatchGameRequest& request, Hub::Cursor& cursor);
+  Done SendVersion(const Call& call, const Hub::Cursor& cursor, const Hub::Cursor::Version& version,
+                   Exchange& stream);
+  Done SendHeartbeat(const Call& call, GameId id, int version, Exchange& stream);
   // If the game has been removed of late, gives its watchers the last of it, and then ends them.
   Task<absl::StatusOr<GamePtr>> PublishRemoved(const Call& call, const GameId& id);
   // Runs a command, and writes the game after it.

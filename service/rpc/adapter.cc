@@ -35,11 +35,13 @@ class GrpcCall : public Reactor, public Exchange {
                  .arrival = clock.Now(),
                  .deadline = DeadlineOf(context_, clock),
                  .stop = stop_.get_token()};
-    const absl::Status status = co_await api.Serve(method, call, *this);
-    Reactor::Finish(ToGrpc(status));
+    End(co_await api.Serve(method, call, *this));
   }
 
  private:
+  // Apart from Run, so that an idle watcher's frame has no room for a grpc::Status.
+  void End(const absl::Status& status) { Reactor::Finish(ToGrpc(status)); }
+
   std::string_view authorization() const override { return AuthorizationOf(context_); }
 
   bool ReadRequest(Message& request) override {

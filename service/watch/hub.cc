@@ -60,13 +60,16 @@ void Hub::Wake(const GameId& id) {
 }
 
 Task<absl::StatusOr<Hub::Cursor::Version>> Hub::Cursor::Next(const Call& call, SteadyTime until) {
-  const Clock& clock = hub_.loop_.clock();
   while (!call.stop.stop_requested()) {
-    absl::StatusOr<Version> version = Take();
-    if (!version.ok() || version->newest || clock.SteadyNow() >= until) co_return version;
+    if (HasSomething() || hub_.loop_.clock().SteadyNow() >= until) co_return Take();
     co_await alarm_.Wait(until, call.stop);
   }
   co_return absl::CancelledError();
+}
+
+bool Hub::Cursor::HasSomething() const {
+  const MutexLock lock(hub_.mutex_);
+  return next_version_ <= topic_->second.version() || !end_.ok();
 }
 
 absl::StatusOr<Hub::Cursor::Version> Hub::Cursor::Take() {
@@ -82,6 +85,11 @@ bool Hub::Cursor::AtEnd() const {
   const GamePtr& newest = topic_->second.newest;
   return newest && newest->state() == GameState::kFinished &&
          next_version_ == newest->version() + 1;
+}
+
+GameId Hub::Cursor::id() const {
+  const MutexLock lock(hub_.mutex_);
+  return topic_->first;
 }
 
 absl::Status Hub::Admit() {

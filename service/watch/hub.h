@@ -98,10 +98,12 @@ class Hub::Cursor {
   Task<absl::StatusOr<Version>> Next(const Call& call, SteadyTime until);
   // Whether the game is over, and its last version has been given out.
   bool AtEnd() const;
+  GameId id() const;
 
  private:
   friend class Hub;
 
+  bool HasSomething() const;
   absl::StatusOr<Version> Take();
 
   Hub& hub_;

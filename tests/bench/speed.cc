@@ -155,7 +155,7 @@ void Watchers(bool quick) {
   Samples floor_cpu;
   Samples real_cpu;
   Samples baseline_cpu;
-  for (int round = 0; round < (quick ? 1 : 7); ++round) {
+  for (int round = 0; round < (quick ? 1 : 15); ++round) {
     const Floor floor(reply_bytes);
     testing::Server server;
     floor_cpu.Add(FanOut(floor.address, floor.process, false));

@@ -52,8 +52,7 @@ class SqliteConnection final : public SqlConnection {
     if (purpose == Purpose::kServe) RETURN_IF_ERROR(CheckIntegrity());
     CheckpointOnClose(true);
     db_.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
-    // Games in play rewrite the same few pages, so a rarer checkpoint is hardly a longer one.
-    db_.exec("PRAGMA wal_autocheckpoint = 3000; PRAGMA journal_size_limit = 16777216");
+    db_.exec("PRAGMA journal_size_limit = 16777216");
     Migrate(blank);
     // A server that was killed can leave commits that it had not synced, which are now to be shown.
     db_.exec("PRAGMA wal_checkpoint(TRUNCATE)");
