@@ -45,11 +45,13 @@ Api::Done Api::MakeMove(const Call& call, const v1::MakeMoveRequest& request,
 Api::Done Api::WatchGame(const Call& call, const v1::WatchGameRequest& request, Exchange& stream) {
   Hub::Cursor cursor(hub_);
   absl::Status status = co_await StartWatch(call, request, cursor);
+  SteadyTime heartbeat_time = clock_.After(heartbeat_interval_);
   while (status.ok() && !cursor.AtEnd()) {
-    const absl::StatusOr<Hub::Cursor::Version> next =
-        co_await cursor.Next(call, clock_.After(heartbeat_interval_));
+    const auto next = co_await Hub::Cursor::Next(cursor, call, heartbeat_time);
     if (!next.ok()) co_return next.status();
+    if (!next->newest && clock_.SteadyNow() < heartbeat_time) continue;
     status = co_await SendVersion(call, cursor, *next, stream);
+    heartbeat_time = clock_.After(heartbeat_interval_);
   }
   co_return status;
 }

@@ -201,9 +201,9 @@ Task<GamePtr> Referee::AwaitBot(const Call& call, GamePtr game, SteadyTime limit
   if (!cursor.Start(loaded.value_or(game), game->version() + 1).ok()) co_return game;
   const int turn = game->next_move_number();
   while (game->bot_to_move() != 0 && game->next_move_number() == turn) {
-    const absl::StatusOr<Hub::Cursor::Version> next = co_await cursor.Next(call, limit);
-    if (!next.ok() || !next->newest) break;
-    game = next->newest;
+    const auto next = co_await Hub::Cursor::Next(cursor, call, limit);
+    if (next.ok() && next->newest) game = next->newest;
+    if (!next.ok() || loop_.clock().SteadyNow() >= limit) break;
   }
   co_return game;
 }

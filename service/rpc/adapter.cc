@@ -22,6 +22,17 @@ SteadyTime DeadlineOf(const CallbackServerContext& context, const Clock& clock) 
   return clock.After(absl::FromChrono(context.deadline()) - absl::Now());
 }
 
+// A game's watchers are sent one message in turn, and so can share one copy of it.
+grpc::Slice SliceOf(Bytes message) {
+  thread_local Bytes last_message;
+  thread_local grpc::Slice last_slice;
+  if (message != last_message) {
+    last_slice = grpc::Slice(*message);
+    last_message = std::move(message);
+  }
+  return last_slice;
+}
+
 // One call in flight. It frees itself when gRPC is done with it.
 template <typename Reactor>
 class GrpcCall : public Reactor, public Exchange {
@@ -82,15 +93,14 @@ class StreamCall final : public GrpcCall<grpc::ServerWriteReactor<ByteBuffer>> {
   using GrpcCall::GrpcCall;
 
  private:
-  Task<absl::Status> Send(Bytes message) override { return Write(std::move(message), {}); }
+  Task<absl::Status> Send(Bytes message) override { return Write(SliceOf(std::move(message)), {}); }
   Task<absl::Status> SendWithNext(Bytes message) override {
     // The first write carries the headers, and would never end if gRPC held it back.
     if (!write_ok_) return Send(std::move(message));
-    return Write(std::move(message), grpc::WriteOptions().set_buffer_hint());
+    return Write(SliceOf(std::move(message)), grpc::WriteOptions().set_buffer_hint());
   }
 
-  Task<absl::Status> Write(Bytes message, grpc::WriteOptions options) {
-    const grpc::Slice slice(*message);
+  Task<absl::Status> Write(grpc::Slice slice, grpc::WriteOptions options) {
     const ByteBuffer bytes(&slice, 1);
     Rendezvous written;
     written_ = &written;

@@ -59,20 +59,13 @@ void Hub::Wake(const GameId& id) {
   for (Cursor* cursor : topic->second.cursors) cursor->alarm_.Ring();
 }
 
-Task<absl::StatusOr<Hub::Cursor::Version>> Hub::Cursor::Next(const Call& call, SteadyTime until) {
-  while (!call.stop.stop_requested()) {
-    if (HasSomething() || hub_.loop_.clock().SteadyNow() >= until) co_return Take();
-    co_await alarm_.Wait(until, call.stop);
-  }
-  co_return absl::CancelledError();
-}
-
 bool Hub::Cursor::HasSomething() const {
   const MutexLock lock(hub_.mutex_);
   return next_version_ <= topic_->second.version() || !end_.ok();
 }
 
-absl::StatusOr<Hub::Cursor::Version> Hub::Cursor::Take() {
+absl::StatusOr<Hub::Cursor::Version> Hub::Cursor::Take(const Call& call) {
+  if (call.stop.stop_requested()) return absl::CancelledError();
   const MutexLock lock(hub_.mutex_);
   const Topic& topic = topic_->second;
   if (next_version_ <= topic.version()) return Version{topic.newest, next_version_++};

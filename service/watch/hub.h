@@ -94,8 +94,22 @@ class Hub::Cursor {
   // In place of Start, for a game that does not exist yet.
   void StartBeforeCreation();
 
-  // Waits no later than `until`. Fails if the caller has gone, or the hub has ended this cursor.
-  Task<absl::StatusOr<Version>> Next(const Call& call, SteadyTime until);
+  // Awaiting this gives the next version. It may give none, and does at `until`. It fails if the
+  // caller has gone, or the hub has ended this cursor. It is no Task, to spare each watcher a
+  // frame.
+  class Next : public Alarm::Awaiter {
+   public:
+    Next(Cursor& cursor, const Call& call, SteadyTime until)
+        : Awaiter(cursor.alarm_, until, call.stop), cursor_(cursor), call_(call) {}
+
+    bool await_ready() const { return cursor_.HasSomething(); }
+    absl::StatusOr<Version> await_resume() const { return cursor_.Take(call_); }
+
+   private:
+    Cursor& cursor_;
+    const Call& call_;
+  };
+
   // Whether the game is over, and its last version has been given out.
   bool AtEnd() const;
   GameId id() const;
@@ -104,7 +118,7 @@ class Hub::Cursor {
   friend class Hub;
 
   bool HasSomething() const;
-  absl::StatusOr<Version> Take();
+  absl::StatusOr<Version> Take(const Call& call);
 
   Hub& hub_;
   Alarm alarm_;
