@@ -7,8 +7,8 @@ target_include_directories(tictactoe_client
 target_link_libraries(tictactoe_client PUBLIC tictactoe_proto absl::cord absl::statusor absl::time PRIVATE OpenSSL::SSL)
 
 add_executable(tictactoe
-  cli/console.cc cli/flags.cc cli/keychain.cc cli/main.cc cli/picture.cc cli/review.cc cli/seats.cc
-  cli/sitting.cc cli/words.cc)
+  cli/console.cc cli/course.cc cli/flags.cc cli/keychain.cc cli/main.cc cli/picture.cc cli/records.cc
+  cli/review.cc cli/seats.cc cli/sitting.cc cli/words.cc)
 target_link_libraries(tictactoe PRIVATE tictactoe::client tictactoe_command_line tictactoe_glue)
 
 install(TARGETS tictactoe)

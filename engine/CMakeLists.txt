@@ -10,8 +10,9 @@ add_custom_command(
   DEPENDS src/weights.bin cmake/embed.cmake)
 
 add_library(tictactoe_engine STATIC
-  src/levels.cc src/network.cc src/notation.cc src/playouts.cc src/position.cc src/search.cc
-  src/text.cc src/walk.cc weights.inc)
+  src/levels.cc src/network.cc src/notation.cc src/playouts.cc src/position.cc src/positions.cc
+  src/records.cc src/review.cc src/search.cc src/solver.cc src/text.cc src/walk.cc src/words.cc
+  weights.inc)
 add_library(tictactoe::engine ALIAS tictactoe_engine)
 set_target_properties(tictactoe_engine PROPERTIES EXPORT_NAME engine UNITY_BUILD OFF)
 target_compile_features(tictactoe_engine PUBLIC cxx_std_20)

@@ -33,8 +33,8 @@ target_link_libraries(tictactoe_ops PUBLIC tictactoe_base
   PRIVATE tictactoe::engine absl::str_format spdlog::spdlog ${MICROHTTPD_LIBRARY} ${PROMETHEUS_CORE_LIBRARY})
 
 add_library(tictactoe_api STATIC
-  api/api.cc api/api_keys.cc api/calls.cc api/event_cache.cc api/feed_stream.cc api/read_requests.cc
-  api/write_responses.cc)
+  api/analysis.cc api/api.cc api/api_keys.cc api/calls.cc api/event_cache.cc api/feed_stream.cc
+  api/read_requests.cc api/write_responses.cc)
 target_link_libraries(tictactoe_api PUBLIC tictactoe_messages tictactoe_ops tictactoe_play)
 
 add_library(tictactoe_rpc STATIC rpc/acceptor.cc rpc/adapter.cc rpc/reflection.cc rpc/server.cc rpc/transport.cc)

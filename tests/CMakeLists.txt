@@ -48,7 +48,8 @@ function(tictactoe_test name)
 endfunction()
 
 tictactoe_test(engine_tests SHARDS 2
-  SOURCES engine/notation_test.cc engine/rules_test.cc engine/search_test.cc
+  SOURCES engine/notation_test.cc engine/proofs_test.cc engine/records_test.cc engine/rules_test.cc
+          engine/search_test.cc
   LIBRARIES tictactoe_ugi protobuf::libprotobuf)
 target_compile_options(engine_tests PRIVATE -O1)
 tictactoe_test(core_tests SHARDS 1
@@ -62,7 +63,8 @@ tictactoe_test(simulation_tests SHARDS 1
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON)
 tictactoe_test(end_to_end_tests SHARDS 4
-  SOURCES end_to_end/agreements_test.cc end_to_end/bad_day_test.cc end_to_end/bots_test.cc
+  SOURCES end_to_end/agreements_test.cc end_to_end/analysis_test.cc
+          end_to_end/bad_day_test.cc end_to_end/bots_test.cc
           end_to_end/callers_test.cc end_to_end/cli_agreements_test.cc end_to_end/damage_test.cc
           end_to_end/durability_test.cc end_to_end/feed_test.cc end_to_end/host_test.cc
           end_to_end/life_test.cc end_to_end/operation_test.cc end_to_end/outage_test.cc

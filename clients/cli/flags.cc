@@ -6,14 +6,21 @@
 #include "absl/flags/flag.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
+#include "clients/cli/messages.h"
+#include "clients/cli/records.h"
 #include "command_line/command_line.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/text.h"
 
 ABSL_FLAG(std::string, server, tictactoe::client::Options().server, "The server's HOST:PORT.");
-ABSL_FLAG(tictactoe::Variant, variant, tictactoe::Variant::kClassic, "classic or ultimate.");
-ABSL_FLAG(tictactoe::Tiebreak, tiebreak, tictactoe::Tiebreak::kNone,
+ABSL_FLAG(tictactoe::Stated<tictactoe::Variant>, variant, {},
+          "classic or ultimate. Unless it is given, a record or a position says which.");
+ABSL_FLAG(tictactoe::Stated<tictactoe::Tiebreak>, tiebreak, {},
           "none or most_boards: who wins Ultimate if nobody has a line.");
+ABSL_FLAG(tictactoe::Notation, notation, tictactoe::Notation::kStandard,
+          "standard, or rowcol for moves that are a row and a column from 0.");
+ABSL_FLAG(std::string, position, "", "analyze: a position, such as '....x.... o'.");
+ABSL_FLAG(bool, all_moves, false, "analyze: score every legal move.");
 ABSL_FLAG(int, bot, 0, "play: face the computer, at a level from 1 to 10.");
 ABSL_FLAG(std::string, as, "", "x or o: your side against a bot, as host, or when resuming.");
 ABSL_FLAG(std::string, name, "", "Your name, against a bot or with host and join.");
@@ -55,8 +62,9 @@ constexpr Program kProgram = {"tictactoe",
   tictactoe list           list the games that you have made
   tictactoe feed           follow all that you have made with --feed
   tictactoe delete ID      remove a game that you have made
-  tictactoe analyze GAME   the best move, or where a finished game was lost;
-                           GAME is an id, a record, or - to read a record
+  tictactoe export ID      print any game as a record with tags
+  tictactoe analyze GAME   the best move, or a finished game's course and mistakes;
+                           GAME is an id, a record, a position, or - to read one
 
 Examples:
   tictactoe play --variant=ultimate --bot=4
@@ -66,11 +74,6 @@ Examples:
 Each flag can also come from the environment: TICTACTOE_SERVER for --server.
 )",
                               "TICTACTOE_"};
-
-void WriteSpan(absl::Duration span, google::protobuf::Duration& out) {
-  out.set_seconds(absl::IDivDuration(span, absl::Seconds(1), &span));
-  out.set_nanos(static_cast<int>(absl::ToInt64Nanoseconds(span)));
-}
 
 bool ReadSpan(absl::string_view text, google::protobuf::Duration& out) {
   absl::Duration span;
@@ -171,10 +174,11 @@ absl::Status CheckName(const std::string& name) {
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   Flags flags = {.words = ReadCommandLine(kProgram, argc, argv),
                  .json = absl::GetFlag(FLAGS_json),
-                 .rules = {absl::GetFlag(FLAGS_variant), absl::GetFlag(FLAGS_tiebreak)},
+                 .reading = {absl::GetFlag(FLAGS_variant).value,
+                             absl::GetFlag(FLAGS_tiebreak).value, absl::GetFlag(FLAGS_notation)},
                  .bot = absl::GetFlag(FLAGS_bot),
                  .name = absl::GetFlag(FLAGS_name),
-                 .time = absl::GetFlag(FLAGS_time)};
+                 .analysis = {absl::GetFlag(FLAGS_time), absl::GetFlag(FLAGS_all_moves)}};
   if (flags.bot < 0 || flags.bot > 10)
     return absl::InvalidArgumentError("--bot is a level from 1 to 10.");
   const std::string side = absl::AsciiStrToLower(absl::GetFlag(FLAGS_as));
@@ -183,14 +187,15 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
     return absl::InvalidArgumentError("--as is x or o.");
 
   v1::CreateGameRequest& game = flags.game;
-  game.set_variant(flags.rules.variant == Variant::kUltimate ? v1::VARIANT_ULTIMATE
-                                                             : v1::VARIANT_CLASSIC);
-  game.set_tiebreak(flags.rules.tiebreak == Tiebreak::kNone ? v1::TIEBREAK_NONE
-                                                            : v1::TIEBREAK_MOST_BOARDS);
   game.mutable_x()->set_name(absl::GetFlag(FLAGS_x_name));
   game.mutable_o()->set_name(absl::GetFlag(FLAGS_o_name));
-  const Record opening = ReadRecord(absl::GetFlag(FLAGS_opening), flags.rules);
+  const Record opening = ReadGame(absl::GetFlag(FLAGS_opening), flags.reading);
   if (!opening.error.empty()) return absl::InvalidArgumentError("--opening: " + opening.error);
+  if (opening.from_position)
+    return absl::InvalidArgumentError("--opening is moves, not a position.");
+  flags.reading.position = absl::GetFlag(FLAGS_position);
+  game.set_variant(ToProto(opening.position.rules().variant));
+  game.set_tiebreak(ToProto(opening.position.rules().tiebreak));
   game.set_opening(WriteRecord(opening.moves));
   if (const std::string clock = absl::GetFlag(FLAGS_clock);
       !clock.empty() && !ReadClock(clock, *game.mutable_time_control())) {

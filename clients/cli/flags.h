@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tictactoe/client/client.h"
-#include "tictactoe/engine/types.h"
+#include "clients/cli/review.h"
 
 namespace tictactoe::cli {
 
@@ -16,14 +15,14 @@ struct Flags {
   std::string own_connection_flags;
   std::string friend_connection_flags;
   bool json;
-  Rules rules;
+  ReadOptions reading;
   v1::CreateGameRequest game;  // The rules, clock, opening, what is turned on, and any names.
   bool allow_given;
   v1::WatchFeedRequest feed;
   int bot;
   v1::Mark side;
   std::string name;
-  absl::Duration time;
+  AnalysisOptions analysis;
 };
 
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv);

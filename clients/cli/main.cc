@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "clients/cli/flags.h"
 #include "clients/cli/picture.h"
+#include "clients/cli/records.h"
 #include "clients/cli/review.h"
 #include "clients/cli/server_clock.h"
 #include "clients/cli/sitting.h"
@@ -38,14 +39,15 @@ class Commands {
     if (is("resume", 1)) return Resume(Printable(words[1]));
     if (is("watch", 1)) return Watch(Printable(words[1]));
     if (is("show", 1)) return Show(Printable(words[1]));
+    if (is("export", 1)) return ExportGame(Printable(words[1]));
     if (is("list", 0)) return List();
     if (is("feed", 0)) return Feed();
     if (is("delete", 1)) return Delete(Printable(words[1]));
     if (!words.empty() && words[0] == "analyze")
       return Analyze(absl::StrJoin(words.begin() + 1, words.end(), " "));
     return absl::InvalidArgumentError(
-        "Expected play, host, join CODE, resume ID, watch ID, show ID, list, feed, delete ID or "
-        "analyze GAME. See --help.");
+        "Expected play, host, join CODE, resume ID, watch ID, show ID, export ID, list, feed, "
+        "delete ID or analyze GAME. See --help.");
   }
 
  private:
@@ -250,28 +252,29 @@ class Commands {
     return absl::OkStatus();
   }
 
+  absl::Status ExportGame(const std::string& id) {
+    const absl::StatusOr<v1::Game> game = client_.GetGame(id);
+    if (!game.ok()) return game.status();
+    if (!console_.json()) {
+      console_.Say(Export(*game));
+      return absl::OkStatus();
+    }
+    google::protobuf::Struct exported;
+    (*exported.mutable_fields())["record"].set_string_value(Export(*game));
+    console_.SayJson(exported);
+    return absl::OkStatus();
+  }
+
   absl::Status Analyze(std::string subject) {
     if (subject.size() == 36 && subject[8] == '-' && subject.find(' ') == std::string::npos) {
       const absl::StatusOr<v1::Game> game = client_.GetGame(Printable(subject));
-      return game.ok() ? Review(client_, console_, *game, flags_.time) : game.status();
+      if (!game.ok()) return game.status();
+      return cli::Analyze(client_, console_, RecordOf(*game), flags_.analysis);
     }
     if (subject == "-") subject = ReadFile(subject, kMaxRecordBytes).value_or("");
-    Record record = ReadRecord(subject, flags_.rules);
-    // No move reads as both kinds, so the first one tells which game this is.
-    if (Record ultimate = ReadRecord(subject, {Variant::kUltimate, flags_.rules.tiebreak});
-        !ultimate.moves.empty()) {
-      record = std::move(ultimate);
-    }
+    const Record record = ReadGame(subject, flags_.reading);
     if (!record.error.empty()) return absl::InvalidArgumentError(record.error);
-    v1::Game game;
-    game.set_variant(record.position.rules().variant == Variant::kUltimate ? v1::VARIANT_ULTIMATE
-                                                                           : v1::VARIANT_CLASSIC);
-    game.set_tiebreak(flags_.game.tiebreak());
-    game.set_record(WriteRecord(record.moves));
-    if (record.position.over()) game.set_state(v1::GAME_STATE_FINISHED);
-    if (record.position.outcome() == Outcome::kXWon) game.set_winner(v1::MARK_X);
-    if (record.position.outcome() == Outcome::kOWon) game.set_winner(v1::MARK_O);
-    return Review(client_, console_, game, flags_.time);
+    return cli::Analyze(client_, console_, record, flags_.analysis);
   }
 
   const std::thread::id main_thread_ = std::this_thread::get_id();

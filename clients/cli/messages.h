@@ -17,6 +17,11 @@ inline absl::Duration Span(const google::protobuf::Duration& span) {
   return absl::Seconds(span.seconds()) + absl::Nanoseconds(span.nanos());
 }
 
+inline void WriteSpan(absl::Duration span, google::protobuf::Duration& out) {
+  out.set_seconds(absl::IDivDuration(span, absl::Seconds(1), &span));
+  out.set_nanos(static_cast<int>(absl::ToInt64Nanoseconds(span)));
+}
+
 inline absl::Time Moment(const google::protobuf::Timestamp& time) {
   return absl::FromUnixSeconds(time.seconds()) + absl::Nanoseconds(time.nanos());
 }

@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include <iostream>
-#include <span>
 
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
+#include "clients/cli/course.h"
+#include "clients/cli/messages.h"
+#include "clients/cli/records.h"
 #include "clients/cli/words.h"
 #include "google/protobuf/struct.pb.h"
 #include "tictactoe/engine/text.h"
@@ -15,26 +15,29 @@
 namespace tictactoe::cli {
 namespace {
 
-using Judgement = v1::AnalyzePositionResponse;
-
 constexpr absl::Duration kBudgetForOne = absl::Milliseconds(500);
 constexpr absl::Duration kBudgetForEach = absl::Milliseconds(100);
-// A smaller drop in the expected result is within the engine's doubt.
-constexpr double kMistake = 0.08;
 
-absl::StatusOr<Judgement> Judge(client::Client& client, const v1::Game& game,
-                                const std::string& record, absl::Duration budget) {
-  v1::AnalyzePositionRequest request;
-  request.set_variant(game.variant());
-  request.set_tiebreak(game.tiebreak());
-  request.set_record(record);
-  request.mutable_time_budget()->set_seconds(absl::IDivDuration(budget, absl::Seconds(1), &budget));
-  request.mutable_time_budget()->set_nanos(static_cast<int>(absl::ToInt64Nanoseconds(budget)));
-  return client.AnalyzePosition(request);
+template <typename Request>
+Request RequestAbout(Rules rules, std::span<const Move> moves, absl::Duration budget) {
+  Request request;
+  request.set_variant(ToProto(rules.variant));
+  request.set_tiebreak(ToProto(rules.tiebreak));
+  request.set_record(WriteRecord(moves));
+  WriteSpan(budget, *request.mutable_time_budget());
+  return request;
 }
 
-std::string Prospect(const Judgement& judgement) {
-  switch (judgement.outcome()) {
+v1::ScoredMove BestIn(const v1::AnalyzePositionResponse& analysis) {
+  v1::ScoredMove best;
+  *best.mutable_move() = analysis.best_move();
+  best.set_score(analysis.score());
+  best.set_outcome(analysis.outcome());
+  return best;
+}
+
+std::string Prospect(const v1::ScoredMove& move) {
+  switch (move.outcome()) {
     case v1::OUTCOME_WIN:
       return "a forced win";
     case v1::OUTCOME_DRAW:
@@ -42,75 +45,100 @@ std::string Prospect(const Judgement& judgement) {
     case v1::OUTCOME_LOSS:
       return "lost against best play";
     default:
-      return absl::StrFormat("expected score %.0f%%", 100 * judgement.score());
+      return absl::StrFormat("expected score %.0f%%", 100 * move.score());
   }
 }
 
-std::string BestMove(const Judgement& judgement) {
-  return absl::StrFormat("Best move: %s (%s).", MoveText(judgement.best_move()),
-                         Prospect(judgement));
+std::string BestMove(const v1::ScoredMove& best) {
+  return absl::StrFormat("Best move: %s (%s).", MoveText(best.move()), Prospect(best));
 }
 
-// The index of the move that cost the loser most since they last stood level or, in a draw, that
-// cost anyone most. `x_scores` has X's expected result before each move and after the last.
-std::optional<size_t> CostliestMove(const std::vector<double>& x_scores, v1::Mark winner) {
-  std::optional<size_t> costliest;
-  double greatest = kMistake;
-  for (size_t i = 0; i + 1 < x_scores.size(); ++i) {
-    const bool by_x = i % 2 == 0;
-    const double after = x_scores[i + 1];
-    const bool forgiven =
-        winner != v1::MARK_UNSPECIFIED && (winner == v1::MARK_O ? after : 1 - after) >= 0.5;
-    const double cost = by_x ? x_scores[i] - after : after - x_scores[i];
-    if (forgiven) {
-      costliest.reset();
-      greatest = kMistake;
-    } else if (winner != (by_x ? v1::MARK_X : v1::MARK_O) && cost >= greatest) {
-      costliest = i;
-      greatest = cost;
+// For a server with no ReviewGame: the scores and the best moves, but no judgements.
+absl::StatusOr<std::vector<v1::ReviewGameResponse>> ReviewPositionByPosition(
+    client::Client& client, const Record& game, absl::Duration budget) {
+  std::vector<v1::ReviewGameResponse> verdicts(game.moves.size());
+  for (size_t i = 0; i <= verdicts.size(); ++i) {
+    const auto analysis = client.AnalyzePosition(RequestAbout<v1::AnalyzePositionRequest>(
+        game.position.rules(), std::span(game.moves).first(i), budget));
+    const bool over = i == verdicts.size() && game.position.over();
+    if (!analysis.ok() && !over) return analysis.status();
+    if (i < verdicts.size()) {
+      verdicts[i].set_move_number(static_cast<int>(i) + 1);
+      *verdicts[i].mutable_best() = BestIn(*analysis);
     }
+    if (i == 0) continue;
+    v1::ReviewGameResponse& last = verdicts[i - 1];
+    last.mutable_played()->set_score(over ? last.best().score() : 1 - analysis->score());
   }
-  return costliest;
+  return verdicts;
 }
 
-absl::Status ReviewFinished(client::Client& client, Console& console, const v1::Game& game,
-                            absl::Duration budget) {
-  const std::vector<std::string> moves = absl::StrSplit(game.record(), ' ', absl::SkipEmpty());
-  std::vector<Judgement> judgements;
-  std::vector<double> x_scores;
+absl::StatusOr<std::vector<v1::ReviewGameResponse>> FetchReview(client::Client& client,
+                                                                const Record& game,
+                                                                absl::Duration budget) {
   const bool live = isatty(STDERR_FILENO);
-  for (size_t i = 0; i <= moves.size(); ++i) {
-    if (live || i % 10 == 0)
-      std::cerr << "Analysing position " << i + 1 << " of " << moves.size() + 1
+  std::vector<v1::ReviewGameResponse> verdicts;
+  const auto on_move = [&](const v1::ReviewGameResponse& verdict) {
+    if (live || verdicts.size() % 10 == 0) {
+      std::cerr << "Analysing move " << verdicts.size() + 1 << " of " << game.moves.size()
                 << (live ? '\r' : '\n');
-    const auto judgement =
-        Judge(client, game, absl::StrJoin(std::span(moves).first(i), " "), budget);
-    if (client::ReasonOf(judgement.status()) == "GAME_OVER") {
-      x_scores.push_back(game.winner() == v1::MARK_X ? 1 : game.winner() == v1::MARK_O ? 0 : 0.5);
-      break;
     }
-    if (!judgement.ok()) return judgement.status();
-    x_scores.push_back(i % 2 == 0 ? judgement->score() : 1 - judgement->score());
-    judgements.push_back(*judgement);
-  }
+    verdicts.push_back(verdict);
+  };
+  const absl::Status status = client.ReviewGame(
+      RequestAbout<v1::ReviewGameRequest>(game.position.rules(), game.moves, budget), on_move);
   if (live) std::cerr << std::string(40, ' ') << '\r';
+  if (absl::IsUnimplemented(status)) return ReviewPositionByPosition(client, game, budget);
+  if (!status.ok()) return status;
+  return verdicts;
+}
 
-  const std::optional<size_t> i = CostliestMove(x_scores, game.winner());
-  const bool drawn = game.winner() == v1::MARK_UNSPECIFIED;
+// An older server would ignore the fields, and judge the empty board.
+absl::Status CheckServerKnowsPositions(client::Client& client) {
+  v1::AnalyzePositionRequest request;
+  request.set_all_moves(true);
+  const auto analysis = client.AnalyzePosition(request);
+  return analysis.ok() && analysis->moves().empty() ? absl::UnimplementedError("")
+                                                    : analysis.status();
+}
+
+void ReportAsJson(Console& console, Verdicts verdicts, const std::vector<double>& x_scores,
+                  std::optional<size_t> costliest) {
+  google::protobuf::Struct report;
+  auto& fields = *report.mutable_fields();
+  for (const double score : x_scores) {
+    fields["xScores"].mutable_list_value()->add_values()->set_number_value(score);
+  }
+  for (const v1::ReviewGameResponse& verdict : verdicts) {
+    fields["judgements"].mutable_list_value()->add_values()->set_string_value(
+        v1::Judgement_Name(verdict.judgement()));
+  }
+  if (costliest) {
+    fields["costliestMoveNumber"].set_number_value(static_cast<double>(*costliest + 1));
+    fields["betterMove"].set_string_value(MoveText(verdicts[*costliest].best().move()));
+  }
+  console.SayJson(report);
+}
+
+absl::Status Review(client::Client& client, Console& console, const Record& game, Outcome result,
+                    absl::Duration budget) {
+  const auto verdicts = FetchReview(client, game, budget);
+  if (!verdicts.ok()) return verdicts.status();
+  const std::vector<double> x_scores = verdicts->empty() ? std::vector{0.5} : ScoresForX(*verdicts);
+  const std::optional<size_t> i = CostliestMove(x_scores, result);
   if (console.json()) {
-    google::protobuf::Struct report;
-    auto& fields = *report.mutable_fields();
-    for (const double score : x_scores)
-      fields["xScores"].mutable_list_value()->add_values()->set_number_value(score);
-    if (i) fields["costliestMoveNumber"].set_number_value(static_cast<double>(*i + 1));
-    if (i) fields["betterMove"].set_string_value(MoveText(judgements[*i].best_move()));
-    console.SayJson(report);
-  } else if (!i) {
+    ReportAsJson(console, *verdicts, x_scores, i);
+    return absl::OkStatus();
+  }
+
+  if (!verdicts->empty()) console.Say(DrawCourse(*verdicts));
+  const bool drawn = result == Outcome::kDrawn;
+  if (!i) {
     console.Say(drawn ? "A draw, with no clear mistake." : "No single move lost this game.");
   } else {
     console.Say(absl::StrFormat("%c %s at move %d, by playing %s.\n%s", *i % 2 == 0 ? 'X' : 'O',
                                 drawn ? "made this draw's worst mistake" : "lost the game", *i + 1,
-                                Printable(moves[*i]), BestMove(judgements[*i])));
+                                WriteMove(game.moves[*i]), BestMove((*verdicts)[*i].best())));
   }
   return absl::OkStatus();
 }
@@ -118,21 +146,40 @@ absl::Status ReviewFinished(client::Client& client, Console& console, const v1::
 }  // namespace
 
 absl::StatusOr<std::string> Advise(client::Client& client, const v1::Game& game) {
-  const absl::StatusOr<Judgement> judgement = Judge(client, game, game.record(), kBudgetForOne);
-  return judgement.ok() ? absl::StatusOr<std::string>(BestMove(*judgement)) : judgement.status();
+  const Record record = RecordOf(game);
+  const auto analysis = client.AnalyzePosition(RequestAbout<v1::AnalyzePositionRequest>(
+      record.position.rules(), record.moves, kBudgetForOne));
+  if (!analysis.ok()) return analysis.status();
+  return BestMove(BestIn(*analysis));
 }
 
-absl::Status Review(client::Client& client, Console& console, const v1::Game& game,
-                    absl::Duration budget) {
-  const bool finished = game.state() == v1::GAME_STATE_FINISHED;
-  if (budget == absl::ZeroDuration()) budget = finished ? kBudgetForEach : kBudgetForOne;
-  if (finished) return ReviewFinished(client, console, game, budget);
-  const absl::StatusOr<Judgement> judgement = Judge(client, game, game.record(), budget);
-  if (!judgement.ok()) return judgement.status();
+absl::Status Analyze(client::Client& client, Console& console, const Record& game,
+                     const AnalysisOptions& options) {
+  const Outcome result = game.position.over() ? game.position.outcome() : game.result;
+  const bool whole_game = result != Outcome::kOpen && !game.from_position && !options.all_moves;
+  absl::Duration budget = options.time;
+  if (budget == absl::ZeroDuration()) budget = whole_game ? kBudgetForEach : kBudgetForOne;
+  if (whole_game) return Review(client, console, game, result, budget);
+
+  auto request =
+      RequestAbout<v1::AnalyzePositionRequest>(game.position.rules(), game.moves, budget);
+  request.set_all_moves(options.all_moves);
+  if (game.from_position) {
+    request.clear_record();
+    request.set_position(WritePosition(game.position));
+  }
+  if (game.from_position || options.all_moves) {
+    if (absl::Status known = CheckServerKnowsPositions(client); !known.ok()) return known;
+  }
+  const auto analysis = client.AnalyzePosition(request);
+  if (!analysis.ok()) return analysis.status();
   if (console.json()) {
-    console.SayJson(*judgement);
-  } else {
-    console.Say(BestMove(*judgement) + "\nExpected line: " + Printable(judgement->best_line()));
+    console.SayJson(*analysis);
+    return absl::OkStatus();
+  }
+  console.Say(BestMove(BestIn(*analysis)) + "\nExpected line: " + Printable(analysis->best_line()));
+  for (const v1::ScoredMove& move : analysis->moves()) {
+    console.Say(absl::StrFormat("  %s  %s", MoveText(move.move()), Prospect(move)));
   }
   return absl::OkStatus();
 }

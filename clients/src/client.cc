@@ -245,6 +245,29 @@ class Client::Connection {
     }
   }
 
+  absl::Status Review(const v1::ReviewGameRequest& request,
+                      const std::function<void(const v1::ReviewGameResponse&)>& on_move,
+                      const std::stop_token& stop) {
+    if (!invalid_.ok()) return invalid_;
+    int passed_on = 0;
+    for (Backoff backoff(*this);;) {
+      grpc::ClientContext context;
+      Prepare(context);
+      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+      const auto stream = analysis_.ReviewGame(&context, request);
+      for (v1::ReviewGameResponse message; stream->Read(&message);) {
+        if (message.move_number() <= passed_on) continue;
+        backoff.Reset();
+        passed_on = message.move_number();
+        on_move(message);
+      }
+      absl::Status status = FromGrpc(stream->Finish());
+      if (!backoff.Retry(status, stop, /*await_room=*/passed_on > 0)) {
+        return stop.stop_requested() ? absl::CancelledError() : status;
+      }
+    }
+  }
+
  private:
   void Prepare(grpc::ClientContext& context) {
     RereadTlsFiles();
@@ -372,6 +395,12 @@ absl::StatusOr<v1::GetSecretsResponse> Client::GetSecrets(const v1::GetSecretsRe
 absl::StatusOr<v1::AnalyzePositionResponse> Client::AnalyzePosition(
     const v1::AnalyzePositionRequest& request) {
   return connection_->Call(&v1::AnalysisService::Stub::AnalyzePosition, request);
+}
+
+absl::Status Client::ReviewGame(const v1::ReviewGameRequest& request,
+                                const std::function<void(const v1::ReviewGameResponse&)>& on_move,
+                                const std::stop_token& stop) {
+  return connection_->Review(request, on_move, stop);
 }
 
 absl::Status Client::WatchGame(v1::WatchGameRequest request,

@@ -147,6 +147,16 @@ bool AbslParseFlag(absl::string_view text, Tiebreak* tiebreak, std::string* erro
   return false;
 }
 
+bool AbslParseFlag(absl::string_view text, Notation* notation, std::string* error) {
+  *notation = text == "rowcol" ? Notation::kRowColumn : Notation::kStandard;
+  *error = "Give standard or rowcol.";
+  return text == AbslUnparseFlag(*notation);
+}
+
+std::string AbslUnparseFlag(Notation notation) {
+  return notation == Notation::kRowColumn ? "rowcol" : "standard";
+}
+
 std::string AbslUnparseFlag(Variant variant) {
   return variant == Variant::kClassic ? "classic" : "ultimate";
 }

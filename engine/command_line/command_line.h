@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
-#include "tictactoe/engine/types.h"
+#include "tictactoe/engine/notation.h"
 
 namespace tictactoe {
 
@@ -30,10 +30,25 @@ std::optional<std::string> ReadFile(const std::string& path, size_t limit);
 // $XDG_STATE_HOME/tictactoe, or ~/.local/state/tictactoe, made if it is missing.
 std::optional<std::string> StateFolder();
 
-// Abseil finds these by name, to make flags of the two types.
+// Abseil finds these by name, to make flags of these types.
 bool AbslParseFlag(absl::string_view text, Variant* variant, std::string* error);
 bool AbslParseFlag(absl::string_view text, Tiebreak* tiebreak, std::string* error);
+bool AbslParseFlag(absl::string_view text, Notation* notation, std::string* error);
+std::string AbslUnparseFlag(Notation notation);
 std::string AbslUnparseFlag(Variant variant);
 std::string AbslUnparseFlag(Tiebreak tiebreak);
+
+// A flag that tells its default from the same value given on purpose.
+template <typename T>
+struct Stated {
+  friend bool AbslParseFlag(absl::string_view text, Stated* flag, std::string* error) {
+    return AbslParseFlag(text, &flag->value.emplace(), error);
+  }
+  friend std::string AbslUnparseFlag(const Stated& flag) {
+    return AbslUnparseFlag(flag.value.value_or(T()));
+  }
+
+  std::optional<T> value;
+};
 
 }  // namespace tictactoe

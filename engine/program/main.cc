@@ -11,9 +11,13 @@
 #include "tictactoe/engine/walk.h"
 #include "ugi.h"
 
-ABSL_FLAG(tictactoe::Variant, variant, tictactoe::Variant::kClassic, "classic or ultimate.");
-ABSL_FLAG(tictactoe::Tiebreak, tiebreak, tictactoe::Tiebreak::kNone,
+ABSL_FLAG(tictactoe::Stated<tictactoe::Variant>, variant, {},
+          "classic or ultimate. Unless it is given, a record or a position says which.");
+ABSL_FLAG(tictactoe::Stated<tictactoe::Tiebreak>, tiebreak, {},
           "none or most_boards (Ultimate only).");
+ABSL_FLAG(tictactoe::Notation, notation, tictactoe::Notation::kStandard,
+          "standard, or rowcol for moves that are a row and a column from 0.");
+ABSL_FLAG(std::string, position, "", "perft, replay: a position to start from.");
 ABSL_FLAG(int, depth, 1, "perft: the length of the move sequences to count.");
 ABSL_FLAG(std::string, moves, "", "perft: a record of the moves to start after.");
 
@@ -29,7 +33,8 @@ constexpr Program kProgram = {"tictactoe-engine", R"(The tic-tac-toe engine.
 
 Examples:
   tictactoe-engine perft --variant=ultimate --depth=7
-  echo 1 3 4 8 7 | tictactoe-engine replay --variant=classic -
+  echo 1 3 4 8 7 | tictactoe-engine replay -
+  tictactoe-engine replay --position='x.o.x.... o'
 )"};
 
 int Fail(const std::string& message) {
@@ -37,19 +42,28 @@ int Fail(const std::string& message) {
   return 1;
 }
 
-int CountSequences(Rules rules) {
+Record Read(std::string_view text) {
+  Record record =
+      ReadGame(text, {absl::GetFlag(FLAGS_variant).value, absl::GetFlag(FLAGS_tiebreak).value,
+                      absl::GetFlag(FLAGS_notation), absl::GetFlag(FLAGS_position)});
+  if (record.error.empty() &&
+      record.position.rules() == Rules{Variant::kClassic, Tiebreak::kMostBoards}) {
+    record.error = "--tiebreak needs --variant=ultimate.";
+  }
+  return record;
+}
+
+int CountSequences() {
   const int depth = absl::GetFlag(FLAGS_depth);
   if (depth < 0 || depth > kMaxMoves) return Fail("--depth must be from 0 to 81.");
-  const Record record = ReadRecord(absl::GetFlag(FLAGS_moves), rules);
+  const Record record = Read(absl::GetFlag(FLAGS_moves));
   if (!record.error.empty()) return Fail(record.error);
   std::cout << Perft(record.position, depth) << '\n';
   return 0;
 }
 
-int Replay(Rules rules, const std::string& path) {
-  const std::optional<std::string> text = ReadFile(path, kMaxRecordBytes);
-  if (!text) return Fail("Cannot read " + path + ": " + std::strerror(errno));
-  const Record record = ReadRecord(*text, rules);
+int Replay(std::string_view text) {
+  const Record record = Read(text);
   if (!record.error.empty()) return Fail(record.error);
 
   const Position& position = record.position;
@@ -70,6 +84,11 @@ int Replay(Rules rules, const std::string& path) {
   }
   std::cout << '\n';
   return 0;
+}
+
+int ReplayFile(const std::string& path) {
+  const std::optional<std::string> text = ReadFile(path, kMaxRecordBytes);
+  return text ? Replay(*text) : Fail("Cannot read " + path + ": " + std::strerror(errno));
 }
 
 // Each count is the same on every machine, so a changed count is changed behaviour.
@@ -103,16 +122,14 @@ int Bench() {
 }
 
 int Run(const std::vector<std::string>& words) {
-  const Rules rules = {absl::GetFlag(FLAGS_variant), absl::GetFlag(FLAGS_tiebreak)};
-  if (rules.variant == Variant::kClassic && rules.tiebreak != Tiebreak::kNone) {
-    return Fail("--tiebreak needs --variant=ultimate.");
-  }
   if (words.empty()) {
     SpeakUgi(std::cin, std::cout);
     return 0;
   }
-  if (words[0] == "perft" && words.size() == 1) return CountSequences(rules);
-  if (words[0] == "replay" && words.size() == 2) return Replay(rules, words[1]);
+  if (words[0] == "perft" && words.size() == 1) return CountSequences();
+  if (words[0] == "replay" && words.size() == 2) return ReplayFile(words[1]);
+  if (words[0] == "replay" && words.size() == 1 && !absl::GetFlag(FLAGS_position).empty())
+    return Replay("");
   if (words[0] == "bench" && words.size() == 1) return Bench();
   return Fail("Expected perft, replay FILE or bench. See --help.");
 }

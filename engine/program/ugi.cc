@@ -1,7 +1,9 @@
 #include "ugi.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
+#include <condition_variable>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -24,6 +26,49 @@ std::string NextWord(std::istream& line) {
   std::string word;
   line >> word;
   return word;
+}
+
+std::string NextWordInLowerCase(std::istream& line) {
+  std::string word = NextWord(line);
+  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return word;
+}
+
+// The words of a `position` command, after that one.
+Record ReadUgiPosition(const std::string& text, Tiebreak tiebreak) {
+  std::istringstream line(text);
+  const std::string kind = NextWord(line);
+  std::string fen;
+  for (std::string word; line >> word && word != "moves";) fen += word + ' ';
+  Record record = {{}, Position({Variant::kUltimate, tiebreak}), ""};
+  if (kind == "fen") {
+    record = ReadFen(fen, tiebreak);
+  } else if (kind != "startpos" || !fen.empty()) {
+    record.error = "expected position startpos or position fen FEN, and then any moves";
+  }
+  for (std::string word; record.error.empty() && line >> word;) {
+    const Move move = ReadUgiMove(word).value_or(Move{});
+    if (record.position.Check(move)) {
+      record.error =
+          "move " + std::to_string(record.moves.size() + 1) + ", " + Quote(word) + ", is illegal";
+    } else {
+      record.position.Play(record.moves.emplace_back(move));
+    }
+  }
+  return record;
+}
+
+// The names that chess gives to the clocks are taken too.
+std::string UgiNameOf(const std::string& limit) {
+  if (limit == "wtime" || limit == "winc") return "p1" + limit.substr(1);
+  if (limit == "btime" || limit == "binc") return "p2" + limit.substr(1);
+  return limit;
+}
+
+void WaitFor(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait(lock, stop, [] { return false; });
 }
 
 std::optional<int64_t> ReadNumber(std::string_view text) {
@@ -61,11 +106,11 @@ class Session {
     } else if (command == "uginewgame") {
       Settle();
       searcher_->Forget();
-      position_ = Position(rules_);
+      SetPosition("startpos");
     } else if (command == "setoption") {
       SetOption(line);
     } else if (command == "position") {
-      SetPosition(line);
+      SetPosition(text.substr(text.find(command) + command.size()));
     } else if (command == "query") {
       Query(NextWord(line));
     } else if (command == "go") {
@@ -94,42 +139,37 @@ class Session {
   }
 
   void SetOption(std::istream& line) {
-    const std::array words = {NextWord(line), NextWord(line), NextWord(line), NextWord(line)};
+    const std::array words = {NextWordInLowerCase(line), NextWordInLowerCase(line),
+                              NextWordInLowerCase(line), NextWordInLowerCase(line)};
     if (words[0] != "name" || words[2] != "value")
       return Complain("expected setoption name N value V");
     const std::string& name = words[1];
     const std::string& value = words[3];
     const int64_t number = ReadNumber(value).value_or(-1);
     Settle();
-    if (name == "Hash" && number >= 1 && number <= kMaxHashMiB) {
+    if (name == "hash" && number >= 1 && number <= kMaxHashMiB) {
       SetMemory(number << 20);
-    } else if (name == "Level" && number >= 0 && number <= kMaxLevel) {
+    } else if (name == "level" && number >= 0 && number <= kMaxLevel) {
       level_ = static_cast<int>(number);
-    } else if (name == "Seed" && number >= 0) {
+    } else if (name == "seed" && number >= 0) {
       seed_ = number;
-    } else if (name == "Tiebreak" && (value == "none" || value == "most_boards")) {
-      rules_.tiebreak = value == "none" ? Tiebreak::kNone : Tiebreak::kMostBoards;
-      position_ = Position(rules_);
+    } else if (name == "tiebreak" && (value == "none" || value == "most_boards")) {
+      tiebreak_ = value == "none" ? Tiebreak::kNone : Tiebreak::kMostBoards;
+      position_ = ReadUgiPosition(position_text_, tiebreak_).position;
     } else {
       Complain("cannot set " + Quote(name) + " to " + Quote(value));
     }
   }
 
-  void SetPosition(std::istream& line) {
-    const std::array words = {NextWord(line), NextWord(line)};
-    if (words[0] != "startpos" || (words[1] != "moves" && !words[1].empty())) {
-      return Complain("expected position startpos [moves ...]");
+  void SetPosition(const std::string& text) {
+    const Record record = ReadUgiPosition(text, tiebreak_);
+    position_was_refused_ = !record.error.empty();
+    if (position_was_refused_) {
+      Complain(record.error);
+      return;
     }
-    Position position(rules_);
-    for (std::string word; line >> word;) {
-      const Move move = ReadUgiMove(word).value_or(Move{});
-      if (position.Check(move)) {
-        return Complain("move " + std::to_string(position.moves_played() + 1) + ", " + Quote(word) +
-                        ", is illegal");
-      }
-      position.Play(move);
-    }
-    position_ = position;
+    position_ = record.position;
+    position_text_ = text;
   }
 
   void Query(const std::string& topic) {
@@ -143,13 +183,17 @@ class Session {
 
   void Go(std::istream& line) {
     std::map<std::string, int64_t> given;
+    bool infinite = false;
     for (std::string word; line >> word;) {
+      infinite = infinite || word == "infinite";
       if (word == "infinite") continue;
       const std::optional<int64_t> number = ReadNumber(NextWord(line));
       if (!number) return Complain("go " + Quote(word) + " needs a whole number");
-      given[word] = std::clamp<int64_t>(*number, 0, kMaxMilliseconds);
+      given[UgiNameOf(word)] = std::clamp<int64_t>(*number, 0, kMaxMilliseconds);
     }
     Settle();
+    if (position_was_refused_)
+      return Say("info string the last position was refused\nbestmove 0000");
     if (position_.over()) return Say("info string the game is over\nbestmove 0000");
 
     SearchLimits limits{.seed = seed_};
@@ -163,10 +207,14 @@ class Session {
     if (given.contains("depth"))
       limits.depth = static_cast<int>(std::min<int64_t>(given["depth"], kMaxMoves));
     limited_ = limits.time || given.contains("nodes") || given.contains("depth");
-    thinker_ = std::jthread([this, limits, position = position_](std::stop_token stop) mutable {
-      limits.stop = std::move(stop);
-      Say("bestmove " + WriteUgiMove(Think(position, limits)));
-    });
+    const bool waits = infinite && !limited_;
+    thinker_ =
+        std::jthread([this, limits, waits, position = position_](std::stop_token stop) mutable {
+          limits.stop = std::move(stop);
+          const Move move = Think(position, limits);
+          if (waits) WaitFor(limits.stop);
+          Say("bestmove " + WriteUgiMove(move));
+        });
   }
 
   Move Think(const Position& position, const SearchLimits& limits) {
@@ -185,8 +233,10 @@ class Session {
   std::ostream& out_;
   const size_t max_memory_bytes_;
   std::mutex out_mutex_;
-  Rules rules_{Variant::kUltimate, Tiebreak::kNone};
-  Position position_{rules_};
+  Tiebreak tiebreak_ = Tiebreak::kNone;
+  Position position_{{Variant::kUltimate, tiebreak_}};
+  std::string position_text_ = "startpos";  // To read again under another tiebreak.
+  bool position_was_refused_ = false;
   std::unique_ptr<Searcher> searcher_;
   int level_ = 0;  // Not a level: the search at full strength, for as long as it is told to.
   uint64_t seed_ = 0;

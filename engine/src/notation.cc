@@ -7,7 +7,6 @@
 namespace tictactoe {
 namespace {
 
-constexpr std::string_view kBetweenMoves = " ,;";
 constexpr std::string_view kWithinMove = ".-/:";
 
 bool IsOneToNine(char c) { return c >= '1' && c <= '9'; }
@@ -71,32 +70,6 @@ std::optional<Move> ReadTypedMove(std::string_view line, Variant variant, int re
   return ReadMove(text, variant);
 }
 
-Record ReadRecord(std::string_view text, Rules rules) {
-  Record record{{}, Position(rules), {}};
-  if (text.size() > kMaxRecordBytes) {
-    record.error = "The record is longer than the limit of 1 MiB.";
-    return record;
-  }
-  std::string words;
-  for (const Line& line : ReadLines(text)) words += line.text.substr(0, line.text.find('#')) + ' ';
-  for (size_t start = words.find_first_not_of(kBetweenMoves); start != std::string::npos;) {
-    const size_t end = words.find_first_of(kBetweenMoves, start);
-    const std::string_view word = std::string_view(words).substr(start, end - start);
-    const Move move = ReadMove(word, rules.variant).value_or(Move{});
-    if (const auto why = record.position.Check(move)) {
-      record.error = "Move " + std::to_string(record.moves.size() + 1) + ", " + Quote(word) + ": " +
-                     Explain(*why, record.position, move);
-      if (word.find('\0') != std::string_view::npos)
-        record.error += " UTF-16 needs a byte order mark.";
-      break;
-    }
-    record.position.Play(move);
-    record.moves.push_back(move);
-    start = words.find_first_not_of(kBetweenMoves, end);
-  }
-  return record;
-}
-
 std::string Explain(Illegal why, const Position& position, Move move) {
   const std::string board = std::to_string(move.board);
   const std::string where = position.required_board() != 0
@@ -145,9 +118,10 @@ std::string WriteUgiMove(Move move) {
 }
 
 std::optional<Move> ReadUgiMove(std::string_view text) {
-  if (text.size() != 2 || text[0] < 'a' || text[0] > 'i' || !IsOneToNine(text[1]))
-    return std::nullopt;
-  return MoveAt(Place{'9' - text[1], text[0] - 'a'});
+  if (text.size() != 2 || !IsOneToNine(text[1])) return std::nullopt;
+  const int column = text[0] - (text[0] >= 'a' ? 'a' : 'A');
+  if (column < 0 || column > 8) return std::nullopt;
+  return MoveAt(Place{'9' - text[1], column});
 }
 
 }  // namespace tictactoe

@@ -2,6 +2,24 @@
 
 namespace tictactoe {
 
+Position::Position(Rules rules, const Marks& marks, int required_board) : Position(rules) {
+  marks_ = marks;
+  free_cells_ = 0;
+  for (const int board : Each(open_)) {
+    for (const Mark mark : kMarks) {
+      moves_played_ += Count(this->marks(mark, board));
+      if (HasLine(this->marks(mark, board))) won_[Index(mark)] |= Square(board);
+    }
+    if (BoardOutcome(board) == Outcome::kOpen) {
+      free_cells_ += Count(free(board));
+    } else {
+      open_ ^= Square(board);
+    }
+  }
+  if (HasLine(won_[0]) || HasLine(won_[1]) || open_ == 0) End();
+  required_board_ = open_ & Square(required_board) ? required_board : 0;
+}
+
 std::optional<Mark> Position::MarkAt(int board, int cell) const {
   for (const Mark mark : kMarks) {
     if (marks(mark, board) & Square(cell)) return mark;

@@ -1,9 +1,9 @@
-// Iteratively deepened alpha-beta over the network's scores. The same routine, with reductions and
-// pruning off, is the exact endgame solver.
+// Iteratively deepened alpha-beta over the network's scores, which takes turns with the solver once
+// a proof is within reach. The same routine, with reductions and pruning off, solves classic and
+// finds the quickest win.
 //
 // A score beyond +-kProven is a proof in either mode, because it can only come from finished games:
-// the network's scores are clamped, and no move is skipped while every move so far loses. A draw is
-// proved by the exact mode alone.
+// the network's scores are clamped, and no move is skipped while every move so far loses.
 #include "tictactoe/engine/search.h"
 
 #include <algorithm>
@@ -11,6 +11,9 @@
 #include <cstdlib>
 #include <span>
 
+#include "calibration.h"
+#include "lines.h"
+#include "solver.h"
 #include "table.h"
 #include "tictactoe/engine/network.h"
 #include "tictactoe/engine/random.h"
@@ -26,9 +29,16 @@ constexpr int kInfinite = kWin + 1;
 constexpr int kMaxGuess = 4000;
 
 // Tuned by self-play.
-constexpr int kSolvableCells = 26;  // With more free cells than this, the solver is not tried.
-constexpr int kWindow = 40;         // How far from the last score the next is first looked for.
-constexpr int kOrderDepth = 2;      // From this depth, the network orders the moves.
+constexpr int kSolverShare = 3;  // The solver gets this many times the nodes that a depth took.
+constexpr int kWindow = 40;      // How far from the last score the next is first looked for.
+constexpr int kOrderDepth = 2;   // From this depth, the network orders the moves.
+
+// A small part of the nodes that a typical proof takes, short of which none is tried.
+uint64_t NodesBeforeProof(int free_cells) {
+  uint64_t nodes = 1;
+  for (int cells = 0; cells < free_cells; ++cells) nodes += nodes / 4 + (cells % 4 == 0 ? 1 : 0);
+  return nodes;
+}
 
 // How far a search of this depth is likely to move a score.
 int Margin(int depth) { return 30 + 60 * depth; }
@@ -58,23 +68,16 @@ int Rebase(int score, int plies) {
   return score > 0 ? score + plies : score - plies;
 }
 
-bool CanWinByLine(const Position& position) {
-  const Mark mover = position.turn();
-  for (const int board :
-       Each(Completions(position.boards_won(mover)) & position.playable_boards())) {
-    if (Completions(position.marks(mover, board)) & position.free(board)) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 class Searcher::Tree {
  public:
-  Tree(size_t memory_bytes, const Network& network) : network_(network), table_(memory_bytes) {}
+  Tree(size_t memory_bytes, const Network& network)
+      : network_(network), table_(memory_bytes / 2), solver_(memory_bytes / 2, network) {}
 
   void Forget() {
     table_.Clear();
+    solver_.Forget();
     history_ = {};
   }
 
@@ -87,7 +90,8 @@ class Searcher::Tree {
       if (std::abs(score_) >= kProven) FindExactLength();
     }
     result_.nodes = nodes_;
-    result_.score = 1 / (1 + std::exp(-static_cast<double>(score_) / kScoreScale));
+    const bool shipped = &network_ == &Network::Trained();
+    result_.score = ExpectedResult(shipped ? Calibrate(score_, position) : score_);
     if (std::abs(score_) >= kProven) {
       result_.proof = score_ > 0 ? Proof::kWin : Proof::kLoss;
       result_.score = score_ > 0 ? 1 : 0;
@@ -124,6 +128,7 @@ class Searcher::Tree {
     drawn_ = false;
     result_ = {};
     table_.NextSearch();
+    solver_.NextSearch();
     Node& root = path_[0];
     root.position = position;
     root.boards_key = static_cast<uint64_t>(position.rules().tiebreak);
@@ -138,9 +143,8 @@ class Searcher::Tree {
       if (!Iterate(depth)) return;
       result_.depth = depth;
       if (std::abs(score_) >= kProven) return;
-      if (cells > kSolvableCells) continue;
-      // The solver gets half as much again as this depth took, and carries on from the table.
-      if (Solve((nodes_ - nodes_before) / 2)) return;
+      if (nodes_ < NodesBeforeProof(cells)) continue;
+      if (Solve(kSolverShare * (nodes_ - nodes_before))) return;
     }
     if (limits_.depth >= kMaxMoves) Solve(limits_.nodes);
   }
@@ -163,19 +167,53 @@ class Searcher::Tree {
     }
   }
 
-  // Tries to settle win, draw or loss within `budget` nodes.
-  bool Solve(uint64_t budget) {
-    node_limit_ = nodes_ + std::min(budget, limits_.nodes - std::min(nodes_, limits_.nodes));
-    const int score = Pass(Mode::kExact, path_[0].position.free_cells(), -1, 1);
-    node_limit_ = limits_.nodes;
-    if (!stopped_) Accept(score);
-    return !stopped_;
+  uint64_t NodesLeft() const { return limits_.nodes - std::min(nodes_, limits_.nodes); }
+
+  bool MustStop() const {
+    return limits_.stop.stop_requested() || (limits_.time && Clock::now() >= deadline_);
   }
 
-  // With the result proved, spends what is left on the quickest win or the slowest loss.
+  Solver::Verdict CanWin(const Position& position, Mark attacker, uint64_t nodes) {
+    const Solver::Budget budget = {std::min(nodes, NodesLeft()), [this] { return MustStop(); }};
+    const Solver::Verdict verdict = solver_.CanWin(position, attacker, budget);
+    nodes_ += verdict.nodes;
+    return verdict;
+  }
+
+  // Tries to settle win, draw or loss, with `nodes` for each side's attempt to win.
+  bool Solve(uint64_t nodes) {
+    const Position& position = path_[0].position;
+    const Mark mover = position.turn();
+    const Mark favourite = score_ > 0 ? mover : Opponent(mover);
+    std::optional<Move> holds_the_draw;
+    for (const Mark attacker : {favourite, Opponent(favourite)}) {
+      const Solver::Verdict verdict = CanWin(position, attacker, nodes);
+      if (!verdict.attacker_wins) return false;
+      if (*verdict.attacker_wins) {
+        if (verdict.move) ChooseAtRoot(*verdict.move);
+        score_ = attacker == mover ? kProven : -kProven;
+        return true;
+      }
+      if (attacker != mover) holds_the_draw = verdict.move;
+    }
+
+    // The network's choice sets the opponent more problems, so it stays if it is safe.
+    if (holds_the_draw && holds_the_draw != result_.best_move()) {
+      const Position after = position.After(result_.best_move());
+      if (CanWin(after, Opponent(mover), nodes_).attacker_wins != false)
+        ChooseAtRoot(*holds_the_draw);
+    }
+    score_ = 0;
+    drawn_ = true;
+    return true;
+  }
+
+  // With the result proved, looks for a while for the quickest win or the slowest loss.
   void FindExactLength() {
+    constexpr uint64_t kNodes = 100'000;
     const int alpha = score_ > 0 ? score_ - 1 : -kInfinite;
     const int beta = score_ > 0 ? kInfinite : score_ + 1;
+    node_limit_ = nodes_ + std::min(kNodes, NodesLeft());
     const int score = Pass(Mode::kExact, path_[0].position.free_cells(), alpha, beta);
     if (!stopped_) Accept(score);
   }
@@ -207,8 +245,7 @@ class Searcher::Tree {
   bool OutOfBudget() {
     if (nodes_ < next_check_ || classic_ || result_.depth == 0) return stopped_;
     next_check_ = std::min(nodes_ + 512, node_limit_);
-    stopped_ = nodes_ >= node_limit_ || limits_.stop.stop_requested() ||
-               (limits_.time && Clock::now() >= deadline_);
+    stopped_ = nodes_ >= node_limit_ || MustStop();
     return stopped_;
   }
 
@@ -389,6 +426,7 @@ class Searcher::Tree {
 
   const Network& network_;
   Table table_;
+  Solver solver_;
   std::array<std::array<std::array<int16_t, 10>, 10>, 2> history_{};
   std::array<Node, kMaxMoves + 1> path_;
 

@@ -28,7 +28,10 @@ class Table {
   explicit Table(size_t bytes)
       : buckets_(std::bit_floor(std::max<size_t>(bytes / sizeof(Bucket), 1))) {}
 
-  void Clear() { std::fill(buckets_.begin(), buckets_.end(), Bucket{}); }
+  void Clear() {
+    std::fill(buckets_.begin(), buckets_.end(), Bucket{});
+    age_ = 0;
+  }
   void NextSearch() { ++age_; }
   void Prefetch(uint64_t key) { __builtin_prefetch(&BucketOf(key)); }
 

@@ -1,5 +1,7 @@
 #include "tictactoe/engine/text.h"
 
+#include <iconv.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -73,18 +75,21 @@ bool IsLineEnd(char32_t c) {
   return c == '\n' || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029;
 }
 
-// Surrogates stay unpaired, since characters that need them can only be in comments and errors.
-std::string FromUtf16(std::string_view bytes, bool big_endian) {
-  std::string text;
-  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    const unsigned unit = static_cast<uint8_t>(bytes[i + (big_endian ? 0 : 1)]) << 8 |
-                          static_cast<uint8_t>(bytes[i + (big_endian ? 1 : 0)]);
-    if (unit >= 0x800) text += static_cast<char>(0xE0 | unit >> 12);
-    if (unit >= 0x80) text += static_cast<char>((unit >= 0x800 ? 0x80 : 0xC0) | (unit >> 6 & 0x3F));
-    text += static_cast<char>(unit >= 0x80 ? 0x80 | (unit & 0x3F) : unit);
+// The byte order mark says which order. What cannot be read becomes a line of its own with a
+// replacement character, which no reader takes, so that nothing is dropped unseen.
+std::string FromUtf16(std::string_view bytes) {
+  std::string text(2 * bytes.size(), '\0');
+  char* in = const_cast<char*>(bytes.data());
+  char* out = text.data();
+  size_t unread = bytes.size();
+  size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<intptr_t>(converter) != -1) {
+    iconv(converter, &in, &unread, &out, &room);
+    iconv_close(converter);
   }
-  if (bytes.size() % 2 != 0) text += bytes.back();
-  return text;
+  text.resize(text.size() - room);
+  return unread == 0 ? text : text + "\n\uFFFD";
 }
 
 }  // namespace
@@ -132,11 +137,8 @@ std::string_view Trim(std::string_view text) {
 }
 
 std::vector<Line> ReadLines(std::string_view bytes) {
-  const bool big_endian = bytes.starts_with("\xFE\xFF");
-  const std::string text =
-      (big_endian || bytes.starts_with("\xFF\xFE") ? FromUtf16(bytes, big_endian)
-                                                   : std::string(bytes)) +
-      '\n';
+  const bool utf16 = bytes.starts_with("\xFE\xFF") || bytes.starts_with("\xFF\xFE");
+  const std::string text = (utf16 ? FromUtf16(bytes) : std::string(bytes)) + '\n';
   std::vector<Line> lines;
   std::string line;
   int number = 1;

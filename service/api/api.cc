@@ -1,4 +1,5 @@
-// The door itself, and the two RPCs at the heart of the service. The others are in calls.cc.
+// The door itself, and the two RPCs at the heart of the service. The others are in calls.cc and
+// analysis.cc.
 #include "service/api/api.h"
 
 #include <algorithm>
@@ -128,6 +129,7 @@ std::vector<Handler> Api::Handlers() {
       HandlerFor(this, &Api::AbortGame),  HandlerFor(this, &Api::CreateRematch),
       HandlerFor(this, &Api::EndGame),    HandlerFor(this, &Api::GetSecrets),
       HandlerFor(this, &Api::WatchFeed),  HandlerFor(this, &Api::AnalyzePosition),
+      HandlerFor(this, &Api::ReviewGame),
   };
 }
 

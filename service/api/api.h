@@ -87,6 +87,7 @@ class Api {
   Done WatchFeed(const Call& call, const v1::WatchFeedRequest& request, Exchange& stream);
   Done AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
                        v1::AnalyzePositionResponse& response);
+  Done ReviewGame(const Call& call, const v1::ReviewGameRequest& request, Exchange& stream);
 
   Done StartWatch(const Call& call, const v1::WatchGameRequest& request, Hub::Cursor& cursor);
   Done SendVersion(const Call& call, const Hub::Cursor& cursor, const Hub::Cursor::Version& version,

@@ -1,11 +1,8 @@
-// Each RPC but MakeMove and WatchGame: from its request to the referee or the store, and back.
-#include <algorithm>
-
+// The rest of GameService, each call from its request to the referee or the store, and back.
 #include "service/api/api.h"
 #include "service/api/convert.h"
 #include "service/api/feed_stream.h"
 #include "service/api/tokens.h"
-#include "tictactoe/engine/notation.h"
 
 namespace tictactoe::service {
 
@@ -153,24 +150,6 @@ Api::Done Api::DeleteGame(const Call& call, const v1::DeleteGameRequest& request
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   const Verifier owner = Owner(request.owner_token()).key();
   co_return co_await referee_.Delete(call, id, owner);
-}
-
-Api::Done Api::AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
-                               v1::AnalyzePositionResponse& response) {
-  constexpr absl::Duration kDefaultBudget = absl::Milliseconds(100);
-  constexpr absl::Duration kLongestBudget = absl::Seconds(5);
-  CO_ASSIGN_OR_RETURN(const Rules rules, ReadRules(request.variant(), request.tiebreak()));
-  CO_ASSIGN_OR_RETURN(absl::Duration budget, ReadDuration("time_budget", request.time_budget()));
-  budget = budget == absl::ZeroDuration() ? kDefaultBudget : std::min(budget, kLongestBudget);
-  const Record record = ReadRecord(request.record(), rules);
-  if (!record.error.empty()) co_return InvalidField("record", record.error);
-  if (record.position.over()) {
-    co_return Refuse(Reason::kGameOver, "This record ends the game, so there is no move to find.");
-  }
-  CO_ASSIGN_OR_RETURN(const Analysis analysis,
-                      co_await pool_.Analyze(call, record.position, budget));
-  WriteAnalysis(analysis, response);
-  co_return absl::OkStatus();
 }
 
 }  // namespace tictactoe::service

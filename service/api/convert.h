@@ -3,7 +3,7 @@
 
 #include "service/game/game.h"
 #include "service/store/listing.h"
-#include "tictactoe/engine/search.h"
+#include "tictactoe/engine/review.h"
 #include "tictactoe/v1/analysis_service.pb.h"
 #include "tictactoe/v1/game_service.pb.h"
 
@@ -27,5 +27,6 @@ void WriteEvent(const Game& game, int version, v1::Event& out);
 // Ends the page early, with the token to go on from, once it has a mebibyte of games.
 void WritePage(const Page& page, v1::ListGamesResponse& out);
 void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out);
+void WriteReviewedMove(int move_number, const ReviewedMove& reviewed, v1::ReviewGameResponse& out);
 
 }  // namespace tictactoe::service

@@ -19,6 +19,7 @@ static_assert(AfterZero<v1::BoardState>(Outcome::kDrawn) == v1::BOARD_STATE_DRAW
 static_assert(static_cast<v1::EndReason>(EndReason::kAdjudication) == v1::END_REASON_ADJUDICATION);
 static_assert(static_cast<v1::GameResult>(Result::kAborted) == v1::GAME_RESULT_ABORTED);
 static_assert(AfterZero<v1::OfferKind>(OfferKind::kTakeback) == v1::OFFER_KIND_TAKEBACK);
+static_assert(AfterZero<v1::Judgement>(Judgement::kBlunder) == v1::JUDGEMENT_BLUNDER);
 static_assert(static_cast<v1::Outcome>(Proof::kLoss) == v1::OUTCOME_LOSS);
 
 // A Duration and a Timestamp have the same two fields.
@@ -37,6 +38,12 @@ void Put(absl::Time time, google::protobuf::Timestamp& out) {
 void Put(Move move, v1::Move& out) {
   out.set_board(move.board);
   out.set_cell(move.cell);
+}
+
+void Put(const ScoredMove& scored, v1::ScoredMove& out) {
+  Put(scored.move, *out.mutable_move());
+  out.set_score(scored.score);
+  out.set_outcome(static_cast<v1::Outcome>(scored.proof));
 }
 
 void Put(const Allow& allow, v1::Allow& out) {
@@ -228,6 +235,14 @@ void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out) {
   out.set_outcome(static_cast<v1::Outcome>(analysis.proof));
   out.set_score(analysis.score);
   out.set_best_line(WriteRecord(analysis.line));
+  for (const ScoredMove& move : analysis.moves) Put(move, *out.add_moves());
+}
+
+void WriteReviewedMove(int move_number, const ReviewedMove& reviewed, v1::ReviewGameResponse& out) {
+  out.set_move_number(move_number);
+  Put(reviewed.played, *out.mutable_played());
+  Put(reviewed.best, *out.mutable_best());
+  out.set_judgement(AfterZero<v1::Judgement>(reviewed.judgement));
 }
 
 }  // namespace tictactoe::service

@@ -134,6 +134,10 @@ Task<absl::StatusOr<GamePtr>> Referee::Rematch(const Call& call, const GameId& i
     if (!absl::IsNotFound(joined.status())) co_return joined;
 
     CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
+    // No commit follows a refusal, so only a heartbeat can show that this server's clock is right.
+    if (const absl::Time deadline = game->rematch_deadline(); call.arrival >= deadline) {
+      CO_RETURN_IF_ERROR((co_await heartbeat_.OutagesThrough(call, deadline)).status());
+    }
     CO_ASSIGN_OR_RETURN(std::optional<Game> rematch,
                         DecideRematch(*game, VerifierOf(*game, token), rematch_id, call.arrival));
     const Change change = NewChange(call, nullptr, std::move(rematch));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "tictactoe/engine/review.h"
+
 namespace tictactoe::service {
 namespace {
 
@@ -24,6 +26,7 @@ struct SearchPool::Job {
   const Search search;
   std::optional<nanoseconds> budget;  // Only an analysis has one.
   SteadyTime deadline = kNever;       // Of a bot's clock, or for an analysis's answer.
+  bool repeatable = false;            // Whether it must run whole, or not at all.
   std::stop_source hurry;
   Alarm finished;
 
@@ -45,12 +48,20 @@ Task<absl::StatusOr<Analysis>> SearchPool::Think(const Call& call, const BotTurn
 }
 
 Task<absl::StatusOr<Analysis>> SearchPool::Analyze(const Call& call, const Position& position,
-                                                   absl::Duration budget) {
-  const auto job =
-      std::make_shared<Job>(home_, [position](Searcher& searcher, const SearchLimits& limits) {
-        return searcher.Search(position, limits);
-      });
-  job->budget = absl::ToChronoNanoseconds(budget);
+                                                   Budget budget, bool all_moves) {
+  const auto search = [position, budget, all_moves](Searcher& searcher, SearchLimits limits) {
+    if (budget.nodes) {
+      searcher.Forget();
+      limits = {.nodes = *budget.nodes, .stop = limits.stop};
+    }
+    return all_moves ? AnalyzeEveryMove(searcher, position, limits)
+                     : searcher.Search(position, limits);
+  };
+  const auto job = std::make_shared<Job>(home_, search);
+  job->budget = absl::ToChronoNanoseconds(budget.time);
+  job->repeatable = budget.nodes.has_value();
+  if (job->repeatable) return Run(call, job, kNever);
+
   job->deadline = call.AnswerBy(home_.clock());
   // A search that ends on time takes a moment to be seen to have ended.
   const nanoseconds slack = (call.deadline - job->deadline) / 4;
@@ -63,6 +74,7 @@ Task<absl::StatusOr<Analysis>> SearchPool::Run(const Call& call, JobPtr job, Ste
   if (std::optional<absl::StatusOr<Analysis>> result = Withdraw(*job)) co_return *std::move(result);
   CO_RETURN_IF_ERROR(call.CheckWanted(home_.clock()));
 
+  if (job->repeatable) co_return absl::CancelledError();
   if (!brief_searcher_) brief_searcher_.emplace(kBriefSearchMemory);
   co_return job->search(*brief_searcher_, {.nodes = kBriefSearchNodes});
 }
@@ -111,6 +123,7 @@ std::optional<absl::StatusOr<Analysis>> SearchPool::Withdraw(Job& job) {
 void SearchPool::HurryForWaitingBots(SteadyTime now) {
   Job* last_to_end = nullptr;
   for (const Worker& worker : workers_) {
+    if (worker.job && worker.job->repeatable) continue;
     if (!worker.job || worker.job->ends <= now + Leeway(now)) return;
     if (!last_to_end || worker.job->ends > last_to_end->ends) last_to_end = worker.job.get();
   }

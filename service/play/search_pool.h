@@ -37,14 +37,21 @@ class SearchPool {
     SteadyTime needed_by = kNever;  // When a weak move becomes better than none.
   };
 
+  // Either a time or a number of nodes.
+  struct Budget {
+    absl::Duration time;
+    std::optional<uint64_t> nodes =
+        {};  // Its answer depends on nothing else, and is never hurried.
+  };
+
   SearchPool(Loops& loops, const SearchPoolOptions& options);
 
   // Bots go ahead of analyses that have not waited long, and one whose clock is short cuts another
   // search short. Their number is bounded by the limit on bot games.
   Task<absl::StatusOr<Analysis>> Think(const Call& call, const BotTurn& turn);
   // Refuses with LIMIT_REACHED if too many are waiting or running.
-  Task<absl::StatusOr<Analysis>> Analyze(const Call& call, const Position& position,
-                                         absl::Duration budget);
+  Task<absl::StatusOr<Analysis>> Analyze(const Call& call, const Position& position, Budget budget,
+                                         bool all_moves = false);
 
   void Close();
 

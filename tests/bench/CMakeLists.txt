@@ -1,6 +1,9 @@
 add_executable(tictactoe-match match_main.cc)
 target_link_libraries(tictactoe-match PRIVATE test_support tictactoe_command_line)
 
+add_executable(tictactoe-quality quality_main.cc)
+target_link_libraries(tictactoe-quality PRIVATE tictactoe_command_line Threads::Threads)
+
 add_executable(tictactoe-engine-bench engine_bench.cc)
 target_link_libraries(tictactoe-engine-bench PRIVATE tictactoe::engine benchmark::benchmark_main)
 

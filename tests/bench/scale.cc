@@ -2,6 +2,7 @@
 #include <csignal>
 #include <map>
 
+#include "absl/strings/str_cat.h"
 #include "service/play/secrets.h"
 #include "service/store/backends/postgres.h"
 #include "service/store/backends/sqlite.h"

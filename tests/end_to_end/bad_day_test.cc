@@ -195,6 +195,17 @@ TEST_F(BadDay, AReplicaWhoseClockIsAYearAheadHarmsNothing) {
   EXPECT_THAT(sound.Http("/readyz"), StartsWith("200"));
 }
 
+TEST_F(BadDay, AReplicaWhoseClockIsAheadNeverCallsARematchTooLate) {
+  REQUIRE_TOOL("faketime");
+  const Server right(flags_);
+  const auto made = Api(right.address()).Create(kAllowAll);
+  Api(right.address()).Resign(made->game().id(), made->x_token());
+  const Server ahead(flags_, SkewedClockEnvironment("+1y"));
+  EXPECT_EQ(
+      Api(ahead.address()).Do("CreateRematch", made->game().id(), As(made->x_token())).outcome,
+      kUnavailable);
+}
+
 TEST_F(BadDay, EveryTableHasAKeyAndTheTotalsSurviveTheirFolding) {
   const Server server(flags_);
   EXPECT_EQ(

@@ -208,6 +208,18 @@ TEST(UgiProtocol, QueriesFollowThePositionAndTheTiebreak) {
             "response p2win\n");
 }
 
+TEST(UgiProtocol, TakesAFenAnyLetterCaseAndTheClocksOfChess) {
+  EXPECT_THAT(
+      Ugi("setoption name hash value 1\nposition fen 9/9/9/9/4x4/9/9/9/9 O 0 e5 moves D6\n"
+          "setoption name Tiebreak value most_boards\ngo wtime 50 btime 50\nisready\nuginewgame\n"),
+      ::testing::MatchesRegex(
+          "(readyok\n)?info depth [^\n]*\n(readyok\n)?bestmove [a-c][7-9]\n.*"));
+}
+
+TEST(UgiProtocol, GivesNoMoveForTheBoardBeforeARefusedPosition) {
+  EXPECT_THAT(Ugi("position fen 9/9\ngo nodes 1\n"), ::testing::EndsWith("bestmove 0000\n"));
+}
+
 TEST(UgiProtocol, AMalformedLineIsReportedAndChangesNothing) {
   for (const std::string line :
        {"frobnicate", "position", "position fen 9/9", "position startpos moves a1 a1",

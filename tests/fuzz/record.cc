@@ -15,5 +15,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     const auto typed = ReadTypedMove(text, variant, read.position.required_board());
     if (typed && !read.position.InRange(typed->board, typed->cell)) std::abort();
   }
+  for (const tictactoe::Record& read :
+       {tictactoe::ReadGame(text, {}), ReadFen(text, tictactoe::Tiebreak::kNone)}) {
+    if (!tictactoe::IsPrintable(read.error)) std::abort();
+    if (read.position.LegalMoves().empty() != read.position.over()) std::abort();
+  }
   return 0;
 }

@@ -208,7 +208,7 @@ TEST_F(SearchPoolTest, ABotWhoseClockIsShortCutsALongSearchShort) {
 TEST_F(SearchPoolTest, AnEndlessQueueOfBotsDoesNotStarveAnAnalysis) {
   TaskGroup bots;
   for (int i = 0; i < 3; ++i) bots.Spawn(ThinkUntilClosed());
-  EXPECT_TRUE(Launch(pool_.Analyze(call_, Position(), absl::Hours(1))).get().ok());
+  EXPECT_TRUE(Launch(pool_.Analyze(call_, Position(), {absl::Hours(1)})).get().ok());
   pool_.Close();
   Launch(bots.Join()).get();
 }
@@ -220,7 +220,7 @@ TEST_F(CoreTest, AnalysesAreBoundedCancellableAndLeaveRoomForBots) {
   for (size_t i = 0; i < answers.size(); ++i) {
     calls[i].stop = cancels[i].get_token();
     answers[i] =
-        Launch(core_->pool.Analyze(calls[i], Position(testing::kUltimate), absl::Hours(1)));
+        Launch(core_->pool.Analyze(calls[i], Position(testing::kUltimate), {absl::Hours(1)}));
   }
   EXPECT_EQ(answers[2].get().status().code(), absl::StatusCode::kResourceExhausted);
   EXPECT_EQ(Watch(Create({.seats = {Seat{"X", false, 9}, Seat{"O", false, 9}}}), 1)->ReadToEnd(),

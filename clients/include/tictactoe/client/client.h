@@ -65,6 +65,12 @@ class Client {
   absl::StatusOr<v1::AnalyzePositionResponse> AnalyzePosition(
       const v1::AnalyzePositionRequest& request);
 
+  // Passes on each move's verdict once and in order. After a broken stream, the server starts
+  // again.
+  absl::Status ReviewGame(const v1::ReviewGameRequest& request,
+                          const std::function<void(const v1::ReviewGameResponse&)>& on_move,
+                          const std::stop_token& stop = {});
+
   // Passes on each version once and in order, across broken streams, and no heartbeats. Returns OK
   // after a finished game's last version, and CANCELLED after `stop`. If the server's store is
   // restored to before a version that was passed on, the reason is VERSION_AHEAD: watch again from

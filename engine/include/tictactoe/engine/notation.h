@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "tictactoe/engine/position.h"
@@ -32,14 +33,46 @@ std::optional<Move> ReadTypedMove(std::string_view line, Variant variant, int re
 struct Record {
   std::vector<Move> moves;
   Position position;  // After `moves`.
-  // Empty if all was read. Otherwise it names the move's number, its text and the cause, is safe
-  // to print, and `moves` holds those before it.
+  // Empty if all was read. Otherwise it is safe to print, and gives the cause, with the move's
+  // number and text if a move is at fault. `moves` then holds those before it.
   std::string error;
+  // How the text says that the game ended, which may be before the board does.
+  Outcome result = Outcome::kOpen;
+  bool from_position = false;  // Whether `moves` follow a given position, and not the empty board.
 };
 
-// Reads and plays moves separated by white space, commas or semicolons, with `#` comments, in UTF-8
-// or, after a byte order mark, UTF-16.
+enum class Notation : uint8_t {
+  kStandard,
+  kRowColumn,  // CodinGame's: each move is a row and a column, counted from 0.
+};
+
+struct ReadOptions {
+  // Either one that is not stated comes from the record's tags. The variant can also be inferred.
+  std::optional<Variant> variant = {};
+  std::optional<Tiebreak> tiebreak = {};
+  Notation notation = Notation::kStandard;
+  std::string position = {};  // If it is not empty, the moves follow this.
+};
+
+// Reads and plays one game, in UTF-8 or, after a byte order mark, UTF-16. Moves are separated by
+// white space, commas or semicolons, and may be numbered, or be UGI's squares. There may be `[Name
+// "value"]` tags before them, a result after them, and `#` or `{}` comments anywhere.
 Record ReadRecord(std::string_view text, Rules rules);
+// The same for a text that a person has given, which may also be a position.
+Record ReadGame(std::string_view text, const ReadOptions& options);
+
+// A record with tags, numbered moves and a result. `tags` come after Variant and Tiebreak.
+std::string WriteGame(Rules rules, std::span<const Move> moves, Outcome result,
+                      std::span<const std::pair<std::string, std::string>> tags);
+
+// Each board's nine cells as x, o or '.', joined by '/'; the side to move; and in Ultimate the
+// forced board or '-'.
+std::string WritePosition(const Position& position);
+// Refuses one that no game could reach, judging by its counts, its lines and its last move.
+Record ReadPosition(std::string_view text, std::optional<Variant> variant, Tiebreak tiebreak);
+// UGI's form: rows from the top with runs of empty cells as digits, the side, a count, and the last
+// move or 0000.
+Record ReadFen(std::string_view text, Tiebreak tiebreak);
 
 // Says why a move is illegal and what to do instead: "Cell 5 is taken by X. Free cells: 1, 2, 9."
 std::string Explain(Illegal why, const Position& position, Move move);
@@ -61,7 +94,7 @@ constexpr Move MoveAt(Place place) {
   return MoveAt(place.row / 3 * 3 + place.column / 3 + 1, place.row % 3 * 3 + place.column % 3 + 1);
 }
 
-// UGI's squares: "a1" at the bottom left to "i9".
+// UGI's squares: "a1" at the bottom left to "i9". Letter case is free.
 std::string WriteUgiMove(Move move);
 std::optional<Move> ReadUgiMove(std::string_view text);
 

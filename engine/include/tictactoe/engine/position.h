@@ -20,6 +20,11 @@ class Position {
         rules_(rules),
         free_cells_(rules.variant == Variant::kClassic ? 9 : 81) {}
 
+  // Each board's marks, X's and then O's. Nothing checks that a game could reach them, and X must
+  // have as many as O or one more. A `required_board` that is closed counts as none.
+  using Marks = std::array<std::array<Squares, 2>, 10>;
+  Position(Rules rules, const Marks& marks, int required_board);
+
   Rules rules() const { return rules_; }
   Outcome outcome() const { return outcome_; }
   bool over() const { return outcome_ != Outcome::kOpen; }
@@ -87,7 +92,7 @@ class Position {
  private:
   void End();
 
-  std::array<std::array<Squares, 2>, 10> marks_{};
+  Marks marks_{};
   std::array<Squares, 2> won_{};
   Squares open_;
   Rules rules_;

@@ -32,6 +32,13 @@ struct SearchLimits {
 
 enum class Proof : uint8_t { kNone, kWin, kDraw, kLoss };
 
+// Both are for the side that makes the move.
+struct ScoredMove {
+  Move move;
+  double score = 0.5;
+  Proof proof = Proof::kNone;
+};
+
 // All for the side to move.
 struct Analysis {
   std::vector<Move> line;  // Expected play; never empty.
@@ -39,6 +46,7 @@ struct Analysis {
   double score = 0.5;  // The expected result: 0 is a loss, 1 a win.
   int depth = 0;
   uint64_t nodes = 0;
+  std::vector<ScoredMove> moves = {};  // Only from AnalyzeEveryMove: all of them, best first.
 
   Move best_move() const { return line.front(); }
 };

@@ -1,0 +1,27 @@
+// The course of a reviewed game, in words and as a graph.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tictactoe/engine/types.h"
+#include "tictactoe/v1/analysis_service.pb.h"
+
+namespace tictactoe::cli {
+
+using Verdicts = std::span<const v1::ReviewGameResponse>;
+
+// X's expected result before each move, and after the last. There must be a move.
+std::vector<double> ScoresForX(Verdicts verdicts);
+
+// The index of the move that cost the loser most since they last stood level or, in a draw, that
+// cost anyone most.
+std::optional<size_t> CostliestMove(const std::vector<double>& x_scores, Outcome result);
+
+// A bar for each move, up when X stands better, with the mistakes marked below and then listed. It
+// fits in 80 columns.
+std::string DrawCourse(Verdicts verdicts);
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,157 @@
+// tictactoe-quality: how far the engine's proofs reach, and whether its scores come true.
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <functional>
+#include <iostream>
+#include <mutex>
+#include <thread>
+
+#include "absl/flags/flag.h"
+#include "absl/strings/str_format.h"
+#include "command_line/command_line.h"
+#include "tictactoe/engine/search.h"
+#include "tictactoe/engine/walk.h"
+
+ABSL_FLAG(int, count, 200, "Positions of each size, or games.");
+ABSL_FLAG(uint64_t, seed, 1, "Picks the openings.");
+ABSL_FLAG(int, jobs, 1, "Threads, each with its own positions or games.");
+ABSL_FLAG(uint64_t, nodes, 100'000, "scores: the search for each move.");
+ABSL_FLAG(tictactoe::Tiebreak, tiebreak, tictactoe::Tiebreak::kNone, "none or most_boards.");
+
+namespace tictactoe {
+namespace {
+
+constexpr Program kProgram = {"tictactoe-quality", R"(Measures the engine on games against itself.
+
+  tictactoe-quality proofs   the share of endings that it proves in a second
+  tictactoe-quality scores   the result that follows each band of its scores
+)"};
+
+// Runs `work` --count times, each with a seed of its own and a searcher that remembers nothing.
+void Repeat(uint64_t salt, const std::function<void(Searcher&, Random&)>& work) {
+  std::atomic<int> next = 0;
+  std::vector<std::jthread> jobs(std::max(absl::GetFlag(FLAGS_jobs), 1));
+  for (std::jthread& job : jobs) {
+    job = std::jthread([&] {
+      Searcher searcher;
+      for (int i = next++; i < absl::GetFlag(FLAGS_count); i = next++) {
+        searcher.Forget();
+        Random random(Scramble(absl::GetFlag(FLAGS_seed) * 100 + salt) + i);
+        work(searcher, random);
+      }
+    });
+  }
+}
+
+Position RandomOpening(Random& random) {
+  Position position({Variant::kUltimate, absl::GetFlag(FLAGS_tiebreak)});
+  while (position.moves_played() < 4) position.Play(RandomMove(position, random));
+  return position;
+}
+
+Position EndingFromSelfPlay(int open_cells, Random& random) {
+  constexpr uint64_t kNodesForEachMove = 10'000;
+  while (true) {
+    Searcher searcher(size_t{1} << 20);
+    Position position = RandomOpening(random);
+    while (position.free_cells() > open_cells) {
+      const SearchLimits limits = {.nodes = kNodesForEachMove, .seed = random.Next()};
+      position.Play(searcher.Search(position, limits).best_move());
+    }
+    if (position.free_cells() == open_cells) return position;
+  }
+}
+
+void MeasureProofs() {
+  for (const int open_cells : {30, 35, 40}) {
+    std::atomic<int> proven = 0;
+    Repeat(open_cells, [&](Searcher& searcher, Random& random) {
+      const Position position = EndingFromSelfPlay(open_cells, random);
+      if (searcher.Search(position, {.time = std::chrono::seconds(1)}).proof != Proof::kNone)
+        ++proven;
+    });
+    absl::PrintF("%d open cells: %d of %d proven\n", open_cells, proven.load(),
+                 absl::GetFlag(FLAGS_count));
+  }
+}
+
+// A score that was not a proof, and what its side went on to get.
+struct Forecast {
+  double score;
+  double result;
+};
+
+// By how much the scores' log-odds would have to be multiplied to fit the results best.
+double BestFactor(const std::vector<Forecast>& forecasts) {
+  double factor = 1;
+  for (int step = 0; step < 20; ++step) {
+    double slope = 0;
+    double curvature = 0;
+    for (const auto& [score, result] : forecasts) {
+      const double odds = std::log((score + 1e-4) / (1 - score + 1e-4));
+      const double fitted = 1 / (1 + std::exp(-factor * odds));
+      slope += (result - fitted) * odds;
+      curvature += fitted * (1 - fitted) * odds * odds;
+    }
+    factor += slope / curvature;
+  }
+  return factor;
+}
+
+// Each position counts once for each side, so the bands mirror each other.
+void MeasureScores() {
+  std::mutex mutex;
+  std::vector<Forecast> forecasts;
+  Repeat(0, [&](Searcher& searcher, Random& random) {
+    std::vector<double> x_scores;
+    std::optional<double> x_result;
+    for (Position position = RandomOpening(random); !x_result;) {
+      const Analysis analysis = searcher.Search(position, {.nodes = absl::GetFlag(FLAGS_nodes)});
+      const double x_score = position.turn() == Mark::kX ? analysis.score : 1 - analysis.score;
+      if (analysis.proof == Proof::kNone) {
+        x_scores.push_back(x_score);
+      } else {
+        x_result = x_score;  // Either side can hold a proven result from here.
+      }
+      position.Play(analysis.best_move());
+    }
+    const std::scoped_lock lock(mutex);
+    for (const double score : x_scores) {
+      forecasts.push_back({score, *x_result});
+      forecasts.push_back({1 - score, 1 - *x_result});
+    }
+  });
+
+  double worst = 0;
+  for (int band = 0; band < 10; ++band) {
+    Forecast sum = {0, 0};
+    int count = 0;
+    for (const auto& [score, result] : forecasts) {
+      if (std::min(static_cast<int>(10 * score), 9) != band) continue;
+      sum = {sum.score + score, sum.result + result};
+      ++count;
+    }
+    if (count == 0) continue;
+    absl::PrintF("score %.3f, result %.3f, in %d positions\n", sum.score / count,
+                 sum.result / count, count);
+    worst = std::max(worst, std::abs(sum.score - sum.result) / count);
+  }
+  absl::PrintF("worst gap %.3f, best factor %.2f\n", worst, BestFactor(forecasts));
+}
+
+}  // namespace
+}  // namespace tictactoe
+
+int main(int argc, char** argv) {
+  using Words = std::vector<std::string>;
+  const Words words = tictactoe::ReadCommandLine(tictactoe::kProgram, argc, argv);
+  if (words == Words{"proofs"}) {
+    tictactoe::MeasureProofs();
+  } else if (words == Words{"scores"}) {
+    tictactoe::MeasureScores();
+  } else {
+    std::cerr << "Expected proofs or scores. See --help.\n";
+    return 1;
+  }
+}

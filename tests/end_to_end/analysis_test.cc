@@ -1,0 +1,87 @@
+// Positions, every move, reviews and exports, through the real programs.
+#include "tests/end_to_end/fixture.h"
+
+namespace tictactoe::testing {
+namespace {
+
+class Analyst : public ServerTest {
+ protected:
+  Ran Client(Words words, const std::string& input = "") const {
+    words.insert(words.begin(), {Binary("tictactoe"), "--server=" + server_.address()});
+    return Execute(words, input, {"XDG_STATE_HOME=" + folder_.path()});
+  }
+};
+
+TEST_F(Analyst, ANodeBudgetGivesTheSameBytesOnAnyServer) {
+  const Server other;
+  api_.Analyze("variant: VARIANT_ULTIMATE record: '55 51'");
+  for (const std::string extra : {"", "all_moves: true"}) {
+    const std::string request =
+        "variant: VARIANT_ULTIMATE record: 'e5 d6' node_budget: 30000 " + extra;
+    const auto answer = api_.Analyze(request);
+    EXPECT_EQ(answer->best_move().board(), 1);
+    EXPECT_EQ(answer->moves_size(), extra.empty() ? 0 : 9);
+    EXPECT_EQ(answer->SerializeAsString(),
+              Api(other.address()).Analyze(request)->SerializeAsString());
+  }
+}
+
+TEST_F(Analyst, ABadFieldIsNamed) {
+  for (const auto& [request, start] :
+       {std::pair("position: 'xx....... o'", "position: X has 2 marks"),
+        {"position: 'x........ o' record: '1'", "position: "},
+        {"position: 'x........ o' variant: VARIANT_ULTIMATE", "position: "},
+        {"position: 'x........ o' tiebreak: TIEBREAK_MOST_BOARDS", "tiebreak: "},
+        {"record: 'x........ o'", "record: This looks like a position"},
+        {"node_budget: -1", "node_budget: "},
+        {"node_budget: 1 time_budget {seconds: 1}", "node_budget: "}}) {
+    EXPECT_THAT(api_.Analyze(request).message, StartsWith(start));
+  }
+}
+
+TEST_F(Analyst, AnExportedGameIsReviewedWithItsBlunderMarked) {
+  const auto made = api_.Create("opening: '1 3 4' x {name: 'A \"B\" C'}");
+  api_.Resign(made->game().id(), made->o_token());
+  const std::string record = Client({"export", made->game().id()}).output;
+  EXPECT_THAT(record, HasSubstr("[Result \"1-0\"]\n\n1. 1 3 2. 4 1-0\n"));
+  EXPECT_THAT(
+      Client({"analyze", "-"}, record).output,
+      HasSubstr("       B\n    1  2  3\nMove  2: O played 3 (0%), where 5 had 50%. Blunder.\n"));
+  EXPECT_THAT(Execute({Binary("tictactoe-engine"), "replay", "-"}, record).output,
+              HasSubstr("O to move"));
+}
+
+TEST_F(Analyst, TheProgramsTakePositionsAndInferOnlyWhatIsNotStated) {
+  EXPECT_THAT(Client({"analyze", "--position=x........ o", "--all_moves"}).output,
+              HasSubstr("  5  a draw with best play\n  "));
+  EXPECT_EQ(Client({"analyze", "--variant=classic", "31", "12"}).code, 1);
+  EXPECT_THAT(Client({"play", "--bot=1", "--opening=55 53"}, "quit\n").output,
+              HasSubstr("in board 3"));
+  EXPECT_EQ(
+      Execute({Binary("tictactoe-engine"), "perft", "--position=x........ o", "--depth=2"}).output,
+      "56\n");
+}
+
+TEST_F(Analyst, AReviewStopsWhenItsCallerLeaves) {
+  {
+    const Process leaver({Binary("tictactoe"), "--server=" + server_.address(), "analyze",
+                          "--time=5s", "55 51 15 52 1-0"});
+    ASSERT_TRUE(Eventually([&] { return server_.Metric("analysis_queue_depth") == 1; }));
+  }
+  EXPECT_TRUE(Eventually(
+      [&] { return server_.Metric(R"(calls_total{code="CANCELLED",method="ReviewGame"})") == 1; }));
+  EXPECT_TRUE(Eventually([&] { return server_.Metric("analysis_queue_depth") == 0; }));
+}
+
+TEST(EngineProgram, GoInfiniteWaitsForStopEvenWithAProof) {
+  Process engine({Binary("tictactoe-engine")});
+  engine.Send("position fen xxxxxxxx1/oo1oo1oo1/o1o6/9/9/9/9/9/9 X 0 0000\ngo infinite\n");
+  ASSERT_TRUE(engine.ReadUntil("proof win")) << engine.output();
+  engine.Send("isready\n");
+  EXPECT_EQ(engine.ReadLine(), "readyok");
+  engine.Send("stop\n");
+  EXPECT_EQ(engine.ReadLine(), "bestmove i9");
+}
+
+}  // namespace
+}  // namespace tictactoe::testing
