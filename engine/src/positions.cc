@@ -191,7 +191,15 @@ Record ReadFen(std::string_view text, Tiebreak tiebreak) {
   }
   diagram.turn = *turn;
   diagram.required_board = last ? last->cell : 0;
-  return Build(diagram);
+  Record record = Build(diagram);
+  if (record.error.empty()) return record;
+
+  // In a FEN, O may have moved first. That is the same game with the letters exchanged.
+  for (auto& [x, o] : diagram.marks) std::swap(x, o);
+  diagram.turn = Opponent(diagram.turn);
+  Record exchanged = Build(diagram);
+  if (exchanged.error.empty()) return exchanged;
+  return record;
 }
 
 }  // namespace tictactoe

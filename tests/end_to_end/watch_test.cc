@@ -77,8 +77,7 @@ TEST(Heartbeat, CarriesTheLastVersionSent) {
   const Api api(server.address());
   const auto stream = api.Watch(api.Create()->game().id());
   EXPECT_FALSE(stream->Read().value().has_heartbeat());
-  for (int i = 0; i < 2; ++i)
-    EXPECT_EQ(stream->Read().value().heartbeat().version(), 1);
+  for (int i = 0; i < 2; ++i) EXPECT_EQ(stream->Read().value().heartbeat().version(), 1);
 }
 
 }  // namespace

@@ -93,6 +93,8 @@ TEST(Positions, AnImpossibleOneIsRefusedWithItsCause) {
 TEST(Positions, AFenCountsRowsFromTheTop) {
   EXPECT_EQ(ReadFen("9/9/9/3o5/4x4/9/9/9/9 X 0 d6", Tiebreak::kNone).position,
             ReadRecord("55 51", kUltimate).position);
+  EXPECT_EQ(ReadFen("9/9/9/3x5/4o4/9/9/9/9 O 0 d6", Tiebreak::kNone).position,
+            ReadRecord("55 51", kUltimate).position);
   for (const char* bad :
        {"9/9 X 0 0000", "9/9/9/9/9/9/9/9/9x X 0 0000", "9/9/9/9/9/9/9/9/9/9 X 0 0000"}) {
     EXPECT_THAT(ReadFen(bad, Tiebreak::kNone).error, StartsWith("A FEN is")) << bad;
