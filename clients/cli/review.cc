@@ -10,6 +10,7 @@
 #include "clients/cli/records.h"
 #include "clients/cli/words.h"
 #include "google/protobuf/struct.pb.h"
+#include "tictactoe/engine/review.h"
 #include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
@@ -68,7 +69,8 @@ absl::StatusOr<std::vector<v1::ReviewGameResponse>> ReviewPositionByPosition(
     }
     if (i == 0) continue;
     v1::ReviewGameResponse& last = verdicts[i - 1];
-    last.mutable_played()->set_score(over ? last.best().score() : 1 - analysis->score());
+    last.mutable_played()->set_score(over ? ScoreLastMove(game.moves.back(), game.position).score
+                                          : 1 - analysis->score());
   }
   return verdicts;
 }

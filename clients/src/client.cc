@@ -222,47 +222,28 @@ class Client::Connection {
     }
   }
 
-  absl::Status WatchFeed(v1::WatchFeedRequest request,
-                         const std::function<void(const v1::WatchFeedResponse&)>& on_message,
-                         const std::stop_token& stop) {
+  // Opens the stream with `request` as it then is, again after each break. `on_message` says
+  // whether the message was news.
+  template <typename Stub, typename Request, typename Response, typename Handler>
+  absl::Status Stream(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
+                          grpc::ClientContext*, const Request&),
+                      const Request& request, const Handler& on_message,
+                      const std::stop_token& stop) {
     if (!invalid_.ok()) return invalid_;
+    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_));
     bool begun = false;
     for (Backoff backoff(*this);;) {
       grpc::ClientContext context;
       Prepare(context);
       const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-      const auto stream = games_.WatchFeed(&context, request);
-      for (v1::WatchFeedResponse message; stream->Read(&message);) {
+      const auto stream = (stub.*method)(&context, request);
+      for (Response message; stream->Read(&message);) {
+        if (!on_message(message)) continue;
         backoff.Reset();
         begun = true;
-        request.set_cursor(message.cursor());
-        on_message(message);
       }
       absl::Status status = FromGrpc(stream->Finish());
       if (!backoff.Retry(status, stop, /*await_room=*/begun)) {
-        return stop.stop_requested() ? absl::CancelledError() : status;
-      }
-    }
-  }
-
-  absl::Status Review(const v1::ReviewGameRequest& request,
-                      const std::function<void(const v1::ReviewGameResponse&)>& on_move,
-                      const std::stop_token& stop) {
-    if (!invalid_.ok()) return invalid_;
-    int passed_on = 0;
-    for (Backoff backoff(*this);;) {
-      grpc::ClientContext context;
-      Prepare(context);
-      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-      const auto stream = analysis_.ReviewGame(&context, request);
-      for (v1::ReviewGameResponse message; stream->Read(&message);) {
-        if (message.move_number() <= passed_on) continue;
-        backoff.Reset();
-        passed_on = message.move_number();
-        on_move(message);
-      }
-      absl::Status status = FromGrpc(stream->Finish());
-      if (!backoff.Retry(status, stop, /*await_room=*/passed_on > 0)) {
         return stop.stop_requested() ? absl::CancelledError() : status;
       }
     }
@@ -400,7 +381,14 @@ absl::StatusOr<v1::AnalyzePositionResponse> Client::AnalyzePosition(
 absl::Status Client::ReviewGame(const v1::ReviewGameRequest& request,
                                 const std::function<void(const v1::ReviewGameResponse&)>& on_move,
                                 const std::stop_token& stop) {
-  return connection_->Review(request, on_move, stop);
+  int passed_on = 0;
+  const auto pass_on = [&](const v1::ReviewGameResponse& message) {
+    if (message.move_number() <= passed_on) return false;
+    passed_on = message.move_number();
+    on_move(message);
+    return true;
+  };
+  return connection_->Stream(&v1::AnalysisService::Stub::ReviewGame, request, pass_on, stop);
 }
 
 absl::Status Client::WatchGame(v1::WatchGameRequest request,
@@ -412,7 +400,12 @@ absl::Status Client::WatchGame(v1::WatchGameRequest request,
 absl::Status Client::WatchFeed(v1::WatchFeedRequest request,
                                const std::function<void(const v1::WatchFeedResponse&)>& on_message,
                                const std::stop_token& stop) {
-  return connection_->WatchFeed(std::move(request), on_message, stop);
+  const auto pass_on = [&](const v1::WatchFeedResponse& message) {
+    request.set_cursor(message.cursor());
+    on_message(message);
+    return true;
+  };
+  return connection_->Stream(&v1::GameService::Stub::WatchFeed, request, pass_on, stop);
 }
 
 }  // namespace tictactoe::client

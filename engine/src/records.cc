@@ -128,18 +128,24 @@ std::string ApplyTags(const Words& split, ReadOptions& options) {
     }
     options.variant = tagged;
   }
-  if (!options.tiebreak && tag("tiebreak") == "most_boards")
+  if (tag("tiebreak") == "most_boards") {
+    if (options.tiebreak == Tiebreak::kNone) {
+      return "The record's Tiebreak tag says most_boards. Ask for that tiebreak, or remove the "
+             "tag.";
+    }
     options.tiebreak = Tiebreak::kMostBoards;
+  }
+  if (!tag("fen").empty() || !tag("position").empty()) {
+    return "A tag cannot set the starting position. Give it with --position.";
+  }
   return "";
 }
 
-Record ReadWords(std::string_view text, const Words& split, ReadOptions options) {
+Record ReadWords(const Words& split, ReadOptions options) {
   const Rules stated = {options.variant.value_or(Variant::kClassic)};
   if (!split.error.empty()) return Refused(stated, split.error);
   if (split.has_tag_after_words) return Refused(stated, kSeveralGames);
-  const bool has_numbered_comments = text.find('#') != std::string_view::npos &&
-                                     text.find_first_of("123456789") != std::string_view::npos;
-  if (split.words.empty() && split.tags.empty() && has_numbered_comments) {
+  if (split.words.empty() && split.tags.empty() && split.has_numbered_comment) {
     return Refused(stated, "There are comments here, and no move: # starts a comment.");
   }
   if (std::string error = ApplyTags(split, options); !error.empty()) return Refused(stated, error);
@@ -157,9 +163,10 @@ Record ReadWords(std::string_view text, const Words& split, ReadOptions options)
   record = PlayStandard(split.words, record);
   const bool all_pairs = 2 * split.lines_of_two_words == std::ssize(split.words);
   if (!record.error.empty()) {
-    if (ReadsAsRowsAndColumns(split.words, Variant::kUltimate) ||
-        (all_pairs && ReadsAsRowsAndColumns(split.words, Variant::kClassic))) {
+    if (ReadsAsRowsAndColumns(split.words, Variant::kUltimate)) {
       record.error += kTryRowColumn;
+    } else if (all_pairs && ReadsAsRowsAndColumns(split.words, Variant::kClassic)) {
+      record.error += std::string(kTryRowColumn) + " For classic, add --variant=classic.";
     }
   } else if (!options.variant && !record.from_position && all_pairs &&
              split.lines_of_two_words > 1 &&
@@ -190,7 +197,7 @@ Record ReadRecord(std::string_view text, Rules rules) {
   if (LooksLikeAPosition(split.words)) {
     return Refused(rules, "This looks like a position. A record is moves, such as 5 1 or 55 51.");
   }
-  return ReadWords(text, split, {rules.variant, rules.tiebreak});
+  return ReadWords(split, {rules.variant, rules.tiebreak});
 }
 
 Record ReadGame(std::string_view text, const ReadOptions& options) {
@@ -199,7 +206,7 @@ Record ReadGame(std::string_view text, const ReadOptions& options) {
   if (LooksLikeAPosition(split.words) && options.position.empty()) {
     return ReadPosition(text, options.variant, options.tiebreak.value_or(Tiebreak::kNone));
   }
-  return ReadWords(text, split, options);
+  return ReadWords(split, options);
 }
 
 std::string WriteGame(Rules rules, std::span<const Move> moves, Outcome result,

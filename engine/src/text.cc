@@ -137,6 +137,12 @@ std::string_view Trim(std::string_view text) {
 }
 
 std::vector<Line> ReadLines(std::string_view bytes) {
+  std::vector<Line> lines = ReadLinesAndComments(bytes);
+  std::erase_if(lines, [](const Line& line) { return line.text.starts_with('#'); });
+  return lines;
+}
+
+std::vector<Line> ReadLinesAndComments(std::string_view bytes) {
   const bool utf16 = bytes.starts_with("\xFE\xFF") || bytes.starts_with("\xFF\xFE");
   const std::string text = (utf16 ? FromUtf16(bytes) : std::string(bytes)) + '\n';
   std::vector<Line> lines;
@@ -150,8 +156,7 @@ std::vector<Line> ReadLines(std::string_view bytes) {
       continue;
     }
     const std::string_view trimmed = Trim(line);
-    if (!trimmed.empty() && !trimmed.starts_with('#'))
-      lines.push_back({number, std::string(trimmed)});
+    if (!trimmed.empty()) lines.push_back({number, std::string(trimmed)});
     line.clear();
     ++number;
   }

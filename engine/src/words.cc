@@ -39,7 +39,7 @@ std::string Lowered(std::string_view text) {
 Words SplitWords(std::string_view bytes) {
   Words split;
   bool in_comment = false;
-  for (const Line& line : ReadLines(bytes)) {
+  for (const Line& line : ReadLinesAndComments(bytes)) {
     const size_t words_before = split.words.size();
     for (std::string_view rest = line.text; !rest.empty();) {
       size_t taken = 1;
@@ -48,6 +48,10 @@ Words SplitWords(std::string_view bytes) {
       } else if (rest[0] == '{') {
         in_comment = true;
       } else if (rest[0] == '#') {
+        const size_t start = rest.find_first_not_of("# ");
+        if (start < rest.size() && rest[start] >= '1' && rest[start] <= '9') {
+          split.has_numbered_comment = true;
+        }
         break;
       } else if (rest[0] == '[') {
         if (TakeTag(rest, split)) continue;

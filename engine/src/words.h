@@ -13,6 +13,7 @@ struct Words {
   std::map<std::string, std::string> tags;  // By name in lower case.
   int lines_of_two_words = 0;
   bool has_tag_after_words = false;
+  bool has_numbered_comment = false;  // Such as "#1 55".
   std::string error;
 };
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr absl::Duration kDefaultBudget = absl::Milliseconds(100);
 constexpr absl::Duration kLongestBudget = absl::Seconds(5);
-constexpr int64_t kMostNodes = 20'000'000;  // About as long.
+constexpr int64_t kMostNodes = 20'000'000;  // A few seconds' worth.
 
 template <typename Request>
 absl::StatusOr<SearchPool::Budget> ReadBudget(const Request& request) {

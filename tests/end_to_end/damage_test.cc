@@ -142,8 +142,9 @@ TEST_F(Files, ACorruptPageStopsOnlyTheClocksOnIt) {
   const std::string timed = "time_control {per_move {seconds: 3}}";
   const std::string mark = "the-game-on-the-bad-page";
   const std::string marked = timed + " x {name: '" + mark + "'}";
-  Words ids(100);
-  for (int i = 0; i < 100; ++i) ids[i] = api_.Create(i == 40 ? marked : timed)->game().id();
+  // SQLite rebalances a full page with its neighbours, so the games to watch lie further off.
+  Words ids(200);
+  for (int i = 0; i < 200; ++i) ids[i] = api_.Create(i == 100 ? marked : timed)->game().id();
   server_.Stop(SIGTERM);
   // A file this large is not checked in full at start-up.
   Execute({"sqlite3", file_, "CREATE TABLE ballast AS SELECT zeroblob(17 << 20)"});
@@ -154,7 +155,7 @@ TEST_F(Files, ACorruptPageStopsOnlyTheClocksOnIt) {
   folder_.Write("games.db", bytes);
   Restart(SIGTERM);
 
-  EXPECT_EQ(api_.Get(ids[40]).outcome, kDamaged);
+  EXPECT_EQ(api_.Get(ids[100]).outcome, kDamaged);
   // Nothing here asks for a timeout, so each one comes from the scheduler.
   for (const std::string& id : {ids.front(), ids.back()}) {
     EXPECT_TRUE(api_.Watch(id, 2)->Read().value().event().has_timed_out());
@@ -162,7 +163,7 @@ TEST_F(Files, ACorruptPageStopsOnlyTheClocksOnIt) {
   const auto created = api_.Create();
   EXPECT_EQ(api_.MoveOn(created.response, created->game()).outcome, "OK");
   const Ran checked = Execute({Binary("tictactoe-server"), "--store=sqlite:" + file_, "check"});
-  EXPECT_THAT(checked.output, HasSubstr("damaged game=\"" + ids[40]));
+  EXPECT_THAT(checked.output, HasSubstr("damaged game=\"" + ids[100]));
   EXPECT_LT(CountOf(checked.output, "damaged"), 30);
 }
 

@@ -19,7 +19,8 @@ TEST(Records, TagsNumbersCommentsAndResultsAreRead) {
   for (const char* text :
        {"[X \"a\"]\n[O \"b # {\"]\n[Result \"0-1\"]\n\n1. 5-5 5-2 2. 2-8 8-5 0-1",
         "1.55 52 2.28 85 *", "1. 55 2. 52 3. 28 4. 85 1/2-1/2",
-        "55 {a\ncomment} 1... 52{!} 28 85 \u00BD-\u00BD", "e5 E6 e7 e2"}) {
+        "55 {a\ncomment} 1... 52{!} 28 85 \u00BD-\u00BD", "e5 E6 e7 e2",
+        "55 {my\n#1 pick} 52\n28 {ok} 85"}) {
     EXPECT_EQ(Reading(text), "55 52 28 85") << text;
   }
   EXPECT_EQ(ReadGame("[Result \"1-0\"] 5", {}).result, Outcome::kXWon);
@@ -31,6 +32,8 @@ TEST(Records, WhatCouldBeMisreadIsRefusedWithItsCause) {
                                     {"55\n[X \"a\"]\n55", "several games"},
                                     {"#1 55\n#2 51", "comments here, and no move"},
                                     {"5 1 7.", "Move 3"},
+                                    {"[FEN \"9/9\"] 55", "--position"},
+                                    {"1 1\n0 0", "add --variant=classic"},
                                     {"5 1 3.", "Move 3"},
                                     {"55 {51", "has no }"},
                                     {"[55, 51]", "A tag looks like"},
@@ -47,6 +50,9 @@ TEST(Records, AStatedVariantOrNotationIsNeverOverridden) {
   EXPECT_THAT(Reading("31 12", {Variant::kClassic}), HasSubstr("A classic move"));
   EXPECT_THAT(Reading("[Variant \"ultimate\"] 5", {Variant::kClassic}), HasSubstr("Variant tag"));
   EXPECT_EQ(Reading("4 5\n3 6", {Variant::kClassic}), "4 5 3 6");
+  EXPECT_THAT(ReadRecord("[Tiebreak \"most_boards\"] 55", kUltimate).error,
+              HasSubstr("Tiebreak tag"));
+  EXPECT_EQ(Reading("# game 1"), "");
   EXPECT_EQ(Reading("1 3\n4 8\n7"), "1 3 4 8 7");
   EXPECT_EQ(Reading("-1 -1\n4 4\n3 3", {.notation = Notation::kRowColumn}), "55 51");
   EXPECT_EQ(Reading("1 1\n0 2", {Variant::kClassic, {}, Notation::kRowColumn}), "5 3");

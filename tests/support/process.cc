@@ -181,11 +181,16 @@ int FreePort() {
   for (std::random_device random;;) {
     const int port = 15000 + static_cast<int>(random() % 15000);
     const sockaddr_in address = Loopback(port);
+    const auto binds = [&](int socket) {
+      return bind(socket, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0;
+    };
+    // The UDP port of that number is held until exit, so that no other test picks the same.
+    const int claim = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     const int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    const bool free =
-        bind(probe, reinterpret_cast<const sockaddr*>(&address), sizeof(address)) == 0;
+    const bool free = binds(claim) && binds(probe);
     close(probe);
     if (free) return port;
+    close(claim);
   }
 }
 

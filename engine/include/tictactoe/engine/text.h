@@ -30,5 +30,7 @@ struct Line {
 // The lines of a file in UTF-8 or, after a byte order mark, UTF-16, with any line ends. They come
 // trimmed and with every kind of space made plain; blank lines and `#` comments are left out.
 std::vector<Line> ReadLines(std::string_view bytes);
+// The same, with the `#` comments.
+std::vector<Line> ReadLinesAndComments(std::string_view bytes);
 
 }  // namespace tictactoe
