@@ -73,7 +73,7 @@ int Rebase(int score, int plies) {
 class Searcher::Tree {
  public:
   Tree(size_t memory_bytes, const Network& network)
-      : network_(network), table_(memory_bytes / 2), solver_(memory_bytes / 2, network) {}
+      : solver_(memory_bytes / 2, network), network_(network), table_(memory_bytes / 2) {}
 
   void Forget() {
     table_.Clear();
@@ -424,11 +424,11 @@ class Searcher::Tree {
     }
   }
 
+  Solver solver_;
+  std::array<Node, kMaxMoves + 1> path_;
   const Network& network_;
   Table table_;
-  Solver solver_;
   std::array<std::array<std::array<int16_t, 10>, 10>, 2> history_{};
-  std::array<Node, kMaxMoves + 1> path_;
 
   SearchLimits limits_;
   Clock::time_point deadline_;

@@ -78,9 +78,9 @@ class Solver {
   int RankInEnding(const Node& node, const Node& child, Move move);
   int16_t& History(Mark mover, Move move) { return history_[Index(mover)][move.board][move.cell]; }
 
+  std::array<Network::Sums, kMaxMoves + 1> sums_;
   const Network& network_;
   ProofTable table_;
-  std::array<Network::Sums, kMaxMoves + 1> sums_;
   std::array<std::array<std::array<int16_t, 10>, 10>, 2> history_{};
 
   Mark attacker_ = Mark::kX;
