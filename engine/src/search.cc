@@ -29,14 +29,14 @@ constexpr int kInfinite = kWin + 1;
 constexpr int kMaxGuess = 4000;
 
 // Tuned by self-play.
-constexpr int kSolverShare = 3;  // The solver gets this many times the nodes that a depth took.
-constexpr int kWindow = 40;      // How far from the last score the next is first looked for.
-constexpr int kOrderDepth = 2;   // From this depth, the network orders the moves.
+constexpr int kWindow = 40;     // How far from the last score the next is first looked for.
+constexpr int kOrderDepth = 2;  // From this depth, the network orders the moves.
 
-// A small part of the nodes that a typical proof takes, short of which none is tried.
-uint64_t NodesBeforeProof(int free_cells) {
-  uint64_t nodes = 1;
-  for (int cells = 0; cells < free_cells; ++cells) nodes += nodes / 4 + (cells % 4 == 0 ? 1 : 0);
+// About the nodes that a proof takes, short of which none is tried. Trying sooner costs play more
+// than it gains, since the search is left shallow. Counting boards makes a proof harder.
+uint64_t NodesBeforeProof(const Position& position) {
+  uint64_t nodes = position.rules().tiebreak == Tiebreak::kNone ? 40 : 200;
+  for (int cells = 0; cells < position.free_cells(); ++cells) nodes += nodes / 4;
   return nodes;
 }
 
@@ -137,14 +137,14 @@ class Searcher::Tree {
   }
 
   void Deepen() {
-    const int cells = path_[0].position.free_cells();
+    const uint64_t nodes_before_proof = NodesBeforeProof(path_[0].position);
     for (int depth = 1; depth <= std::clamp(limits_.depth, 1, kMaxMoves); ++depth) {
       const uint64_t nodes_before = nodes_;
       if (!Iterate(depth)) return;
       result_.depth = depth;
       if (std::abs(score_) >= kProven) return;
-      if (nodes_ < NodesBeforeProof(cells)) continue;
-      if (Solve(kSolverShare * (nodes_ - nodes_before))) return;
+      if (nodes_ < nodes_before_proof) continue;
+      if (Solve(2 * (nodes_ - nodes_before))) return;
     }
     if (limits_.depth >= kMaxMoves) Solve(limits_.nodes);
   }
