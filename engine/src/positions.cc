@@ -26,8 +26,6 @@ struct Diagram {
   int required_board = 0;
 };
 
-Record Refuse(Rules rules, std::string error) { return {{}, Position(rules), std::move(error)}; }
-
 std::optional<Mark> ReadMark(std::string_view text) {
   const std::string letter = Lowered(text);
   if (letter != "x" && letter != "o") return std::nullopt;
@@ -97,10 +95,10 @@ std::string CheckLastMove(const Position& position, int required_board) {
 }
 
 Record Build(const Diagram& diagram) {
-  if (std::string cause = CheckMarks(diagram); !cause.empty()) return Refuse(diagram.rules, cause);
+  if (std::string cause = CheckMarks(diagram); !cause.empty()) return Refused(diagram.rules, cause);
   const Position position(diagram.rules, diagram.marks, diagram.required_board);
   if (std::string cause = CheckEnding(position); !cause.empty())
-    return Refuse(diagram.rules, cause);
+    return Refused(diagram.rules, cause);
   return {.position = position, .from_position = true};
 }
 
@@ -165,13 +163,14 @@ Record ReadPosition(std::string_view text, std::optional<Variant> variant, Tiebr
       {variant.value_or(one_board ? Variant::kClassic : Variant::kUltimate), tiebreak}};
   const bool classic = diagram.rules.variant == Variant::kClassic;
   const char* form = classic ? kClassicForm : kUltimateForm;
-  if (words.size() != (classic ? 2 : 3) || !split.error.empty()) return Refuse(diagram.rules, form);
+  if (words.size() != (classic ? 2 : 3) || !split.error.empty())
+    return Refused(diagram.rules, form);
   const std::optional<Mark> turn = ReadMark(words[1]);
-  if (!turn || !ReadBoards(words[0], diagram)) return Refuse(diagram.rules, form);
+  if (!turn || !ReadBoards(words[0], diagram)) return Refused(diagram.rules, form);
   diagram.turn = *turn;
   if (!classic && words[2] != "-") {
     const std::optional<Move> number = ReadMove(words[2], Variant::kClassic);
-    if (!number) return Refuse(diagram.rules, form);
+    if (!number) return Refused(diagram.rules, form);
     diagram.required_board = number->cell;
   }
 
@@ -183,11 +182,11 @@ Record ReadPosition(std::string_view text, std::optional<Variant> variant, Tiebr
 Record ReadFen(std::string_view text, Tiebreak tiebreak) {
   const std::vector<std::string> words = SplitWords(text).words;
   Diagram diagram = {{Variant::kUltimate, tiebreak}};
-  if (words.size() != 4) return Refuse(diagram.rules, kFenForm);
+  if (words.size() != 4) return Refused(diagram.rules, kFenForm);
   const std::optional<Mark> turn = ReadMark(words[1]);
   const std::optional<Move> last = ReadUgiMove(words[3]);
   if (!turn || (!last && !words[3].starts_with('0')) || !ReadFenRows(words[0], diagram)) {
-    return Refuse(diagram.rules, kFenForm);
+    return Refused(diagram.rules, kFenForm);
   }
   diagram.turn = *turn;
   diagram.required_board = last ? last->cell : 0;

@@ -14,8 +14,6 @@ constexpr const char* kSeveralGames = "This holds several games. Give one at a t
 constexpr const char* kTryRowColumn =
     " If these are rows and columns from 0, give --notation=rowcol.";
 
-Record Refused(Rules rules, std::string error) { return {{}, Position(rules), std::move(error)}; }
-
 std::optional<Outcome> ReadResult(std::string_view word) {
   if (word == "1-0") return Outcome::kXWon;
   if (word == "0-1") return Outcome::kOWon;

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tictactoe/engine/notation.h"
+
 namespace tictactoe {
 
 struct Words {
@@ -21,5 +23,10 @@ struct Words {
 Words SplitWords(std::string_view bytes);
 
 std::string Lowered(std::string_view text);
+
+// What a reader gives for a text of which it can use nothing.
+inline Record Refused(Rules rules, std::string error) {
+  return {{}, Position(rules), std::move(error)};
+}
 
 }  // namespace tictactoe
