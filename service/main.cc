@@ -67,6 +67,17 @@ void RaiseFileLimit() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+// A limit on a process's data counts every stack in full, and the usual 8 MiB for each of some
+// twenty threads would be a third of a small server's allowance.
+void ShrinkThreadStacks() {
+  constexpr size_t kStackBytes = 1 << 20;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+}
+
 // A bad new file leaves the keys as they were.
 void RereadKeys(const Flags& flags, Api& api) {
   if (flags.api_key_file.empty()) return;
@@ -117,6 +128,7 @@ absl::Status ServeCalls(const Flags& flags, Server& server, Core& core, Metrics&
 absl::Status Serve(const Flags& flags, const StoreAddress& address) {
   const sigset_t signals = BlockSignals();
   RaiseFileLimit();
+  ShrinkThreadStacks();
   ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Prepare(flags.transport));
   ASSIGN_OR_RETURN(const Backend backend, address.Open(flags.store_connections));
 

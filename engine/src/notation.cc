@@ -9,6 +9,19 @@ namespace {
 
 constexpr std::string_view kWithinMove = ".-/:";
 
+// A row of a board, by X's three bits and then O's.
+constexpr auto kThreeCells = [] {
+  std::array<std::array<char, 3>, 64> rows{};
+  for (size_t marks = 0; marks < rows.size(); ++marks) {
+    for (size_t cell = 0; cell < 3; ++cell) {
+      rows[marks][cell] = '.';
+      if (marks >> (3 + cell) & 1) rows[marks][cell] = Letter(Mark::kX);
+      if (marks >> cell & 1) rows[marks][cell] = Letter(Mark::kO);
+    }
+  }
+  return rows;
+}();
+
 bool IsOneToNine(char c) { return c >= '1' && c <= '9'; }
 
 std::string List(Squares squares) {
@@ -39,11 +52,13 @@ std::vector<std::string> WriteRows(const Position& position) {
   const size_t size = classic ? 3 : 9;
   std::vector<std::string> rows(size, std::string(size, '.'));
   for (const int board : Each(classic ? Square(0) : kAllSquares)) {
-    for (const Mark mark : kMarks) {
-      for (const int cell : Each(position.marks(mark, board))) {
-        const Place place = PlaceOf(MoveAt(std::max(board, 1), cell));
-        rows[place.row][place.column] = Letter(mark);
-      }
+    const Place corner = PlaceOf(MoveAt(std::max(board, 1), 1));
+    for (int row = 0; row < 3; ++row) {
+      const auto three = [&](Mark mark) {
+        return position.marks(mark, board) >> (1 + 3 * row) & 7;
+      };
+      const std::array<char, 3>& letters = kThreeCells[three(Mark::kX) << 3 | three(Mark::kO)];
+      std::ranges::copy(letters, &rows[corner.row + row][corner.column]);
     }
   }
   return rows;

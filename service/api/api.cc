@@ -10,6 +10,16 @@
 #include "service/ops/log.h"
 
 namespace tictactoe::service {
+namespace {
+
+void RespondToMove(const Game& game, Exchange& exchange) {
+  ScratchArena scratch;
+  auto& response = scratch.New<v1::MakeMoveResponse>();
+  WriteGame(game, *response.mutable_game());
+  exchange.Respond(response);
+}
+
+}  // namespace
 
 Task<absl::Status> Api::Serve(const Method& method, Call& call, Exchange& exchange) {
   const SteadyTime start = clock_.SteadyNow();
@@ -26,8 +36,7 @@ absl::Status Api::Admit(Call& call, const Exchange& exchange) const {
   return absl::OkStatus();
 }
 
-Api::Done Api::MakeMove(const Call& call, const v1::MakeMoveRequest& request,
-                        v1::MakeMoveResponse& response) {
+Api::Done Api::MakeMove(const Call& call, const v1::MakeMoveRequest& request, Exchange& exchange) {
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   if (request.move_number() < 0) co_return InvalidField("move_number", "It cannot be negative.");
   const auto command = [&request](const Game& game) -> Command {
@@ -36,9 +45,14 @@ Api::Done Api::MakeMove(const Call& call, const v1::MakeMoveRequest& request,
                              .cell = request.move().cell(),
                              .move_number = request.move_number()};
   };
-  CO_ASSIGN_OR_RETURN(GamePtr game, co_await referee_.Run(call, id, command));
+  // The answer is drafted before the commit, so that the store's one thread has only to send it.
+  GamePtr drafted;
+  const auto draft = [&](const GamePtr& game) {
+    if (std::exchange(drafted, game) != game) RespondToMove(*game, exchange);
+  };
+  CO_ASSIGN_OR_RETURN(GamePtr game, co_await referee_.Run(call, id, command, draft));
   if (request.wait_for_bot()) game = co_await AwaitBot(call, game);
-  WriteGame(*game, *response.mutable_game());
+  draft(game);
   co_return absl::OkStatus();
 }
 

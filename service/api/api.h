@@ -59,8 +59,7 @@ class Api {
   void Account(const Method& method, const Call& call, const absl::Status& status,
                SteadyTime start) const;
 
-  Done MakeMove(const Call& call, const v1::MakeMoveRequest& request,
-                v1::MakeMoveResponse& response);
+  Done MakeMove(const Call& call, const v1::MakeMoveRequest& request, Exchange& exchange);
   Done WatchGame(const Call& call, const v1::WatchGameRequest& request, Exchange& stream);
   Done CreateGame(const Call& call, const v1::CreateGameRequest& request,
                   v1::CreateGameResponse& response);

@@ -31,7 +31,8 @@ class Exchange {
   // Called once. False if the caller's bytes are not such a message.
   virtual bool ReadRequest(google::protobuf::Message& request) = 0;
 
-  // For a unary call that has succeeded. `response` does not outlive this.
+  // Sets what a unary call is to send if it ends OK, in place of any response set before.
+  // `response` does not outlive this.
   virtual void Respond(const google::protobuf::Message& /*response*/) {}
 
   virtual Encoder encoder() const { return EncodeBinary; }

@@ -1,7 +1,6 @@
-// One WatchFeed call. The store is the only queue: it reads a page, sends it, and reads the next.
+// One WatchFeed call. The store is the only queue: it sends one page while it reads the next.
 #pragma once
 
-#include "absl/container/flat_hash_map.h"
 #include "service/api/exchange.h"
 #include "service/store/feed.h"
 #include "service/store/read_pool.h"
@@ -27,15 +26,22 @@ class FeedStream {
   Task<absl::Status> Run(const v1::WatchFeedRequest& request);
 
  private:
-  using Page = std::vector<FeedItem>;
+  struct Page {
+    std::vector<Bytes> messages;  // Of the entries that the reader wants.
+    FeedMark end;                 // Of the last entry, wanted or not.
+    bool full = false;            // Whether more may follow at once.
+  };
 
-  // Sets the mark, and gives the page after it.
-  Task<absl::StatusOr<Page>> Start(const v1::WatchFeedRequest& request);
-  Task<absl::StatusOr<Page>> ReadPage();
-  Task<absl::Status> SendPage(Page page);
+  Task<absl::StatusOr<Page>> ReadFirstPage(const v1::WatchFeedRequest& request);
+  Task<absl::StatusOr<Page>> ReadPage(FeedMark after);
+  Task<> ReadAhead(FeedMark after, absl::StatusOr<Page>& page);
+  // Each gives the page after the one that it sends.
+  Task<absl::StatusOr<Page>> SendWhileReading(Page page);
+  Task<absl::StatusOr<Page>> SendAndWait(Page page);
+  // Sends a heartbeat too, if one is due.
+  Task<absl::Status> Send(Page page);
   Task<absl::Status> SendHeartbeat();
   bool IsWanted(const FeedItem& item) const;
-  Bytes Encode(const FeedItem& item);
 
   const Parts parts_;
   const Call& call_;
@@ -45,8 +51,6 @@ class FeedStream {
   Labels labels_;
   FeedMark mark_;  // Of the last entry sent or passed over.
   SteadyTime heartbeat_time_;
-  // The page's games as last sent, so that each next version is one event away.
-  absl::flat_hash_map<GameId, Game> sent_;
 };
 
 }  // namespace tictactoe::service

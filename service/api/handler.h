@@ -1,13 +1,11 @@
 // Gives every RPC's function, whatever its messages, one shape that a transport can call.
 #pragma once
 
-#include <google/protobuf/arena.h>
-
-#include <array>
 #include <functional>
 
 #include "service/api/exchange.h"
 #include "service/base/call.h"
+#include "service/base/scratch_arena.h"
 #include "service/game/refusal.h"
 
 namespace tictactoe::service {
@@ -32,11 +30,9 @@ inline absl::Status ReadRequest(Exchange& exchange, google::protobuf::Message& r
 template <typename Service, typename Request, typename Response>
 Task<absl::Status> Run(Service* service, RpcFunction<Service, Request, Response> function,
                        const Call& call, Exchange& exchange) {
-  // A game's many small messages come from this frame, and cost no allocation of their own.
-  std::array<uint64_t, 384> block;  // Not chars, since g++ ignores alignas in a coroutine.
-  google::protobuf::Arena arena(reinterpret_cast<char*>(block.data()), sizeof(block));
-  Request& request = *Request::default_instance().New(&arena);
-  Response& response = *Response::default_instance().New(&arena);
+  ScratchArena scratch;
+  auto& request = scratch.New<Request>();
+  auto& response = scratch.New<Response>();
   CO_RETURN_IF_ERROR(ReadRequest(exchange, request));
   CO_RETURN_IF_ERROR(co_await (service->*function)(call, request, response));
   exchange.Respond(response);
@@ -53,7 +49,7 @@ Task<absl::Status> Run(Service* service, RpcFunction<Service, Request, Exchange>
 
 }  // namespace handler_internal
 
-// `Output` is the response to fill or, for a stream, the Exchange to send on.
+// `Output` is the response to fill, or the Exchange on which the function answers for itself.
 template <typename Service, typename Request, typename Output>
 Handler HandlerFor(Service* service, RpcFunction<Service, Request, Output> function) {
   const auto run = [service, function](const Call& call, Exchange& exchange) {

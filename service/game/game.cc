@@ -160,7 +160,7 @@ int Game::MoveNumberAt(int version) const {
 
 std::vector<Move> Game::Moves() const {
   std::vector<Move> moves = settings().opening;
-  moves.reserve(position_.moves_played());
+  moves.reserve(moves.size() + events_.size());
   for (const Event& event : events_) {
     if (event.kind == Event::kMoved) moves.push_back(event.move);
     if (event.kind != Event::kTakenBack) continue;

@@ -3,7 +3,7 @@
 namespace tictactoe::service {
 
 Task<absl::StatusOr<GamePtr>> Referee::Run(const Call& call, const GameId& id,
-                                           CommandMaker make_command) {
+                                           CommandMaker make_command, Preview preview) {
   const Arrivals::Entry entry(arrivals_, id, call.arrival);
   for (Attempts attempts;; ++attempts.failed) {
     if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
@@ -20,6 +20,7 @@ Task<absl::StatusOr<GamePtr>> Referee::Run(const Call& call, const GameId& id,
     if (call.arrival >= deadline && arrivals_.AnyBefore(id, deadline)) continue;
 
     const Change change = NewChange(call, game, std::move(decision.next));
+    preview(change.after);
     CO_ASSIGN_OR_RETURN(const bool made, co_await store_.committer.Commit(call, change));
     if (!made) continue;  // Another command came first, so this one is judged again.
     Announce(change);

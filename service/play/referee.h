@@ -29,6 +29,8 @@ class Referee {
   using Listener = std::function<void(const Change&)>;
   // Makes a command once its game is known, since the game says how its tokens are checked.
   using CommandMaker = absl::FunctionRef<Command(const Game&)>;
+  // Sees a next version before its commit, which may yet fail.
+  using Preview = absl::FunctionRef<void(const GamePtr&)>;
 
   // A command that has to wait for its game sleeps on `loop`.
   Referee(Loop& loop, Store& store, Hub& hub, Heartbeat& heartbeat, RefereeOptions options)
@@ -46,7 +48,8 @@ class Referee {
                                        const Owner& owner, const std::string& request_id);
 
   // Gives the game after the command, which is judged as of the call's arrival.
-  Task<absl::StatusOr<GamePtr>> Run(const Call& call, const GameId& id, CommandMaker make_command);
+  Task<absl::StatusOr<GamePtr>> Run(const Call& call, const GameId& id, CommandMaker make_command,
+                                    Preview preview = IgnorePreview);
   Task<absl::StatusOr<GamePtr>> Run(const Call& call, const GameId& id, const Command& command);
 
   // Makes the rematch of game `id`, or seats `token` in it if it has been made. Gives the rematch.
@@ -70,6 +73,8 @@ class Referee {
  private:
   // A conflict or two is another's progress. More is a row that someone has locked.
   static constexpr int kPromptAttempts = 3;
+
+  static void IgnorePreview(const GamePtr& /*game*/) {}
 
   struct Attempts {
     int failed = 0;

@@ -1,12 +1,14 @@
 #include "service/play/secrets.h"
 
+// Every move checks a token, and OpenSSL's newer calls take several times as long as the hash.
+#define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <openssl/rand.h>
+#include <openssl/sha.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <memory>
 
 #include "absl/strings/escaping.h"
 
@@ -77,14 +79,11 @@ absl::Status CheckChosenToken(absl::string_view field, std::string_view token) {
 }
 
 Verifier VerifierOf(const GameId& id, std::string_view secret) {
-  // Every move comes here, and making a context costs more than the hash.
-  thread_local const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> hash(EVP_MD_CTX_new(),
-                                                                                  EVP_MD_CTX_free);
+  SHA256_CTX hash;
   Verifier verifier;
-  Require(hash && EVP_DigestInit_ex2(hash.get(), Sha256(), nullptr) &&
-          EVP_DigestUpdate(hash.get(), id.bytes.data(), id.bytes.size()) &&
-          EVP_DigestUpdate(hash.get(), secret.data(), secret.size()) &&
-          EVP_DigestFinal_ex(hash.get(), verifier.bytes.data(), nullptr));
+  Require(SHA256_Init(&hash) && SHA256_Update(&hash, id.bytes.data(), id.bytes.size()) &&
+          SHA256_Update(&hash, secret.data(), secret.size()) &&
+          SHA256_Final(verifier.bytes.data(), &hash));
   return verifier;
 }
 

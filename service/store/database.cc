@@ -4,6 +4,15 @@
 
 namespace tictactoe::service {
 
+absl::Time RoundedExpiry(const Game& game) {
+  constexpr int64_t kMinute = 60'000'000;
+  const absl::Time expiry = game.expire_time();
+  if (expiry == absl::InfiniteFuture()) return expiry;
+  const int64_t retention = absl::ToInt64Microseconds(game.retention());
+  const int64_t step = std::clamp<int64_t>(retention / 1000, 1, kMinute);
+  return absl::FromUnixMicros((absl::ToUnixMicros(expiry) + step - 1) / step * step);
+}
+
 // Half of the owner's key is as unguessable as a token, and keeps index entries small.
 std::string IndexPrefix(const Verifier& owner) { return owner.ToBytes().substr(0, 16); }
 

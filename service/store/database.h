@@ -41,12 +41,16 @@ inline constexpr absl::Duration kBotGameActivity = absl::Hours(1);
 // The two queues of due work, apart so that a backlog of expiry cannot delay a clock.
 enum class DueKind : uint8_t { kPlay, kExpire };  // Stored: only append.
 
+// A game's expiry, rounded up by at most a thousandth of its retention and at most a minute. Most
+// moves then leave it as it was, and so write no index.
+absl::Time RoundedExpiry(const Game& game);
+
 // When a game next needs the scheduler: now on a bot's turn, else at its deadline, else at
 // expiry. InfiniteFuture if never.
 inline std::pair<DueKind, absl::Time> DueWork(const Game& game) {
   if (game.bot_to_move() != 0) return {DueKind::kPlay, game.update_time()};
   if (game.deadline() != absl::InfiniteFuture()) return {DueKind::kPlay, game.deadline()};
-  return {DueKind::kExpire, game.expire_time()};
+  return {DueKind::kExpire, RoundedExpiry(game)};
 }
 
 struct Claimed {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "service/base/scratch_arena.h"
 #include "service/store/stored_game.pb.h"
 #include "tictactoe/engine/levels.h"
 
@@ -29,10 +30,15 @@ std::string ChecksumField(std::string_view before, std::string_view after) {
   return field.SerializeAsString();
 }
 
-std::string WithChecksum(std::string bytes) {
+std::string SerializeWithChecksum(const stored::Game& stored) {
+  std::string bytes;
+  bytes.reserve(stored.ByteSizeLong() + kChecksumBytes);
+  bytes.resize(stored.GetCachedSize());
+  stored.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(bytes.data()));
   const std::string_view view = bytes;
-  return bytes.insert(kFormatBytes,
-                      ChecksumField(view.substr(0, kFormatBytes), view.substr(kFormatBytes)));
+  const std::string field = ChecksumField(view.substr(0, kFormatBytes), view.substr(kFormatBytes));
+  bytes.insert(kFormatBytes, field);
+  return bytes;
 }
 
 bool ChecksumIsAbsent(std::string_view bytes) {
@@ -155,7 +161,8 @@ void EncodeWhatIsTurnedOn(const Setup& setup, stored::Game& stored) {
 
 std::string EncodeGame(const Game& game) {
   const Settings& settings = game.settings();
-  stored::Game stored;
+  ScratchArena scratch;
+  auto& stored = scratch.New<stored::Game>();
   stored.set_format(FormatFor(game));
   stored.set_id(game.id().ToBytes());
   stored.set_ultimate(settings.rules.variant == Variant::kUltimate);
@@ -190,16 +197,18 @@ std::string EncodeGame(const Game& game) {
   const std::vector<Event>& events = game.events();
   std::string& bytes = *stored.mutable_events();
   bytes.reserve(2 * events.size());
+  int64_t last_time = stored.created();
   stored.mutable_delays()->Reserve(game.version());
   for (size_t i = 1; i < events.size(); ++i) {
     bytes += static_cast<char>(events[i].kind * size_t{2} + Index(events[i].mark));
     bytes += EncodeMove(events[i].move);
-    stored.add_delays(absl::ToInt64Microseconds(events[i].time - events[i - 1].time));
+    const int64_t time = absl::ToUnixMicros(events[i].time);
+    stored.add_delays(time - std::exchange(last_time, time));
     if (events[i].kind == Event::kTimeAdded) {
       stored.add_time_added(absl::ToInt64Microseconds(events[i].time_added));
     }
   }
-  return WithChecksum(stored.SerializeAsString());
+  return SerializeWithChecksum(stored);
 }
 
 absl::StatusOr<GamePtr> DecodeGame(std::string_view bytes) {

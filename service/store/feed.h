@@ -14,7 +14,7 @@ struct FeedItem {
   GamePtr game;  // At the entry's version or a later one. Null if it is damaged.
 };
 
-// A slow reader holds one page, and no more.
+// A slow reader holds two pages, and no more.
 inline constexpr int kFeedPageSize = 512;
 
 // What follows `after`. A page that is not full reaches the end of the feed.

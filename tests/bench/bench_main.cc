@@ -13,7 +13,7 @@
 
 ABSL_FLAG(bool, quick, false, "Shorter and smaller runs, with rougher figures.");
 ABSL_FLAG(std::string, baseline, "",
-          "baseline, watchers, feed: another tictactoe-server, to measure in turns with this one.");
+          "baseline, watchers: another tictactoe-server, to measure in turns with this one.");
 ABSL_FLAG(bool, json, false, "Print one JSON object at the end.");
 
 namespace tictactoe::bench {

@@ -57,8 +57,7 @@ double KibForAStalledReader(Generator& generator, testing::Server& server) {
   return static_cast<double>(grown) / kReaders;
 }
 
-void MeasureFeed(const std::string& name, const std::string& store,
-                 const std::string& baseline_store, bool quick) {
+void MeasureFeed(const std::string& name, const std::string& store, bool quick) {
   testing::Server server({"--store=" + store});
   Generator generator;
   const int target = generator.Connect(server.address());
@@ -66,14 +65,6 @@ void MeasureFeed(const std::string& name, const std::string& store,
   Players fed(generator, target, kFeedGames, /*checked=*/true, kFeedOwner);
   std::map<std::string, Samples> figures;
   plain.Flood(0.5);
-  if (!Baseline().empty()) {
-    const testing::Server baseline({"--store=" + baseline_store}, {}, Baseline());
-    const int other = generator.Connect(baseline.address());
-    Players on_baseline(generator, other, kFeedGames);
-    on_baseline.Flood(0.5);
-    figures["no_feed_vs_baseline"].Add(CompareRates(plain, on_baseline, quick));
-    generator.Disconnect(other);
-  }
 
   fed.Flood(quick ? 0.3 : 1);
   const int64_t few = fed.moves();
@@ -101,9 +92,9 @@ void MeasureFeed(const std::string& name, const std::string& store,
 
 void Feed(bool quick) {
   const testing::Scratch folder;
-  MeasureFeed("sqlite", "sqlite:" + folder / "games.db", "sqlite:" + folder / "baseline.db", quick);
+  MeasureFeed("sqlite", "sqlite:" + folder / "games.db", quick);
   testing::Postgres postgres;
-  MeasureFeed("postgres", postgres.Url("postgres"), postgres.Url(postgres.NewDatabase()), quick);
+  MeasureFeed("postgres", postgres.Url("postgres"), quick);
 }
 
 }  // namespace tictactoe::bench

@@ -5,6 +5,7 @@
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/floor.h"
 #include "tests/bench/players.h"
+#include "tests/support/postgres.h"
 #include "tests/support/server.h"
 
 namespace tictactoe::bench {
@@ -129,10 +130,12 @@ void Moves(bool quick) {
 void AgainstBaseline(bool quick) {
   Require(!Baseline().empty(), "--baseline names a server");
   const testing::Scratch folder;
-  for (const std::string kind : {"memory", "sqlite"}) {
-    const auto store = [&](const char* file) {
-      return testing::Words{kind == "memory" ? "--store=memory"
-                                             : "--store=sqlite:" + folder / file};
+  testing::Postgres postgres;
+  for (const std::string kind : {"memory", "sqlite", "postgres"}) {
+    const auto store = [&](const char* file) -> testing::Words {
+      if (kind == "memory") return {"--store=memory"};
+      if (kind == "sqlite") return {"--store=sqlite:" + folder / file};
+      return {"--store=" + postgres.Url(postgres.NewDatabase())};
     };
     // Each pair of processes has a bias of its own, from where their threads happen to run.
     Samples ratios;

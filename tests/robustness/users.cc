@@ -76,14 +76,18 @@ void Users::PlayOut(const v1::CreateGameResponse& created, bool unattended, Rand
     const std::scoped_lock lock(mutex_);
     history_.games[game.id()].unattended = unattended;
     ++watching_;
-    watchers_.emplace_back([this, created, own = Random(random.Next())]() mutable {
-      if (own.Below(2) == 0) {
-        WatchByLibrary(created, own);
-      } else {
-        WatchByHand(created.game().id(), own);
-      }
-      --watching_;
+    std::erase_if(watchers_, [](const std::future<void>& watcher) {
+      return watcher.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
     });
+    watchers_.push_back(
+        std::async(std::launch::async, [this, created, own = Random(random.Next())]() mutable {
+          if (own.Below(2) == 0) {
+            WatchByLibrary(created, own);
+          } else {
+            WatchByHand(created.game().id(), own);
+          }
+          --watching_;
+        }));
   }
   while (!unattended && game.state() == v1::GAME_STATE_IN_PROGRESS) {
     if (random.Below(4) == 0) {
@@ -232,16 +236,21 @@ void Users::ReadBack() {
   v1::ListGamesRequest request;
   request.set_owner_token(owner_);
   do {
-    const v1::ListGamesResponse page = client_.ListGames(request).value();
-    for (const v1::Game& game : page.games()) {
+    const absl::StatusOr<v1::ListGamesResponse> page = client_.ListGames(request);
+    if (!page.ok()) {
+      Fail(page.status());
+      return;
+    }
+    for (const v1::Game& game : page->games()) {
       v1::GetGameRequest get;
       get.set_game_id(game.id());
       get.set_include_events(true);
-      const v1::GetGameResponse stored = client_.GetGame(get).value();
+      const absl::StatusOr<v1::GetGameResponse> stored = client_.GetGame(get);
+      if (!stored.ok()) Fail(stored.status());
       const std::scoped_lock lock(mutex_);
-      NoteStored(stored, history_.games[game.id()]);
+      if (stored.ok()) NoteStored(*stored, history_.games[game.id()]);
     }
-    request.set_page_token(page.next_page_token());
+    request.set_page_token(page->next_page_token());
   } while (!request.page_token().empty());
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <list>
 #include <mutex>
 #include <thread>
@@ -41,7 +42,7 @@ class Users {
   std::stop_source give_up_;
   std::mutex mutex_;
   History history_;
-  std::list<std::jthread> watchers_;
+  std::list<std::future<void>> watchers_;
   std::vector<std::jthread> feed_readers_;
   std::vector<std::jthread> players_;
 };

@@ -210,6 +210,21 @@ TEST_P(StoreTest, ExpiryIsClaimedInBatchesAndApartFromPlay) {
   EXPECT_EQ(Claim(DueKind::kExpire, Seconds(9), 3), 1);
 }
 
+TEST_P(StoreTest, AGameExpiresNoSoonerThanItSaysAndWithinAMinute) {
+  const absl::Duration retention = absl::Hours(720);
+  Game game = NewGame();
+  game.set_retention(retention);
+  Insert(game);
+  // The second move leaves the rounded expiry as it was, and the others raise it.
+  for (const int seconds : {1, 2, 61}) {
+    const Game next = Then(game, FirstLegalMove(game), kStart + Seconds(seconds));
+    ASSERT_TRUE(Commit({Share(game), Share(next)}));
+    EXPECT_EQ(Claim(DueKind::kExpire, retention + Seconds(seconds) - absl::Microseconds(1)), 0);
+    game = next;
+  }
+  EXPECT_EQ(Claim(DueKind::kExpire, retention + Seconds(61) + absl::Minutes(1)), 1);
+}
+
 TEST_P(StoreTest, ListingAgreesWithAPlainFilter) {
   Random random(5);
   std::map<ListKey, Game, std::greater<>> games;

@@ -193,11 +193,13 @@ bool PostgresConnection::Send(Access access, std::span<const SqlStatement> state
   const auto send = [&](const char* text) {
     return PQsendQueryParams(connection, text, 0, nullptr, nullptr, nullptr, nullptr, 1) == 1;
   };
+  std::string opening = kSettings;
   // Every time that a replica writes is by its own clock, so a wrong one would end and expire
   // games.
-  const std::string check_clock =
-      absl::StrCat(kSettings, ", check_clock(", absl::ToUnixMicros(absl::Now()), ")");
-  bool sent = send(kBegin) && send(access == kWrite ? check_clock.c_str() : kSettings);
+  if (access != kRead)
+    absl::StrAppend(&opening, ", check_clock(", absl::ToUnixMicros(absl::Now()), ")");
+  if (access == kWriteWithoutWaiting) opening += ", set_config('lock_timeout', '50ms', true)";
+  bool sent = send(kBegin) && send(opening.c_str());
   for (size_t i = 0; i < statements.size() && sent; ++i) {
     const Parameters parameters(statements[i].parameters);
     const int count = static_cast<int>(parameters.types.size());
@@ -282,7 +284,7 @@ absl::StatusOr<std::vector<SqlResult>> PostgresConnection::Transact(
   RETURN_IF_ERROR(Connect());
   // A commit that waits for a lost standby keeps its backend after its connection is given up, so
   // each new connection would use up one more.
-  if (access == kWrite && may_add_to_stuck_commits_) {
+  if (access != kRead && may_add_to_stuck_commits_) {
     const SqlStatement count = {kCountStuckCommits};
     ASSIGN_OR_RETURN(const std::vector<SqlResult> stuck, Run(kRead, {&count, 1}));
     if (IntegerOf(stuck[0].rows[0][0]) > 0) {

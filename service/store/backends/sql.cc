@@ -317,8 +317,8 @@ class SqlGames final : public Database {
 
   absl::StatusOr<std::vector<bool>> TryCommit(std::span<const Change> changes, Locks locks) {
     const SqlCommit commit(changes, locks, connection_->has_row_locks());
-    ASSIGN_OR_RETURN(const auto results,
-                     connection_->Transact(SqlConnection::kWrite, commit.statements()));
+    ASSIGN_OR_RETURN(const auto results, connection_->Transact(SqlConnection::kWriteWithoutWaiting,
+                                                               commit.statements()));
     return commit.Made(results);
   }
 

@@ -28,8 +28,9 @@ struct SqlResult {
 class SqlConnection {
  public:
   enum Access : uint8_t {
-    kRead,   // Also for whatever changes no game, such as a notification.
-    kWrite,  // Refused if this server is not fit to write.
+    kRead,                 // Also for whatever changes no game, such as a notification.
+    kWrite,                // Refused if this server is not fit to write.
+    kWriteWithoutWaiting,  // As kWrite, and waits only a moment for a row that another holds.
   };
 
   virtual ~SqlConnection() = default;

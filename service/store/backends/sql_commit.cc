@@ -29,16 +29,19 @@ class RowText {
   const std::array<std::string, 3> texts_;
 };
 
-const RowText kUpdate(
-    "UPDATE games SET version = $2, chore = $3, due_at = $4, deadline = $5, data = $6",
+// Each sets more columns than the one before, at the cost of their indexes and triggers.
+const RowText kUpdate("UPDATE games SET version = $2, data = $3", "id = $1 AND version = $2 - 1",
+                      3);
+const RowText kUpdateDue(
+    "UPDATE games SET version = $2, data = $3, chore = $4, due_at = $5, deadline = $6",
     "id = $1 AND version = $2 - 1", 6);
 const RowText kUpdateState(
-    "UPDATE games SET version = $2, chore = $3, due_at = $4, deadline = $5, data = $6, "
+    "UPDATE games SET version = $2, data = $3, chore = $4, due_at = $5, deadline = $6, "
     "state = $7, bot = $8",
     "id = $1 AND version = $2 - 1", 8);
 const RowText kErase("DELETE FROM games", "id = $1 AND version = $2", 2);
 constexpr std::string_view kInsert =
-    "INSERT INTO games (id, version, chore, due_at, deadline, data, state, bot, owner, request_id) "
+    "INSERT INTO games (id, version, data, chore, due_at, deadline, state, bot, owner, request_id) "
     "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING";
 // Follows a rematch's insertion, since only a later statement sees a removal that it waited for.
 constexpr std::string_view kUndoIfRemoved =
@@ -74,17 +77,24 @@ SqlStatement RowStatement(const Change& change, RowMode mode) {
   const Game& game = change.game();
   if (!change.after) return {kErase.With(mode), {game.id().ToBytes(), game.version()}};
 
-  const auto [kind, due_at] = DueWork(game);
   SqlStatement statement = {kUpdate.With(mode)};
   std::vector<SqlValue>& parameters = statement.parameters;
   parameters.reserve(10);
   parameters.emplace_back(game.id().ToBytes());
   parameters.emplace_back(game.version());
-  parameters.emplace_back(static_cast<int>(kind));
-  parameters.push_back(TimeOrNull(due_at));
-  parameters.push_back(TimeOrNull(game.deadline()));
   parameters.emplace_back(EncodeGame(game));
-  if (change.before && change.before->state() == game.state()) return statement;
+  const bool same_state = change.before && change.before->state() == game.state();
+  const auto due = DueWork(game);
+  // Work that is not expiry may have been claimed, and so have a lease in place of its time.
+  if (same_state && due.first == DueKind::kExpire && due == DueWork(*change.before)) {
+    return statement;
+  }
+
+  statement.text = kUpdateDue.With(mode);
+  parameters.emplace_back(static_cast<int>(due.first));
+  parameters.push_back(TimeOrNull(due.second));
+  parameters.push_back(TimeOrNull(game.deadline()));
+  if (same_state) return statement;
 
   statement.text = kUpdateState.With(mode);
   parameters.emplace_back(static_cast<int>(game.state()));
@@ -166,9 +176,10 @@ SqlCommit::SqlCommit(std::span<const Change> changes, Locks locks, bool has_row_
     : places_(changes.size()) {
   statements_.reserve(2 * changes.size() + 3);
   FeedStatements feeds(changes, locks);
-  if (has_row_locks && !feeds.counters.empty()) statements_.push_back({kWaitForFeeds});
+  const bool locks_feeds = has_row_locks && !feeds.counters.empty();
+  if (locks_feeds) statements_.push_back({kWaitForFeeds});
   Add(std::move(feeds.counters));
-  if (has_row_locks) statements_.push_back({kWaitForRows});
+  if (locks_feeds) statements_.push_back({kWaitForRows});
   Add(std::move(feeds.before_rows));
   AddRowStatements(changes, locks, feeds.places_after);
   Add(std::move(feeds.after_rows));

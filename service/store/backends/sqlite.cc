@@ -62,14 +62,14 @@ class SqliteConnection final : public SqlConnection {
 
   absl::StatusOr<std::vector<SqlResult>> Transact(
       Access access, std::span<const SqlStatement> statements) override {
-    if (access == kWrite) RETURN_IF_ERROR(files_->CheckInPlace());
+    if (access != kRead) RETURN_IF_ERROR(files_->CheckInPlace());
     try {
-      Run({access == kWrite ? "BEGIN IMMEDIATE" : "BEGIN"});
+      Run({access != kRead ? "BEGIN IMMEDIATE" : "BEGIN"});
       std::vector<SqlResult> results;
       results.reserve(statements.size());
       for (const SqlStatement& statement : statements) results.push_back(Run(statement));
       Run({"COMMIT"});
-      if (access == kWrite) RETURN_IF_ERROR(files_->CheckInPlace());
+      if (access != kRead) RETURN_IF_ERROR(files_->CheckInPlace());
       return results;
     } catch (const SQLite::Exception& error) {
       prepared_.clear();
