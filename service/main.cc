@@ -144,8 +144,8 @@ absl::Status Serve(const Flags& flags, const StoreAddress& address) {
   if (address.kind == StoreAddress::kMemory) {
     context.new_executor = [&]() -> Executor& { return callers_thread; };
   }
-  const size_t cached_games = backend.shared ? 0 : 4096;  // With replicas, a cache would go stale.
-  Store store(backend, context, cached_games, flags.limits);
+  constexpr size_t kCachedGames = 4096;
+  Store store(backend, context, kCachedGames, flags.limits);
   Core core(loops, store, metrics, flags.core);
   std::optional<PostgresHints> hints;
   if (address.kind == StoreAddress::kPostgres) {

@@ -2,35 +2,11 @@
 
 #include <algorithm>
 
-#include "absl/container/flat_hash_map.h"
 #include "service/api/convert.h"
 #include "service/api/tokens.h"
 #include "service/base/scratch_arena.h"
 
 namespace tictactoe::service {
-namespace {
-
-// `games` are as last written, so that each next version is one event away.
-Bytes EncodeItem(const FeedItem& item, absl::flat_hash_map<GameId, Game>& games, Encoder encoder) {
-  ScratchArena scratch;
-  auto& response = scratch.New<v1::WatchFeedResponse>();
-  const auto& [mark, id, version] = item.entry;
-  response.set_cursor(WriteFeedCursor(mark));
-  if (version == 0) {
-    response.set_removed_game_id(id.ToString());
-  } else if (!item.game) {
-    response.set_damaged_game_id(id.ToString());
-  } else {
-    auto game = games.find(id);
-    if (game == games.end()) game = games.emplace(id, item.game->At(version)).first;
-    game->second.CatchUp(*item.game, version);
-    WriteGame(game->second, *response.mutable_game());
-    WriteEvent(*item.game, version, *response.mutable_event());
-  }
-  return std::make_shared<const std::string>(encoder(response));
-}
-
-}  // namespace
 
 Task<absl::Status> FeedStream::Run(const v1::WatchFeedRequest& request) {
   CO_RETURN_IF_ERROR(CheckOwnerToken(request.owner_token()));
@@ -91,15 +67,51 @@ Task<absl::StatusOr<FeedStream::Page>> FeedStream::ReadFirstPage(
 }
 
 Task<absl::StatusOr<FeedStream::Page>> FeedStream::ReadPage(FeedMark after) {
-  const auto read = [&](Database& database) { return ReadFeedPage(database, feed_, after); };
+  const auto read = [&](Database& database) {
+    return ReadFeedPage(database, feed_, after, loaded_);
+  };
   CO_ASSIGN_OR_RETURN(const std::vector<FeedItem> items, co_await parts_.reads.Search(call_, read));
   Page page = {.end = items.empty() ? after : items.back().entry.mark,
                .full = items.size() == kFeedPageSize};
-  absl::flat_hash_map<GameId, Game> games;
   for (const FeedItem& item : items) {
-    if (IsWanted(item)) page.messages.push_back(EncodeItem(item, games, stream_.encoder()));
+    if (IsWanted(item)) page.messages.push_back(Encode(item));
   }
+  KeepOnlyUnfinishedGames(page.full ? items : std::span<const FeedItem>());
   co_return page;
+}
+
+Bytes FeedStream::Encode(const FeedItem& item) {
+  ScratchArena scratch;
+  auto& response = scratch.New<v1::WatchFeedResponse>();
+  const auto& [mark, id, version] = item.entry;
+  response.set_cursor(WriteFeedCursor(mark));
+  if (version == 0) {
+    response.set_removed_game_id(id.ToString());
+  } else if (!item.game) {
+    response.set_damaged_game_id(id.ToString());
+  } else {
+    if (std::exchange(loaded_[id], item.game) != item.game) {
+      encoded_.insert_or_assign(id, item.game->At(version));
+    }
+    Game& game = encoded_.at(id);
+    game.CatchUp(*item.game, version);
+    WriteGame(game, *response.mutable_game());
+    WriteEvent(*item.game, version, *response.mutable_event());
+  }
+  return std::make_shared<const std::string>(stream_.encoder()(response));
+}
+
+void FeedStream::KeepOnlyUnfinishedGames(std::span<const FeedItem> items) {
+  GamesById loaded;
+  absl::flat_hash_map<GameId, Game> encoded;
+  for (const FeedItem& item : items) {
+    const auto game = encoded_.find(item.entry.game);
+    if (game == encoded_.end() || game->second.state() == GameState::kFinished) continue;
+    loaded.insert(loaded_.extract(game->first));
+    encoded.insert(encoded_.extract(game));
+  }
+  loaded_ = std::move(loaded);
+  encoded_ = std::move(encoded);
 }
 
 Task<absl::Status> FeedStream::Send(Page page) {

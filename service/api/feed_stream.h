@@ -42,6 +42,9 @@ class FeedStream {
   Task<absl::Status> Send(Page page);
   Task<absl::Status> SendHeartbeat();
   bool IsWanted(const FeedItem& item) const;
+  Bytes Encode(const FeedItem& item);
+  // Forgets every game but those of `items` that have versions to come.
+  void KeepOnlyUnfinishedGames(std::span<const FeedItem> items);
 
   const Parts parts_;
   const Call& call_;
@@ -51,6 +54,9 @@ class FeedStream {
   Labels labels_;
   FeedMark mark_;  // Of the last entry sent or passed over.
   SteadyTime heartbeat_time_;
+  // The same games as loaded and as last encoded, so that each next version is one event away.
+  GamesById loaded_;
+  absl::flat_hash_map<GameId, Game> encoded_;
 };
 
 }  // namespace tictactoe::service

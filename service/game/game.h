@@ -68,6 +68,7 @@ class Game {
   bool Allows(const Event& event) const;
   // `event` must be allowed. `guest` is for a join.
   void Apply(const Event& event, const Guest& guest = {});
+  void Reserve(int versions) { events_.reserve(versions); }
   // A copy with `event` applied.
   Game After(const Event& event, const Guest& guest = {}) const;
   // As it was at `version`, from 1 to the current.

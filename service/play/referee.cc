@@ -7,19 +7,25 @@ Task<absl::StatusOr<GamePtr>> Referee::Run(const Call& call, const GameId& id,
   const Arrivals::Entry entry(arrivals_, id, call.arrival);
   for (Attempts attempts;; ++attempts.failed) {
     if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
-    CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
+    GamePtr game = attempts.failed == 0 ? store_.reads.Guess(id) : nullptr;
+    const bool guessed = game != nullptr;
+    if (!guessed) {
+      CO_ASSIGN_OR_RETURN(game, co_await store_.reads.Load(call, id));
+    }
     std::vector<Outage> outages;
     if (game->forgives_outages()) {
       CO_ASSIGN_OR_RETURN(outages, co_await OutagesFor(call, *game));
     }
     Decision decision = Decide(*game, make_command(*game), call.arrival, outages);
+    if (!decision.next && guessed) continue;  // Only a commit can show that a guess was right.
     if (!decision.next) co_return decision.Answer(game);
 
     // A command that came in time goes before one that finds the time up.
     const absl::Time deadline = game->deadline();
     if (call.arrival >= deadline && arrivals_.AnyBefore(id, deadline)) continue;
 
-    const Change change = NewChange(call, game, std::move(decision.next));
+    Change change = NewChange(call, game, std::move(decision.next));
+    change.guessed = guessed;
     preview(change.after);
     CO_ASSIGN_OR_RETURN(const bool made, co_await store_.committer.Commit(call, change));
     if (!made) continue;  // Another command came first, so this one is judged again.

@@ -9,6 +9,7 @@
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
 #include "service/api/rpcs.h"
+#include "service/rpc/ending_streams.h"
 
 namespace tictactoe::service {
 namespace {
@@ -46,12 +47,12 @@ class GrpcCall : public Reactor, public Exchange {
                  .arrival = clock.Now(),
                  .deadline = DeadlineOf(context_, clock),
                  .stop = stop_.get_token()};
-    End(co_await api.Serve(method, call, *this));
+    const absl::Status status = co_await api.Serve(method, call, *this);
+    End(std::move(call.peer), status);
   }
 
  private:
-  // Apart from Run, so that an idle watcher's frame has no room for a grpc::Status.
-  void End(const absl::Status& status) { Reactor::Finish(ToGrpc(status)); }
+  virtual void End(std::string peer, const absl::Status& status) = 0;
 
   std::string_view authorization() const override { return AuthorizationOf(context_); }
 
@@ -75,6 +76,8 @@ class UnaryCall final : public GrpcCall<grpc::ServerUnaryReactor> {
       : GrpcCall(context, request), response_(response) {}
 
  private:
+  void End(std::string /*peer*/, const absl::Status& status) override { Finish(ToGrpc(status)); }
+
   void Respond(const Message& response) override {
     grpc::Slice slice(response.ByteSizeLong());
     response.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(slice.begin()));
@@ -90,9 +93,16 @@ class UnaryCall final : public GrpcCall<grpc::ServerUnaryReactor> {
 
 class StreamCall final : public GrpcCall<grpc::ServerWriteReactor<ByteBuffer>> {
  public:
-  using GrpcCall::GrpcCall;
+  StreamCall(const CallbackServerContext& context, const ByteBuffer& request, EndingStreams& ending)
+      : GrpcCall(context, request), ending_(ending) {}
+  ~StreamCall() override { ending_.Freed(peer_); }
 
  private:
+  void End(std::string peer, const absl::Status& status) override {
+    peer_ = std::move(peer);
+    ending_.End(peer_, [this, status] { Finish(ToGrpc(status)); });
+  }
+
   Task<absl::Status> Send(Bytes message) override { return Write(SliceOf(std::move(message)), {}); }
   Task<absl::Status> SendWithNext(Bytes message) override {
     // The first write carries the headers, and would never end if gRPC held it back.
@@ -114,6 +124,8 @@ class StreamCall final : public GrpcCall<grpc::ServerWriteReactor<ByteBuffer>> {
     written_->Finish();
   }
 
+  EndingStreams& ending_;
+  std::string peer_;
   Rendezvous* written_ = nullptr;
   bool write_ok_ = false;
 };
@@ -149,7 +161,7 @@ class GrpcService final : public grpc::Service {
   grpc::internal::MethodHandler* NewStreamHandler(const Api::Method& method) {
     return new grpc::internal::CallbackServerStreamingHandler<ByteBuffer, ByteBuffer>(
         [this, &method](CallbackServerContext* context, const ByteBuffer* request) {
-          auto* call = new StreamCall(*context, *request);
+          auto* call = new StreamCall(*context, *request, ending_);
           call->Run(api_, method, clock_).Detach();
           return call;
         });
@@ -157,6 +169,7 @@ class GrpcService final : public grpc::Service {
 
   Api& api_;
   const Clock& clock_;
+  EndingStreams ending_;
   std::deque<std::string> paths_;  // gRPC keeps pointers into these.
 };
 

@@ -1,4 +1,4 @@
-// Games as this server last wrote them. It is right only where no other server can write.
+// Games as this server last wrote them. Where others can write too, they are only guesses.
 #pragma once
 
 #include <vector>
@@ -9,7 +9,7 @@
 namespace tictactoe::service {
 
 // A newcomer may displace another game. Only the committer fills it, and a game is out of it during
-// its commit, so it never holds an older version than the database does.
+// its commit, so only another server's commit can leave it behind the database.
 class Cache {
  public:
   // With a capacity of 0 it holds nothing, and takes no lock.

@@ -24,7 +24,7 @@ Committer::Committer(const StoreContext& context, const Backend& backend, Admiss
 
 Task<absl::StatusOr<bool>> Committer::Commit(const Call& call, const Change& change) {
   // Any other change follows a load, which was let in. Refusing it now would waste that work.
-  if (!change.before) CO_RETURN_IF_ERROR(admission_.moves.CheckSpace(call));
+  if (!change.before || change.guessed) CO_RETURN_IF_ERROR(admission_.moves.CheckSpace(call));
   const WaitingRoom::Place place(admission_.moves);
   Writer& writer = writers_[change.id().bytes[0] % writers_.size()];
   co_return co_await writer.queue.Submit(call, change);

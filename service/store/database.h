@@ -27,6 +27,9 @@ struct Change {
   // Set if the change goes into its owner's feed, in the same transaction. The tombstone of such a
   // game is kept until its removal has been trimmed from the feed.
   std::optional<absl::Time> feed_time = {};
+  // Whether `before` is what this server last wrote, and was not read back. It must then be all
+  // that is stored, since after a restore the same version can be another.
+  bool guessed = false;
 
   // The newer of the two.
   const Game& game() const { return after ? *after : *before; }

@@ -118,6 +118,7 @@ GamePtr Replay(const stored::Game& stored) {
   }
   auto game = std::make_shared<Game>(std::move(setup), absl::FromUnixMicros(stored.created()));
   game->set_retention(absl::Microseconds(stored.retention()));
+  game->Reserve(stored.delays_size() + 1);
   Guest guest;
   const char* bytes = stored.events().data();
   auto time_added = stored.time_added().begin();

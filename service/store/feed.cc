@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -10,14 +9,27 @@
 namespace tictactoe::service {
 namespace {
 
-using GamesById = absl::flat_hash_map<GameId, GamePtr>;
+// Whether `game` has the very event that `entry` was written for, and not another from before a
+// restore. An event that is dated otherwise than its entry only costs a read.
+bool Holds(const Game& game, const FeedEntry& entry) {
+  return entry.version >= 1 && entry.version <= game.version() &&
+         absl::ToUnixMicros(game.events()[entry.version - 1].time) == entry.mark.time;
+}
 
-absl::StatusOr<GamesById> LoadGamesOf(Database& database, const std::vector<FeedEntry>& entries) {
+absl::StatusOr<GamesById> LoadGamesOf(Database& database, const std::vector<FeedEntry>& entries,
+                                      const GamesById& known) {
   GamesById games;
+  for (const FeedEntry& entry : entries) {
+    const auto [game, is_first] = games.try_emplace(entry.game);
+    if (is_first && known.contains(entry.game)) game->second = known.at(entry.game);
+    if (game->second && !Holds(*game->second, entry)) game->second = nullptr;
+  }
   std::vector<GameId> ids;
   for (const FeedEntry& entry : entries) {
-    if (games.try_emplace(entry.game).second) ids.push_back(entry.game);
+    if (!games[entry.game]) ids.push_back(entry.game);
   }
+  std::ranges::sort(ids);
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
   if (ids.empty()) return games;
   ASSIGN_OR_RETURN(std::vector<absl::StatusOr<GamePtr>> loaded, database.Load(ids));
   for (size_t i = 0; i < ids.size(); ++i) {
@@ -33,10 +45,10 @@ absl::StatusOr<GamesById> LoadGamesOf(Database& database, const std::vector<Feed
 }  // namespace
 
 absl::StatusOr<std::vector<FeedItem>> ReadFeedPage(Database& database, const FeedId& feed,
-                                                   const FeedMark& after) {
+                                                   const FeedMark& after, const GamesById& known) {
   ASSIGN_OR_RETURN(const std::vector<FeedEntry> entries,
                    database.ReadFeed(feed, after, kFeedPageSize));
-  ASSIGN_OR_RETURN(GamesById games, LoadGamesOf(database, entries));
+  ASSIGN_OR_RETURN(GamesById games, LoadGamesOf(database, entries, known));
   std::vector<FeedItem> items;
   items.reserve(entries.size());
   for (const FeedEntry& entry : entries) {

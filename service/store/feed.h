@@ -5,9 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "service/store/database.h"
 
 namespace tictactoe::service {
+
+// Games from the page before, which need not be read again.
+using GamesById = absl::flat_hash_map<GameId, GamePtr>;
 
 struct FeedItem {
   FeedEntry entry;
@@ -19,7 +23,8 @@ inline constexpr int kFeedPageSize = 512;
 
 // What follows `after`. A page that is not full reaches the end of the feed.
 absl::StatusOr<std::vector<FeedItem>> ReadFeedPage(Database& database, const FeedId& feed,
-                                                   const FeedMark& after);
+                                                   const FeedMark& after,
+                                                   const GamesById& known = {});
 
 std::string WriteFeedCursor(const FeedMark& mark);
 std::optional<FeedMark> ReadFeedCursor(const std::string& cursor);

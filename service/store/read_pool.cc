@@ -12,6 +12,7 @@ ReadPool::ReadPool(const StoreContext& context, const Backend& backend, Admissio
     : context_(context),
       admission_(admission),
       cache_(cache),
+      shared_(backend.shared),
       reader_(context, backend.reader),
       lister_(context, backend.lister),
       loads_(context.clock, reader_.executor(), kMaxLoadsInBatch,
@@ -19,7 +20,7 @@ ReadPool::ReadPool(const StoreContext& context, const Backend& backend, Admissio
 
 Task<absl::StatusOr<GamePtr>> ReadPool::Load(const Call& call, const GameId& id) {
   CO_RETURN_IF_ERROR(admission_.moves.CheckSpace(call));
-  if (GamePtr game = cache_.Find(id)) co_return game;
+  if (GamePtr game = shared_ ? nullptr : cache_.Find(id)) co_return game;
   const WaitingRoom::Place place(admission_.moves);
   co_return co_await loads_.Submit(call, id);
 }

@@ -17,6 +17,9 @@ class ReadPool {
 
   // The game, GAME_NOT_FOUND or GAME_DAMAGED.
   Task<absl::StatusOr<GamePtr>> Load(const Call& call, const GameId& id);
+  // The game as this server last wrote it, where another may have changed it since; or null. Nobody
+  // may be shown it: it only spares a command its first read.
+  GamePtr Guess(const GameId& id) const { return shared_ ? cache_.Find(id) : nullptr; }
   // The last version of a game that has been removed of late, or GAME_NOT_FOUND.
   Task<absl::StatusOr<GamePtr>> LoadRemoved(const Call& call, const GameId& id);
   Task<absl::StatusOr<Page>> List(const Call& call, const ListQuery& query);
@@ -45,6 +48,7 @@ class ReadPool {
   const StoreContext& context_;
   Admission& admission_;
   const Cache& cache_;
+  const bool shared_;
   Connection reader_;
   Connection lister_;
   Loads loads_;

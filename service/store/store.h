@@ -9,7 +9,6 @@ namespace tictactoe::service {
 
 // Destroy it only when no call waits on it, and its executors have stopped.
 struct Store {
-  // `cached_games` must be 0 if the backend is shared.
   Store(const Backend& backend, StoreContext context, size_t cached_games,
         const StoreLimits& limits)
       : context(std::move(context)),

@@ -75,6 +75,19 @@ TEST_P(StoreTest, AWriteNeedsTheVersionThatItRead) {
   }
 }
 
+TEST_P(StoreTest, AGuessedWriteNeedsTheWholeGameThatItGuessed) {
+  const Game start = Insert(NewGame({.feed = true}));
+  const Game stored = Update(start, FirstLegalMove(start));
+  const Game lost_in_a_restore = Then(start, FirstLegalMove(start), kStart + Seconds(1));
+  for (const Game& guess : {lost_in_a_restore, stored}) {
+    Change change = Step(guess, FirstLegalMove(guess));
+    change.guessed = true;
+    change.feed_time = kStart;
+    EXPECT_EQ(Commit(change), guess.events() == stored.events());
+  }
+  EXPECT_EQ(db().ReadFeed(FeedOf(kOwnerKey), {}, 10).value().size(), 1);
+}
+
 TEST_P(StoreTest, AConflictDoesNotFailItsNeighbours) {
   Insert(NewGame({}, kStart, "taken"));
   std::vector<Change> changes = {
@@ -307,7 +320,7 @@ TEST_P(StoreTest, WritesThatQueueShareACommitAndOneAGameWins) {
 }
 
 TEST_P(StoreTest, ALoadSeesWhatTheLastCommitLeft) {
-  SteppedStore stepped(backend_, {.cached_games = backend_.shared ? 0U : 16U});
+  SteppedStore stepped(backend_, {.cached_games = 16});
   const Game first = NewGame();
   const auto record_after = [&](const Change& change) {
     EXPECT_TRUE(stepped.Finish(stepped.store.committer.Commit(stepped.call, change)).ok());

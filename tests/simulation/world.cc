@@ -61,7 +61,7 @@ void World::AddNode() {
     for (uint8_t& byte : id.bytes) byte = random_.Below(256);
     return id;
   };
-  const service::LoopStore::Options store = {.cached_games = shared_ ? 0U : 2U};
+  const service::LoopStore::Options store = {.cached_games = 2};
   node.replica = std::make_unique<service::Replica>(node.clock, WithFaults(database_, faults),
                                                     store, metrics, options);
   node.replica->core.referee.AddListener([this, &node](const service::Change& change) {

@@ -73,7 +73,7 @@ class World {
 
   Random random_;
   const DatabaseFaults sabotage_;
-  const bool shared_;       // Several replicas, or else one with a cache.
+  const bool shared_;       // Several replicas, or else one.
   const bool long_faults_;  // Whether outages, locks and wrong clocks join the brief faults.
   const int rarity_;        // One operation in this many meets each brief fault.
   bool calm_ = false;

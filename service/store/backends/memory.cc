@@ -183,6 +183,7 @@ class MemoryDatabase final : public Database {
     if (!change.before) return Insert(change.after);
     Row* row = Find(change.id());
     if (row == nullptr || row->game->version() != change.before->version()) return false;
+    if (change.guessed && row->game->events() != change.before->events()) return false;
     if (change.after && change.after->state() == change.before->state() &&
         DueWork(*change.after) == std::pair(DueWork(*row->game).first, row->due_at)) {
       row->game = change.after;

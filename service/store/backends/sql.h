@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "service/store/database.h"
+#include "service/store/encoding.h"
 
 namespace tictactoe::service {
 
@@ -62,6 +63,11 @@ inline GameId IdOf(const SqlValue& value) {
 // In Unix microseconds. NULL stands for a time that never comes.
 inline SqlValue TimeOrNull(absl::Time time) {
   return time == absl::InfiniteFuture() ? SqlValue() : absl::ToUnixMicros(time);
+}
+
+// What the row's data must be for a change to apply. Empty if its version is enough.
+inline std::string GuessedData(const Change& change) {
+  return change.guessed ? EncodeGame(*change.before) : "";
 }
 
 std::unique_ptr<Database> SqlDatabase(std::shared_ptr<SqlConnection> connection);

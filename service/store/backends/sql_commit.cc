@@ -30,15 +30,15 @@ class RowText {
 };
 
 // Each sets more columns than the one before, at the cost of their indexes and triggers.
-const RowText kUpdate("UPDATE games SET version = $2, data = $3", "id = $1 AND version = $2 - 1",
-                      3);
+const std::string kUnchanged = "id = $1 AND version = $2 - 1 AND (length($4) = 0 OR data = $4)";
+const RowText kUpdate("UPDATE games SET version = $2, data = $3", kUnchanged, 4);
 const RowText kUpdateDue(
-    "UPDATE games SET version = $2, data = $3, chore = $4, due_at = $5, deadline = $6",
-    "id = $1 AND version = $2 - 1", 6);
+    "UPDATE games SET version = $2, data = $3, chore = $5, due_at = $6, deadline = $7", kUnchanged,
+    7);
 const RowText kUpdateState(
-    "UPDATE games SET version = $2, data = $3, chore = $4, due_at = $5, deadline = $6, "
-    "state = $7, bot = $8",
-    "id = $1 AND version = $2 - 1", 8);
+    "UPDATE games SET version = $2, data = $3, chore = $5, due_at = $6, deadline = $7, "
+    "state = $8, bot = $9",
+    kUnchanged, 9);
 const RowText kErase("DELETE FROM games", "id = $1 AND version = $2", 2);
 constexpr std::string_view kInsert =
     "INSERT INTO games (id, version, data, chore, due_at, deadline, state, bot, owner, request_id) "
@@ -83,6 +83,7 @@ SqlStatement RowStatement(const Change& change, RowMode mode) {
   parameters.emplace_back(game.id().ToBytes());
   parameters.emplace_back(game.version());
   parameters.emplace_back(EncodeGame(game));
+  if (change.before) parameters.emplace_back(GuessedData(change));
   const bool same_state = change.before && change.before->state() == game.state();
   const auto due = DueWork(game);
   // Work that is not expiry may have been claimed, and so have a lease in place of its time.

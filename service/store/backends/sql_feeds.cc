@@ -21,10 +21,11 @@ std::string EnterIf(const std::string& condition) {
 
 // Whoever changes a feed's game holds the feed's lock, so what these find cannot change before the
 // game's own statement runs. A locked row can be let go meanwhile, which WasEntered guards against.
-const std::string kEnterChange =
-    EnterIf("EXISTS (SELECT 1 FROM games WHERE id = $4 AND version = $6)");
+const std::string kFindUnchanged =
+    "SELECT 1 FROM games WHERE id = $4 AND version = $6 AND (length($7) = 0 OR data = $7)";
+const std::string kEnterChange = EnterIf("EXISTS (" + kFindUnchanged + ")");
 const std::string kEnterUnlockedChange =
-    EnterIf("EXISTS (SELECT 1 FROM games WHERE id = $4 AND version = $6 FOR UPDATE SKIP LOCKED)");
+    EnterIf("EXISTS (" + kFindUnchanged + " FOR UPDATE SKIP LOCKED)");
 const std::string kEnterRematch = EnterIf(
     "NOT EXISTS (SELECT 1 FROM games WHERE id = $4) "
     "AND NOT EXISTS (SELECT 1 FROM tombstones WHERE id = $4)");
@@ -62,6 +63,7 @@ FeedStatements::FeedStatements(std::span<const Change> changes, Locks locks) {
                                         change.after ? change.after->version() : 0};
     if (change.before) {
       parameters.emplace_back(change.before->version());
+      parameters.emplace_back(GuessedData(change));
       const std::string& text = locks == Locks::kWait ? kEnterChange : kEnterUnlockedChange;
       before_rows.push_back({text, std::move(parameters)});
     } else if (change.after->setup().origin) {
