@@ -1,4 +1,5 @@
-# One library a folder, each linking only to what it may include. Only rpc knows gRPC.
+# One library a folder, each linking only to what it may include. Only rpc knows gRPC, and only
+# http knows Boost.
 add_library(tictactoe_base STATIC base/loop.cc)
 target_link_libraries(tictactoe_base PUBLIC absl::inlined_vector absl::statusor absl::time Threads::Threads)
 
@@ -28,27 +29,50 @@ add_library(tictactoe_play STATIC
   play/secrets.cc play/upkeep.cc)
 target_link_libraries(tictactoe_play PUBLIC tictactoe_store tictactoe_watch PRIVATE OpenSSL::Crypto)
 
-add_library(tictactoe_ops STATIC ops/log.cc ops/metrics.cc ops/probes.cc ops/sockets.cc)
-target_link_libraries(tictactoe_ops PUBLIC tictactoe_base
+add_library(tictactoe_ops STATIC
+  ops/acceptor.cc ops/addresses.cc ops/certificates.cc ops/log.cc ops/metrics.cc ops/probes.cc ops/sockets.cc)
+target_link_libraries(tictactoe_ops PUBLIC tictactoe_base OpenSSL::SSL
   PRIVATE tictactoe::engine absl::str_format spdlog::spdlog ${MICROHTTPD_LIBRARY} ${PROMETHEUS_CORE_LIBRARY})
 
-add_library(tictactoe_api STATIC
-  api/analysis.cc api/api.cc api/api_keys.cc api/calls.cc api/event_cache.cc api/feed_stream.cc
-  api/read_requests.cc api/write_responses.cc)
-target_link_libraries(tictactoe_api PUBLIC tictactoe_messages tictactoe_ops tictactoe_play)
+add_library(tictactoe_json STATIC json/read.cc json/write.cc)
+target_link_libraries(tictactoe_json PUBLIC tictactoe_game protobuf::libprotobuf ${JANSSON_LIBRARY})
 
-add_library(tictactoe_rpc STATIC rpc/acceptor.cc rpc/adapter.cc rpc/reflection.cc rpc/server.cc rpc/transport.cc)
-tictactoe_generate(tictactoe_rpc ROOT ${CMAKE_CURRENT_SOURCE_DIR}/rpc/standard
-  MESSAGES grpc/health/v1/health.proto grpc/reflection/v1alpha/reflection.proto)
-tictactoe_generate(tictactoe_rpc ROOT ${CMAKE_CURRENT_SOURCE_DIR}/rpc/standard
-  STUBS grpc/reflection/v1alpha/reflection.proto)
+add_library(tictactoe_api STATIC
+  api/analysis.cc api/api.cc api/call_log.cc api/caller_list.cc api/callers.cc api/calls.cc api/event_cache.cc
+  api/feed_stream.cc api/read_requests.cc api/status_message.cc api/write_responses.cc)
+tictactoe_generate(tictactoe_api ROOT ${PROJECT_SOURCE_DIR} MESSAGES service/api/callers_file.proto)
+target_link_libraries(tictactoe_api PUBLIC tictactoe_json tictactoe_messages tictactoe_ops tictactoe_play)
+
+# Reflection's older version differs only in its name.
+set(standard ${CMAKE_CURRENT_SOURCE_DIR}/rpc/standard)
+set(renamed ${CMAKE_CURRENT_BINARY_DIR}/renamed)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${standard}/grpc/reflection/v1/reflection.proto)
+file(READ ${standard}/grpc/reflection/v1/reflection.proto reflection)
+string(REPLACE reflection.v1 reflection.v1alpha reflection "${reflection}")
+file(CONFIGURE OUTPUT ${renamed}/grpc/reflection/v1alpha/reflection.proto CONTENT "${reflection}" @ONLY)
+
+add_library(tictactoe_rpc STATIC rpc/adapter.cc rpc/reflection.cc rpc/server.cc rpc/transport.cc)
+tictactoe_generate(tictactoe_rpc ROOT ${standard} MESSAGES grpc/health/v1/health.proto grpc/reflection/v1/reflection.proto)
+tictactoe_generate(tictactoe_rpc ROOT ${renamed} MESSAGES grpc/reflection/v1alpha/reflection.proto)
 target_link_libraries(tictactoe_rpc PUBLIC tictactoe_api gRPC::grpc++ PRIVATE absl::synchronization tictactoe_glue)
+
+add_library(tictactoe_http STATIC
+  http/connection.cc http/embedded.cc http/events.cc http/messages.cc http/openapi.cc http/origins.cc
+  http/request_reader.cc http/routes.cc http/server.cc http/site.cc http/socket.cc)
+include(http/embed_files.cmake)
+set_source_files_properties(http/embedded.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(tictactoe_http SYSTEM PRIVATE ${BEAST_INCLUDE_DIR})
+target_link_libraries(tictactoe_http PUBLIC tictactoe_api)
+
+# Parsing the headers of Protobuf takes longer than compiling most of these files.
+set_target_properties(tictactoe_api tictactoe_http tictactoe_json tictactoe_ops tictactoe_rpc
+  PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_library(tictactoe_core STATIC core.cc)
 target_link_libraries(tictactoe_core PUBLIC tictactoe_api)
 
-add_executable(tictactoe-server flags.cc main.cc maintenance.cc)
+add_executable(tictactoe-server caller_files.cc doors.cc flags.cc main.cc maintenance.cc)
 set_target_properties(tictactoe-server PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(tictactoe-server PRIVATE
-  tictactoe_backends tictactoe_command_line tictactoe_core tictactoe_rpc)
+  tictactoe_backends tictactoe_command_line tictactoe_core tictactoe_http tictactoe_rpc)
 install(TARGETS tictactoe-server)

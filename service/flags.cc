@@ -1,7 +1,5 @@
 #include "service/flags.h"
 
-#include <cerrno>
-#include <cstring>
 #include <optional>
 
 #include "absl/flags/flag.h"
@@ -27,6 +25,19 @@ std::string AbslUnparseFlag(const GivenPath& given) { return given.path.value_or
 }  // namespace
 
 ABSL_FLAG(std::string, listen, kTransport.listen, "HOST:PORT for gRPC. Port 0 takes any free one.");
+ABSL_FLAG(std::string, http_listen, "",
+          "HOST:PORT for the JSON API and the browser board. Off if empty.");
+ABSL_FLAG(std::string, public_url, "",
+          "The address at which people open the board, such as https://example.org. It makes each "
+          "game's web_url.");
+ABSL_FLAG(std::vector<std::string>, http_hosts, {},
+          "Other names by which HTTP is reached, with commas. IP addresses, localhost and that of "
+          "--public_url always do.");
+ABSL_FLAG(std::vector<std::string>, http_origins, {},
+          "Origins whose pages may call the JSON API, with commas, or * for all.");
+ABSL_FLAG(std::vector<std::string>, trusted_proxies, {},
+          "Addresses, or ranges such as 10.0.0.0/8, whose X-Forwarded-For header is believed, with "
+          "commas.");
 ABSL_FLAG(std::string, store, "",
           "sqlite:PATH, memory, or postgresql://... The default is SQLite in "
           "$XDG_STATE_HOME/tictactoe/games.db.");
@@ -39,8 +50,11 @@ ABSL_FLAG(std::string, tls_cert, "",
 ABSL_FLAG(std::string, tls_key, "", "The PEM key of --tls_cert.");
 ABSL_FLAG(std::string, tls_client_ca, "",
           "PEM certificates, one of which must have signed each client's.");
-ABSL_FLAG(GivenPath, api_key_file, {},
-          "Keys, one a line, of which every call but a health check needs one.");
+ABSL_FLAG(
+    GivenPath, api_key_file, {},
+    "Keys, one a line, of which every call but a health check needs one. Reread when it changes.");
+ABSL_FLAG(GivenPath, callers_file, {},
+          "JSON that names callers, with their keys and limits. Reread when it changes.");
 ABSL_FLAG(absl::Duration, retention, kCore.referee.retention,
           "How long a game is kept after its last event. 0 keeps it for ever.");
 ABSL_FLAG(absl::Duration, feed_retention, kCore.feed_retention,
@@ -61,7 +75,8 @@ ABSL_FLAG(absl::Duration, max_connection_age, kTransport.max_connection_age,
 ABSL_FLAG(absl::Duration, max_connection_idle, kTransport.max_connection_idle,
           "When to close a connection that has no call open.");
 ABSL_FLAG(int64_t, max_connections, kTransport.max_connections,
-          "The most open connections. It is kept below the limit on open files.");
+          "The most open connections, gRPC's and HTTP's together. It is kept below the limit on "
+          "open files.");
 ABSL_FLAG(int64_t, max_games, kLimits.max_games, "The most games to store.");
 ABSL_FLAG(int64_t, max_bot_games, kLimits.max_bot_games,
           "The most unfinished games with a bot that have had an event within the hour.");
@@ -92,6 +107,7 @@ constexpr Program kProgram = {"tictactoe-server",
 
 Examples:
   tictactoe-server --store=sqlite:games.db
+  tictactoe-server --http_listen=127.0.0.1:8080
   tictactoe-server --store=postgresql://localhost/games --metrics_listen=127.0.0.1:9090
 
 Each flag can also come from the environment: TICTACTOE_LISTEN for --listen.
@@ -115,26 +131,29 @@ struct RangeChecker {
   absl::Status status;
 };
 
-}  // namespace
-
-absl::StatusOr<ApiKeys> ReadKeys(const std::string& path) {
-  constexpr size_t kMaxBytes = 1 << 20;
-  const auto unusable = [&](absl::string_view cause) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("cannot use --api_key_file=", path, ": ", cause));
-  };
-  const std::optional<std::string> text = ReadFile(path, kMaxBytes);
-  if (!text) return unusable(std::strerror(errno));
-  if (text->size() > kMaxBytes) return unusable("it is over 1 MiB");
-  absl::StatusOr<ApiKeys> keys = ApiKeys::Parse(*text);
-  if (!keys.ok()) return unusable(keys.status().message());
-  return keys;
+absl::Status ReadWhoMayCall(Flags& flags) {
+  ApiOptions& api = flags.core.api;
+  flags.caller_files = {absl::GetFlag(FLAGS_api_key_file).path,
+                        absl::GetFlag(FLAGS_callers_file).path};
+  ASSIGN_OR_RETURN(api.callers, flags.caller_files.Read());
+  ASSIGN_OR_RETURN(api.proxies, TrustedProxies::Parse(absl::GetFlag(FLAGS_trusted_proxies)));
+  if (const std::string url = absl::GetFlag(FLAGS_public_url); !url.empty()) {
+    ASSIGN_OR_RETURN(api.public_url, ReadUrl("--public_url", url));
+  }
+  Origins::Options origins = {api.public_url, absl::GetFlag(FLAGS_http_hosts),
+                              absl::GetFlag(FLAGS_http_origins)};
+  origins.hosts.push_back(flags.http_listen);
+  ASSIGN_OR_RETURN(flags.origins, Origins::Parse(origins));
+  return absl::OkStatus();
 }
+
+}  // namespace
 
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   Flags flags = {.words = ReadCommandLine(kProgram, argc, argv),
                  .store = absl::GetFlag(FLAGS_store),
-                 .metrics_listen = absl::GetFlag(FLAGS_metrics_listen)};
+                 .metrics_listen = absl::GetFlag(FLAGS_metrics_listen),
+                 .http_listen = absl::GetFlag(FLAGS_http_listen)};
   RETURN_IF_ERROR(ConfigureLog(absl::GetFlag(FLAGS_log_format), absl::GetFlag(FLAGS_log_level)));
 
   constexpr int64_t kMany = 1'000'000'000'000;
@@ -166,10 +185,7 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
       .max_calls_per_connection = within(FLAGS_max_calls_per_connection, 1, 1'000'000'000),
       .max_connections = within(FLAGS_max_connections, 1, kMany)};
   RETURN_IF_ERROR(within.status);
-  if (const std::optional<std::string> path = absl::GetFlag(FLAGS_api_key_file).path) {
-    flags.api_key_file = *path;
-    ASSIGN_OR_RETURN(flags.core.api.keys, ReadKeys(*path));
-  }
+  RETURN_IF_ERROR(ReadWhoMayCall(flags));
   return flags;
 }
 

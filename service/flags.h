@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "service/caller_files.h"
 #include "service/core.h"
+#include "service/http/origins.h"
 #include "service/rpc/transport.h"
 
 namespace tictactoe::service {
@@ -14,16 +16,16 @@ struct Flags {
   std::string store;
   int store_connections;
   std::string metrics_listen;
-  std::string api_key_file;
+  std::string http_listen;
+  Origins origins;
+  CallerFiles caller_files;
   absl::Duration drain_delay;
   StoreLimits limits;
   CoreOptions core;
   TransportOptions transport;
 };
 
-// Reads the arguments, the environment and the key file, and sets up the log.
+// Reads the arguments, the environment and the callers' files, and sets up the log.
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv);
-
-absl::StatusOr<ApiKeys> ReadKeys(const std::string& path);
 
 }  // namespace tictactoe::service

@@ -4,22 +4,15 @@
 
 #include <csignal>
 
-#include "absl/strings/str_cat.h"
 #include "command_line/command_line.h"
+#include "service/doors.h"
 #include "service/flags.h"
 #include "service/maintenance.h"
 #include "service/ops/log.h"
-#include "service/ops/probes.h"
-#include "service/ops/sockets.h"
-#include "service/rpc/server.h"
 #include "service/store/backends/postgres_hints.h"
 
 namespace tictactoe::service {
 namespace {
-
-std::string WithPort(const std::string& address, int port) {
-  return absl::StrCat(address.substr(0, address.rfind(':') + 1), port);
-}
 
 // A store that is down fails every call alike, and one line a second says as much.
 void ReportStoreFailure(Metrics& metrics, const absl::Status& cause) {
@@ -38,17 +31,7 @@ void WarnOfPooler() {
       "moves only within --poll_interval");
 }
 
-void WarnOfOpenDoors(const Flags& flags) {
-  if (IsLoopback(flags.transport.listen)) return;
-  if (flags.core.api.keys.empty()) {
-    Log(Level::kWarning, "no --api_key_file is set, and the address reaches beyond this machine");
-  }
-  if (flags.transport.tls_cert.empty()) {
-    Log(Level::kWarning, "no --tls_cert is set, so keys and tokens cross the network in the clear");
-  }
-}
-
-// Blocked before any thread starts, so that only ServeCalls receives them.
+// Blocked before any thread starts, so that only Doors::Serve receives them.
 sigset_t BlockSignals() {
   sigset_t signals;
   sigemptyset(&signals);
@@ -78,58 +61,11 @@ void ShrinkThreadStacks() {
   pthread_attr_destroy(&attributes);
 }
 
-// A bad new file leaves the keys as they were.
-void RereadKeys(const Flags& flags, Api& api) {
-  if (flags.api_key_file.empty()) return;
-  absl::StatusOr<ApiKeys> keys = ReadKeys(flags.api_key_file);
-  if (!keys.ok()) {
-    Log(Level::kError, "keeping the old keys", {{"cause", std::string(keys.status().message())}});
-    return;
-  }
-  api.keys().Replace(*std::move(keys));
-  Log(Level::kInfo, "reread the keys");
-}
-
-// Opens the doors, and returns when a signal has come and every call has ended.
-absl::Status ServeCalls(const Flags& flags, Server& server, Core& core, Metrics& metrics,
-                        const sigset_t& signals) {
-  std::atomic<bool> draining = false;
-  std::unique_ptr<Probes> probes;
-  if (!flags.metrics_listen.empty()) {
-    const Probes::Sources sources = {
-        .metrics = [&] { return metrics.Scrape(core.ReadGauges()); },
-        .ready = [&] { return !draining && core.StoreIsUp(); },
-        .deserves_traffic = [&] { return !draining && core.DeservesTraffic(); }};
-    ASSIGN_OR_RETURN(probes, Probes::Start(flags.metrics_listen, sources));
-  }
-  RETURN_IF_ERROR(server.Start(core.api, core.background.clock(), metrics));
-  server.SetServing(core.StoreIsUp());
-  WarnOfOpenDoors(flags);
-  if (probes) Log(Level::kInfo, "metrics on " + WithPort(flags.metrics_listen, probes->port()));
-  Log(Level::kInfo, "listening on " + WithPort(flags.transport.listen, server.port()));
-
-  constexpr timespec kGlance = {.tv_sec = 0, .tv_nsec = 100'000'000};
-  for (int signal = 0; signal != SIGTERM && signal != SIGINT;) {
-    signal = sigtimedwait(&signals, nullptr, &kGlance);
-    if (signal == SIGHUP) RereadKeys(flags, core.api);
-    server.RereadTlsFiles();
-    server.SetServing(core.StoreIsUp());
-  }
-
-  Log(Level::kInfo, "shutting down");
-  draining = true;
-  server.SetServing(false);
-  absl::SleepFor(flags.drain_delay);
-  core.WindDown();  // First, because the server waits for every open stream.
-  server.Stop();
-  return absl::OkStatus();
-}
-
 absl::Status Serve(const Flags& flags, const StoreAddress& address) {
   const sigset_t signals = BlockSignals();
   RaiseFileLimit();
   ShrinkThreadStacks();
-  ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Prepare(flags.transport));
+  ASSIGN_OR_RETURN(Doors doors, Doors::Prepare(flags));
   ASSIGN_OR_RETURN(const Backend backend, address.Open(flags.store_connections));
 
   // 1. Build. Nothing runs yet.
@@ -163,7 +99,7 @@ absl::Status Serve(const Flags& flags, const StoreAddress& address) {
   loops.Start();
   Launch(core.Start()).get();
   if (hints) hints->Start();
-  absl::Status served = ServeCalls(flags, *server, core, metrics, signals);
+  absl::Status served = doors.Serve(flags, core, metrics, signals);
 
   // 3. Stop, from the top down.
   core.WindDown();

@@ -16,7 +16,7 @@
 #include "absl/time/clock.h"
 #include "google/rpc/error_details.pb.h"
 #include "google/rpc/status.pb.h"
-#include "proto/glue/tls_files.h"
+#include "proto/glue/tls_provider.h"
 #include "tictactoe/v1/analysis_service.grpc.pb.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
 
@@ -48,7 +48,7 @@ std::shared_ptr<grpc::ChannelCredentials> Credentials(const Options& options,
                                                       const std::optional<TlsFiles>& files) {
   if (!files) return options.tls ? grpc::SslCredentials({}) : grpc::InsecureChannelCredentials();
   grpc::experimental::TlsChannelCredentialsOptions settings;
-  settings.set_certificate_provider(files->NewProvider());
+  settings.set_certificate_provider(NewProvider(*files));
   if (!options.tls_ca.empty()) settings.watch_root_certs();
   if (!options.tls_cert.empty()) settings.watch_identity_key_cert_pairs();
   return grpc::experimental::TlsCredentials(settings);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <fcntl.h>
-#include <grpcpp/security/tls_certificate_provider.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <sys/mman.h>
@@ -22,6 +21,8 @@ namespace tictactoe {
 // given copies in memory, which change only to a set that has been checked.
 class TlsFiles {
  public:
+  enum Part : uint8_t { kCert, kKey, kCa };
+
   // `cert` and `key` are both given or both empty. `ca` may be empty.
   TlsFiles(const std::string& cert, const std::string& key, const std::string& ca)
       : paths_{cert, key, ca} {}
@@ -35,21 +36,21 @@ class TlsFiles {
         return absl::InvalidArgumentError(paths_[part] + ": " + std::strerror(errno));
       }
     }
-    if (absl::Status status = Check(fresh); !status.ok()) return status;
+    std::shared_ptr<SSL_CTX> context(SSL_CTX_new(TLS_method()), SSL_CTX_free);
+    if (absl::Status status = Load(fresh, context.get()); !status.ok()) return status;
+    context_ = std::move(context);
     for (size_t part = 0; part < paths_.size(); ++part) copies_[part].Become(fresh[part]);
     return absl::OkStatus();
   }
 
-  // Only after a Reread that succeeded. This object must outlive it.
-  std::shared_ptr<grpc::experimental::CertificateProviderInterface> NewProvider() const {
-    const auto path = [&](Part part) { return paths_[part].empty() ? "" : copies_[part].path(); };
-    return std::make_shared<grpc::experimental::FileWatcherCertificateProvider>(
-        path(kKey), path(kCert), path(kCa), /*refresh_interval_sec=*/1);
+  // These two give the files as of the last Reread that succeeded. The path of a part that was not
+  // given is empty.
+  std::string PathOfCopy(Part part) const {
+    return paths_[part].empty() ? "" : copies_[part].path();
   }
+  const std::shared_ptr<SSL_CTX>& context() const { return context_; }
 
  private:
-  enum Part : uint8_t { kCert, kKey, kCa };
-
   class Copy {
    public:
     Copy() : fd_(memfd_create("tls", MFD_CLOEXEC)) {}
@@ -74,10 +75,7 @@ class TlsFiles {
   };
   using Copies = std::array<Copy, 3>;
 
-  absl::Status Check(const Copies& copies) const {
-    const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> owned(SSL_CTX_new(TLS_method()),
-                                                                  SSL_CTX_free);
-    SSL_CTX* tls = owned.get();
+  absl::Status Load(const Copies& copies, SSL_CTX* tls) const {
     SSL_CTX_set_default_passwd_cb(tls, [](char*, int, int, void*) { return 0; });
     const auto unfit = [&](Part part, const std::string& expected) {
       ERR_clear_error();
@@ -100,6 +98,7 @@ class TlsFiles {
 
   const std::array<std::string, 3> paths_;
   const Copies copies_;
+  std::shared_ptr<SSL_CTX> context_;
 };
 
 }  // namespace tictactoe

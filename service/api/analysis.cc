@@ -24,15 +24,8 @@ absl::StatusOr<SearchPool::Budget> ReadBudget(const Request& request) {
   return SearchPool::Budget{kLongestBudget, std::min(request.node_budget(), kMostNodes)};
 }
 
-absl::StatusOr<Position> ReadSubject(const v1::AnalyzePositionRequest& request) {
-  if (request.position().empty()) {
-    ASSIGN_OR_RETURN(const Rules rules, ReadRules(request.variant(), request.tiebreak()));
-    const Record record = ReadRecord(request.record(), rules);
-    if (!record.error.empty()) return InvalidField("record", record.error);
-    return record.position;
-  }
-  if (!request.record().empty())
-    return InvalidField("position", "Give this or record, and not both.");
+template <typename Request>
+absl::StatusOr<Position> ReadGivenPosition(const Request& request) {
   const bool stated = request.variant() != v1::VARIANT_UNSPECIFIED;
   ASSIGN_OR_RETURN(const Rules rules, ReadRules(stated ? request.variant() : v1::VARIANT_ULTIMATE,
                                                 request.tiebreak()));
@@ -43,7 +36,39 @@ absl::StatusOr<Position> ReadSubject(const v1::AnalyzePositionRequest& request) 
   return record.position;
 }
 
+absl::StatusOr<Position> ReadSubject(const v1::AnalyzePositionRequest& request) {
+  if (!request.position().empty()) {
+    if (request.record().empty()) return ReadGivenPosition(request);
+    return InvalidField("position", "Give this or record, and not both.");
+  }
+  ASSIGN_OR_RETURN(const Rules rules, ReadRules(request.variant(), request.tiebreak()));
+  const Record record = ReadRecord(request.record(), rules);
+  if (!record.error.empty()) return InvalidField("record", record.error);
+  return record.position;
+}
+
+absl::StatusOr<Record> ReadSubject(const v1::DescribePositionRequest& request) {
+  if (!request.position().empty()) RETURN_IF_ERROR(ReadGivenPosition(request).status());
+  const bool stated = request.variant() != v1::VARIANT_UNSPECIFIED;
+  ASSIGN_OR_RETURN(const Rules rules, ReadRules(stated ? request.variant() : v1::VARIANT_ULTIMATE,
+                                                request.tiebreak()));
+  ReadOptions options = {.position = request.position()};
+  if (stated) options.variant = rules.variant;
+  if (request.tiebreak() != v1::TIEBREAK_UNSPECIFIED) options.tiebreak = rules.tiebreak;
+  Record record = ReadGame(request.record(), options);
+  if (!record.error.empty()) return InvalidField("record", record.error);
+  RETURN_IF_ERROR(CheckRules(record.position.rules()));
+  return record;
+}
+
 }  // namespace
+
+Api::Done Api::DescribePosition(const Call&, const v1::DescribePositionRequest& request,
+                                v1::DescribePositionResponse& response) {
+  CO_ASSIGN_OR_RETURN(const Record record, ReadSubject(request));
+  WriteDescription(record.position, record.moves, response);
+  co_return absl::OkStatus();
+}
 
 Api::Done Api::AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
                                v1::AnalyzePositionResponse& response) {
@@ -65,11 +90,18 @@ Api::Done Api::ReviewGame(const Call& call, const v1::ReviewGameRequest& request
   CO_ASSIGN_OR_RETURN(const SearchPool::Budget budget, ReadBudget(request));
   const Record record = ReadRecord(request.record(), rules);
   if (!record.error.empty()) co_return InvalidField("record", record.error);
-  if (record.moves.empty()) co_return absl::OkStatus();
+  if (request.from_move_number() < 0) {
+    co_return InvalidField("from_move_number", "It cannot be negative.");
+  }
+  const size_t skipped = std::max(request.from_move_number(), 1) - 1;
+  if (skipped >= record.moves.size()) co_return absl::OkStatus();
 
+  const std::span<const Move> moves = record.moves;
   Position position(rules);
+  for (const Move move : moves.first(skipped)) position.Play(move);
   CO_ASSIGN_OR_RETURN(Analysis before, co_await pool_.Analyze(call, position, budget));
-  for (const Move move : record.moves) {
+  CO_RETURN_IF_ERROR(co_await stream.Begin());
+  for (const Move move : moves.subspan(skipped)) {
     position.Play(move);
     Analysis after;
     if (!position.over()) {

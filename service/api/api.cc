@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "service/api/call_log.h"
 #include "service/api/convert.h"
 #include "service/api/rpcs.h"
 #include "service/ops/log.h"
@@ -19,21 +20,27 @@ void RespondToMove(const Game& game, Exchange& exchange) {
   exchange.Respond(response);
 }
 
+Callers::Use UseOf(const google::protobuf::MethodDescriptor& rpc) {
+  const bool searches = rpc.input_type()->FindFieldByName("node_budget") != nullptr;
+  if (searches) return Callers::Use::kAnalysis;
+  return rpc.server_streaming() ? Callers::Use::kWatch : Callers::Use::kBrief;
+}
+
 }  // namespace
 
 Task<absl::Status> Api::Serve(const Method& method, Call& call, Exchange& exchange) {
   const SteadyTime start = clock_.SteadyNow();
-  absl::Status status = Admit(call, exchange);
+  if (!proxies_.empty())
+    call.peer = proxies_.Resolve(call.peer, exchange.header("x-forwarded-for"));
+  Callers::Permit permit;
+  absl::Status status =
+      callers_.Admit(call, exchange.header("authorization"), method.use, exchange.stopper, permit);
   if (status.ok()) status = co_await method.handler.run(call, exchange);
-  Account(method, call, status, start);
+  status = permit.End(std::move(status));
+  const std::chrono::nanoseconds took = clock_.SteadyNow() - start;
+  method.record(status.code(), took);
+  LogCall(*method.descriptor, call, exchange, status, took);
   co_return status;
-}
-
-absl::Status Api::Admit(Call& call, const Exchange& exchange) const {
-  if (keys_.empty()) return absl::OkStatus();
-  RETURN_IF_ERROR(keys_.Check(exchange.authorization()));
-  call.caller = Call::kKeyHolder;
-  return absl::OkStatus();
 }
 
 Api::Done Api::MakeMove(const Call& call, const v1::MakeMoveRequest& request, Exchange& exchange) {
@@ -60,6 +67,7 @@ Api::Done Api::MakeMove(const Call& call, const v1::MakeMoveRequest& request, Ex
 Api::Done Api::WatchGame(const Call& call, const v1::WatchGameRequest& request, Exchange& stream) {
   Hub::Cursor cursor(hub_);
   absl::Status status = co_await StartWatch(call, request, cursor);
+  if (status.ok() && !cursor.AtEnd()) status = co_await stream.Begin();
   SteadyTime heartbeat_time = clock_.After(heartbeat_interval_);
   while (status.ok() && !cursor.AtEnd()) {
     const auto next = co_await Hub::Cursor::Next(cursor, call, heartbeat_time);
@@ -121,18 +129,6 @@ Task<GamePtr> Api::AwaitBot(const Call& call, GamePtr game) {
   return referee_.AwaitBot(call, std::move(game), limit);
 }
 
-void Api::Account(const Method& method, const Call& call, const absl::Status& status,
-                  SteadyTime start) const {
-  method.record(status.code(), clock_.SteadyNow() - start);
-  if (!IsLogged(Level::kDebug)) return;
-  Log(Level::kDebug, "call ended",
-      {{"method", std::string(method.descriptor->name())},
-       {"code", absl::StatusCodeToString(status.code())},
-       {"detail", std::string(status.message())},
-       {"caller", std::string(call.caller)},
-       {"peer", call.peer}});
-}
-
 std::vector<Handler> Api::Handlers() {
   return {
       HandlerFor(this, &Api::CreateGame), HandlerFor(this, &Api::GetGame),
@@ -143,7 +139,7 @@ std::vector<Handler> Api::Handlers() {
       HandlerFor(this, &Api::AbortGame),  HandlerFor(this, &Api::CreateRematch),
       HandlerFor(this, &Api::EndGame),    HandlerFor(this, &Api::GetSecrets),
       HandlerFor(this, &Api::WatchFeed),  HandlerFor(this, &Api::AnalyzePosition),
-      HandlerFor(this, &Api::ReviewGame),
+      HandlerFor(this, &Api::ReviewGame), HandlerFor(this, &Api::DescribePosition),
   };
 }
 
@@ -154,8 +150,10 @@ Api::Api(const Parts& parts, ApiOptions options, absl::Duration poll_interval)
       referee_(parts.referee),
       pool_(parts.pool),
       heartbeat_interval_(options.heartbeat_interval),
-      poll_interval_(poll_interval) {
-  keys_.Replace(std::move(options.keys));
+      poll_interval_(poll_interval),
+      public_url_(std::move(options.public_url)),
+      proxies_(std::move(options.proxies)),
+      callers_(parts.clock, parts.metrics, options.callers) {
   const std::vector<Handler> handlers = Handlers();
   for (const google::protobuf::MethodDescriptor* rpc : AllRpcs()) {
     const auto handler = std::ranges::find(handlers, rpc->input_type(), &Handler::request_type);
@@ -163,7 +161,8 @@ Api::Api(const Parts& parts, ApiOptions options, absl::Duration poll_interval)
       Log(Level::kError, "an RPC has no handler", {{"method", std::string(rpc->full_name())}});
       std::abort();
     }
-    methods_.push_back({rpc, *handler, parts.metrics.ForMethod(std::string(rpc->name()))});
+    methods_.push_back(
+        {rpc, *handler, UseOf(*rpc), parts.metrics.ForMethod(std::string(rpc->name()))});
   }
 }
 

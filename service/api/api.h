@@ -5,9 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "service/api/api_keys.h"
+#include "service/api/callers.h"
 #include "service/api/event_cache.h"
 #include "service/api/handler.h"
+#include "service/ops/addresses.h"
 #include "service/ops/metrics.h"
 #include "service/play/referee.h"
 #include "service/play/search_pool.h"
@@ -17,7 +18,9 @@
 namespace tictactoe::service {
 
 struct ApiOptions {
-  ApiKeys keys;
+  std::optional<CallerList> callers;  // Without it, anyone may call.
+  TrustedProxies proxies;
+  std::string public_url;  // With no slash at its end.
   absl::Duration heartbeat_interval = absl::Seconds(15);
 };
 
@@ -26,6 +29,7 @@ class Api {
   struct Method {
     const google::protobuf::MethodDescriptor* descriptor;
     Handler handler;
+    Callers::Use use;
     Metrics::CallRecorder record;
   };
 
@@ -45,19 +49,18 @@ class Api {
   // Every RPC in the protos. A transport offers these, and can reach them only through Serve.
   std::span<const Method> methods() const { return methods_; }
 
-  // Runs one call: checks its key, answers it, counts it and logs it. Sets `call.caller`.
+  // Runs one call: checks its key and its caller's limits, answers it, counts it and logs it. Sets
+  // the call's caller, and its peer if that is a trusted proxy.
   Task<absl::Status> Serve(const Method& method, Call& call, Exchange& exchange);
 
-  // For a transport's own calls, such as reflection, and for changing the keys.
-  KeyRing& keys() { return keys_; }
+  // For a transport's own calls, such as reflection, and for changing the list.
+  Callers& callers() { return callers_; }
+  const TrustedProxies& proxies() const { return proxies_; }
 
  private:
   using Done = Task<absl::Status>;
 
   std::vector<Handler> Handlers();
-  absl::Status Admit(Call& call, const Exchange& exchange) const;
-  void Account(const Method& method, const Call& call, const absl::Status& status,
-               SteadyTime start) const;
 
   Done MakeMove(const Call& call, const v1::MakeMoveRequest& request, Exchange& exchange);
   Done WatchGame(const Call& call, const v1::WatchGameRequest& request, Exchange& stream);
@@ -86,6 +89,8 @@ class Api {
   Done WatchFeed(const Call& call, const v1::WatchFeedRequest& request, Exchange& stream);
   Done AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
                        v1::AnalyzePositionResponse& response);
+  Done DescribePosition(const Call& call, const v1::DescribePositionRequest& request,
+                        v1::DescribePositionResponse& response);
   Done ReviewGame(const Call& call, const v1::ReviewGameRequest& request, Exchange& stream);
 
   Done StartWatch(const Call& call, const v1::WatchGameRequest& request, Hub::Cursor& cursor);
@@ -107,7 +112,9 @@ class Api {
   SearchPool& pool_;
   const absl::Duration heartbeat_interval_;
   const absl::Duration poll_interval_;
-  KeyRing keys_;
+  const std::string public_url_;
+  const TrustedProxies proxies_;
+  Callers callers_;
   EventCache events_;
   std::vector<Method> methods_;
 };

@@ -19,6 +19,7 @@ Api::Done Api::CreateGame(const Call& call, const v1::CreateGameRequest& request
   WriteGame(*game, *response.mutable_game());
   WriteSeatSecrets(*game, owner, response);
   response.set_owner_token(token);
+  if (!public_url_.empty()) response.set_web_url(public_url_ + "/?game=" + response.game().id());
   co_return absl::OkStatus();
 }
 

@@ -26,6 +26,8 @@ void WriteGame(const Game& game, v1::Game& out);
 void WriteEvent(const Game& game, int version, v1::Event& out);
 // Ends the page early, with the token to go on from, once it has a mebibyte of games.
 void WritePage(const Page& page, v1::ListGamesResponse& out);
+void WriteDescription(const Position& position, std::span<const Move> moves,
+                      v1::DescribePositionResponse& out);
 void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out);
 void WriteReviewedMove(int move_number, const ReviewedMove& reviewed, v1::ReviewGameResponse& out);
 

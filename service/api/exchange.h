@@ -5,11 +5,14 @@
 #include <google/protobuf/message.h>
 
 #include <memory>
+#include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
 #include "service/base/task.h"
+#include "service/game/game_id.h"
 
 namespace tictactoe::service {
 
@@ -26,21 +29,29 @@ class Exchange {
  public:
   virtual ~Exchange() = default;
 
-  // That header's value. Empty if there is none.
-  virtual std::string_view authorization() const = 0;
-  // Called once. False if the caller's bytes are not such a message.
-  virtual bool ReadRequest(google::protobuf::Message& request) = 0;
+  // The value of the last header with that name, which is in lower case. Empty if there is none.
+  virtual std::string_view header(std::string_view name) const = 0;
+  // Called once. Refuses if the caller's bytes are not such a message.
+  virtual absl::Status ReadRequest(google::protobuf::Message& request) = 0;
 
   // Sets what a unary call is to send if it ends OK, in place of any response set before.
   // `response` does not outlive this.
   virtual void Respond(const google::protobuf::Message& /*response*/) {}
 
   virtual Encoder encoder() const { return EncodeBinary; }
+  // Says that a stream has been accepted, and has more to come. It may be a while.
+  virtual Task<absl::Status> Begin() { co_return absl::OkStatus(); }
   // For a stream, one message at a time. Ends when the transport can take another, and fails if the
   // caller has gone.
   virtual Task<absl::Status> Send(Bytes /*message*/) { co_return absl::UnimplementedError(""); }
   // The same, when another is about to follow, so that the transport may send them together.
   virtual Task<absl::Status> SendWithNext(Bytes message) { return Send(std::move(message)); }
+
+  // The source of the call's stop token. The transport stops it when the caller leaves, and the API
+  // when the caller's key is removed.
+  std::stop_source stopper;
+  // What the call is about, for the log.
+  std::optional<GameId> game;
 };
 
 }  // namespace tictactoe::service

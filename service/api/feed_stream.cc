@@ -15,6 +15,7 @@ Task<absl::Status> FeedStream::Run(const v1::WatchFeedRequest& request) {
   CO_RETURN_IF_ERROR(reader_.Open(feed_));
   heartbeat_time_ = parts_.clock.After(parts_.heartbeat_interval);
   CO_ASSIGN_OR_RETURN(Page page, co_await ReadFirstPage(request));
+  CO_RETURN_IF_ERROR(co_await stream_.Begin());
 
   // A reader from now on needs a cursor before anything happens, in case the stream breaks.
   if (request.from_now() && request.cursor().empty()) CO_RETURN_IF_ERROR(co_await SendHeartbeat());

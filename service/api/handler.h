@@ -7,6 +7,7 @@
 #include "service/base/call.h"
 #include "service/base/scratch_arena.h"
 #include "service/game/refusal.h"
+#include "service/ops/log.h"
 
 namespace tictactoe::service {
 
@@ -20,11 +21,13 @@ using RpcFunction = Task<absl::Status> (Service::*)(const Call&, const Request&,
 
 namespace handler_internal {
 
-inline absl::Status ReadRequest(Exchange& exchange, google::protobuf::Message& request) {
-  if (exchange.ReadRequest(request)) return absl::OkStatus();
-  return InvalidField("request", "It could not be parsed as a " +
-                                     std::string(request.GetDescriptor()->name()) +
-                                     ". Send a whole message, with its text in UTF-8.");
+template <typename Request>
+absl::Status ReadRequest(Exchange& exchange, Request& request) {
+  RETURN_IF_ERROR(exchange.ReadRequest(request));
+  if constexpr (requires { request.game_id(); }) {
+    if (IsLogged(Level::kDebug)) exchange.game = GameId::Parse(request.game_id());
+  }
+  return absl::OkStatus();
 }
 
 template <typename Service, typename Request, typename Response>
@@ -35,6 +38,10 @@ Task<absl::Status> Run(Service* service, RpcFunction<Service, Request, Response>
   auto& response = scratch.New<Response>();
   CO_RETURN_IF_ERROR(ReadRequest(exchange, request));
   CO_RETURN_IF_ERROR(co_await (service->*function)(call, request, response));
+  if constexpr (requires { response.game().id(); }) {
+    if (IsLogged(Level::kDebug) && !exchange.game)
+      exchange.game = GameId::Parse(response.game().id());
+  }
   exchange.Respond(response);
   co_return absl::OkStatus();
 }

@@ -64,9 +64,12 @@ void WritePlayer(const Game& game, Mark mark, v1::Player& out) {
   }
 }
 
-void WriteBoard(const Game& game, v1::Game& out) {
-  const Position& position = game.position();
-  if (game.state() == GameState::kInProgress) {
+void WriteBoard(const Position& position, std::span<const Move> moves, GameState state,
+                v1::Game& out) {
+  out.set_variant(AfterZero<v1::Variant>(position.rules().variant));
+  out.set_tiebreak(AfterZero<v1::Tiebreak>(position.rules().tiebreak));
+  out.set_state(AfterZero<v1::GameState>(state));
+  if (state == GameState::kInProgress) {
     out.set_turn(ToProto(position.turn()));
     out.set_required_board(position.required_board());
     out.mutable_legal_moves()->Reserve(position.CountMoves());
@@ -80,11 +83,17 @@ void WriteBoard(const Game& game, v1::Game& out) {
   if (position.over()) {
     for (const int square : Each(position.WinningLine())) out.add_winning_line(square);
   }
-  const std::vector<Move> moves = game.Moves();
   if (!moves.empty()) Put(moves.back(), *out.mutable_last_move());
   out.set_record(WriteRecord(moves));
   out.mutable_rows()->Reserve(9);
   for (std::string& row : WriteRows(position)) out.add_rows(std::move(row));
+}
+
+void WriteEnding(Result result, EndReason reason, v1::Game& out) {
+  if (result == Result::kXWins) out.set_winner(v1::MARK_X);
+  if (result == Result::kOWins) out.set_winner(v1::MARK_O);
+  out.set_end_reason(static_cast<v1::EndReason>(reason));
+  out.set_result(static_cast<v1::GameResult>(result));
 }
 
 void WriteTimeControl(const TimeControl& control, v1::TimeControl& out) {
@@ -142,18 +151,13 @@ void WriteTime(absl::Time time, google::protobuf::Timestamp& out) { Put(time, ou
 
 void WriteGame(const Game& game, v1::Game& out) {
   out.set_id(game.id().ToString());
-  out.set_variant(AfterZero<v1::Variant>(game.settings().rules.variant));
-  out.set_tiebreak(AfterZero<v1::Tiebreak>(game.settings().rules.tiebreak));
-  out.set_state(AfterZero<v1::GameState>(game.state()));
-  if (const std::optional<Mark> winner = game.winner()) out.set_winner(ToProto(*winner));
-  out.set_end_reason(static_cast<v1::EndReason>(game.end_reason()));
-  out.set_result(static_cast<v1::GameResult>(game.result()));
+  WriteEnding(game.result(), game.end_reason(), out);
   out.set_version(game.version());
   out.set_next_move_number(game.next_move_number());
   for (const auto& [key, value] : game.settings().labels) (*out.mutable_labels())[key] = value;
   WritePlayer(game, Mark::kX, *out.mutable_x());
   WritePlayer(game, Mark::kO, *out.mutable_o());
-  WriteBoard(game, out);
+  WriteBoard(game.position(), game.Moves(), game.state(), out);
   WriteTimes(game, out);
   WriteWhatIsTurnedOn(game, out);
 }
@@ -228,6 +232,23 @@ void WritePage(const Page& page, v1::ListGamesResponse& out) {
     bytes += written.ByteSizeLong();
   }
   if (page.next) out.set_next_page_token(WritePageToken(*page.next));
+}
+
+void WriteDescription(const Position& position, std::span<const Move> moves,
+                      v1::DescribePositionResponse& out) {
+  out.set_position(WritePosition(position));
+  if (position.over()) {
+    const Ending ending = EndingOnTheBoard(position);
+    WriteEnding(ending.result, ending.reason, *out.mutable_game());
+    WriteBoard(position, moves, GameState::kFinished, *out.mutable_game());
+    return;
+  }
+  WriteBoard(position, moves, GameState::kInProgress, *out.mutable_game());
+  for (const Move move : position.LegalMoves()) {
+    Position next = position;
+    next.Play(move);
+    out.add_sends_to(next.over() ? 0 : next.required_board());
+  }
 }
 
 void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out) {

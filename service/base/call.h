@@ -13,7 +13,6 @@ namespace tictactoe::service {
 
 struct Call {
   static constexpr std::string_view kAnonymous = "anonymous";
-  static constexpr std::string_view kKeyHolder = "key";
   static constexpr std::string_view kServer = "server";
 
   // For the server's own work, such as a timeout or a bot's move.
@@ -38,7 +37,8 @@ struct Call {
   }
 
   std::string_view caller = kAnonymous;  // Names the key that was shown. Never the key itself.
-  std::string peer;                      // The caller's address, as its transport gives it.
+  bool admin = false;                    // May delete any game.
+  std::string peer;                      // The caller's IP address.
   absl::Time arrival;                    // Decides whether a move was made in time.
   SteadyTime deadline = kNever;
   std::stop_token stop;  // Requested when the caller leaves, also at the deadline.

@@ -50,7 +50,8 @@ Decision Rule(const Game& game, const MakeMove& command, absl::Time now) {
                                                          Letter(position.turn())))};
   }
   if (const std::optional<Illegal> why = position.Check(move)) {
-    return {Refuse(ReasonFor(*why), Explain(*why, position, move))};
+    const absl::Status refusal = Refuse(ReasonFor(*why), Explain(*why, position, move));
+    return {WithFact(refusal, "required_board", position.required_board())};
   }
   return Append(game, {now, Event::kMoved, *mark, move});
 }
@@ -92,10 +93,11 @@ absl::Status NotAllowed(absl::string_view name) {
 }
 
 absl::Status StaleMoveNumber(const Game& game, int move_number) {
-  return Refuse(
-      Reason::kStaleMoveNumber,
-      absl::StrFormat("The next move is number %d, not %d. Get the game and choose again.",
-                      game.next_move_number(), move_number));
+  const absl::Status refusal =
+      Refuse(Reason::kStaleMoveNumber,
+             absl::StrFormat("The next move is number %d, not %d. Get the game and choose again.",
+                             game.next_move_number(), move_number));
+  return WithFact(refusal, "next_move_number", game.next_move_number());
 }
 
 }  // namespace rulings

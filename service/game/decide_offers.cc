@@ -53,12 +53,12 @@ absl::Status CheckNewOffer(const Game& game, Mark mark, OfferKind kind) {
     return Refuse(Reason::kNothingToTakeBack, "You have no move to take back. Play on.");
   }
   if (game.offers().failed(mark) >= kMaxFailedOffers) {
-    return Refuse(Reason::kLimitReached,
-                  "Three of your offers have been declined or have lapsed. Play on, or resign.");
+    return AtLimit("failed_offers", kMaxFailedOffers,
+                   "Three of your offers have been declined or have lapsed. Play on, or resign.");
   }
   if (game.version() >= kMaxEventsForAnOffer) {
-    return Refuse(Reason::kLimitReached,
-                  "A game of 500 events takes no more offers. Play on, or resign.");
+    return AtLimit("events", kMaxEventsForAnOffer,
+                   "A game of 500 events takes no more offers. Play on, or resign.");
   }
   return absl::OkStatus();
 }

@@ -4,6 +4,7 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 
 namespace tictactoe::service {
 namespace {
@@ -11,6 +12,8 @@ namespace {
 using Code = absl::StatusCode;
 
 constexpr absl::string_view kReasonKey = "tictactoe/reason";
+constexpr absl::string_view kFactKey = "tictactoe/fact/";
+constexpr absl::string_view kRetryKey = "tictactoe/retry";
 
 // In the order of Reason.
 constexpr auto kReasons = std::to_array<std::pair<absl::string_view, Code>>({
@@ -40,8 +43,11 @@ constexpr auto kReasons = std::to_array<std::pair<absl::string_view, Code>>({
     {"GAME_NOT_OVER", Code::kFailedPrecondition},
     {"CURSOR_EXPIRED", Code::kOutOfRange},
     {"GAME_DAMAGED", Code::kDataLoss},
+    {"BAD_ORIGIN", Code::kPermissionDenied},
+    {"NO_SUCH_ROUTE", Code::kNotFound},
+    {"BAD_HTTP_REQUEST", Code::kInvalidArgument},
 });
-static_assert(kReasons.size() == static_cast<size_t>(Reason::kGameDamaged) + 1);
+static_assert(kReasons.size() == static_cast<size_t>(Reason::kBadHttpRequest) + 1);
 
 }  // namespace
 
@@ -56,13 +62,49 @@ std::string ReasonName(const absl::Status& status) {
   return std::string(status.GetPayload(kReasonKey).value_or(absl::Cord()));
 }
 
+absl::Status WithFact(absl::Status refusal, absl::string_view name, absl::string_view value) {
+  refusal.SetPayload(absl::StrCat(kFactKey, name), absl::Cord(value));
+  return refusal;
+}
+
+absl::Status WithFact(absl::Status refusal, absl::string_view name, int64_t value) {
+  return WithFact(std::move(refusal), name, absl::StrCat(value));
+}
+
+std::map<std::string, std::string> FactsOf(const absl::Status& refusal) {
+  std::map<std::string, std::string> facts;
+  refusal.ForEachPayload([&](absl::string_view key, const absl::Cord& value) {
+    if (absl::ConsumePrefix(&key, kFactKey)) facts.emplace(key, value);
+  });
+  return facts;
+}
+
+absl::Status WithRetryDelay(absl::Status refusal, absl::Duration delay) {
+  refusal.SetPayload(kRetryKey, absl::Cord(absl::FormatDuration(delay)));
+  return refusal;
+}
+
+std::optional<absl::Duration> RetryDelayOf(const absl::Status& refusal) {
+  const auto text = refusal.GetPayload(kRetryKey);
+  absl::Duration delay;
+  if (!text || !absl::ParseDuration(std::string(*text), &delay)) return std::nullopt;
+  return delay;
+}
+
+absl::Status AtLimit(absl::string_view name, int64_t limit, absl::string_view message) {
+  const absl::Status refusal = Refuse(Reason::kLimitReached, message);
+  return WithFact(WithFact(refusal, "limit_name", name), "limit", limit);
+}
+
 absl::Status InvalidField(absl::string_view field, absl::string_view problem) {
-  return Refuse(Reason::kInvalidField, absl::StrCat(field, ": ", problem));
+  return WithFact(Refuse(Reason::kInvalidField, absl::StrCat(field, ": ", problem)), "field",
+                  field);
 }
 
 absl::Status LimitReached(absl::string_view flag, int64_t limit) {
-  return Refuse(Reason::kLimitReached, absl::StrCat("The server is at its limit --", flag, "=",
-                                                    limit, ". Try again later."));
+  return AtLimit(
+      flag, limit,
+      absl::StrCat("The server is at its limit --", flag, "=", limit, ". Try again later."));
 }
 
 absl::Status GameNotFound() {

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 
+#include "absl/time/time.h"
 #include "service/base/status.h"
 #include "service/game/game_id.h"
 
@@ -36,6 +39,9 @@ enum class Reason : uint8_t {
   kGameNotOver,
   kCursorExpired,
   kGameDamaged,
+  kBadOrigin,
+  kNoSuchRoute,
+  kBadHttpRequest,
 };
 
 // The reason decides the code. `message` tells the caller what to do, and holds no secret.
@@ -43,6 +49,18 @@ absl::Status Refuse(Reason reason, absl::string_view message);
 
 // "CELL_TAKEN"; empty if `status` did not come from Refuse.
 std::string ReasonName(const absl::Status& status);
+
+// Adds a fact that a program can act on without reading the message, such as "required_board".
+absl::Status WithFact(absl::Status refusal, absl::string_view name, absl::string_view value);
+absl::Status WithFact(absl::Status refusal, absl::string_view name, int64_t value);
+std::map<std::string, std::string> FactsOf(const absl::Status& refusal);
+
+// Says how soon the same call may be admitted.
+absl::Status WithRetryDelay(absl::Status refusal, absl::Duration delay);
+std::optional<absl::Duration> RetryDelayOf(const absl::Status& refusal);
+
+// LIMIT_REACHED, with the limit's name and value as facts.
+absl::Status AtLimit(absl::string_view name, int64_t limit, absl::string_view message);
 
 absl::Status InvalidField(absl::string_view field, absl::string_view problem);
 absl::Status LimitReached(absl::string_view flag, int64_t limit);

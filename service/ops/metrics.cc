@@ -26,8 +26,23 @@ prometheus::Histogram& AddHistogram(prometheus::Registry& registry, const std::s
 }
 
 prometheus::Counter& AddCounter(prometheus::Registry& registry, const std::string& name,
-                                const std::string& help) {
-  return prometheus::BuildCounter().Name("tictactoe_" + name).Help(help).Register(registry).Add({});
+                                const std::string& help, const prometheus::Labels& labels = {}) {
+  return prometheus::BuildCounter()
+      .Name("tictactoe_" + name)
+      .Help(help)
+      .Register(registry)
+      .Add(labels);
+}
+
+prometheus::Gauge& AddGauge(prometheus::Registry& registry, const std::string& name,
+                            const std::string& help) {
+  return prometheus::BuildGauge().Name("tictactoe_" + name).Help(help).Register(registry).Add({});
+}
+
+bool IsOurFault(absl::StatusCode code) {
+  using Code = absl::StatusCode;
+  return code == Code::kUnavailable || code == Code::kInternal || code == Code::kDataLoss ||
+         code == Code::kUnknown || code == Code::kDeadlineExceeded;
 }
 
 Buckets Seconds() {
@@ -44,7 +59,15 @@ Metrics::Metrics()
                                 Seconds())),
       damage_(AddCounter(*registry_, "damaged_reads_total", "Times that a damaged game was met.")),
       refused_connections_(AddCounter(*registry_, "refused_connections_total",
-                                      "Connections closed for --max_connections.")) {}
+                                      "Connections closed for --max_connections.")),
+      http_connections_(AddGauge(*registry_, "http_connections", "Open HTTP connections.")),
+      caller_files_unusable_(AddGauge(*registry_, "caller_files_unusable",
+                                      "1 while a changed key or callers file is ignored as bad.")) {
+  for (size_t i = 0; i < http_responses_.size(); ++i) {
+    http_responses_[i] = &AddCounter(*registry_, "http_responses_total", "HTTP responses begun.",
+                                     {{"status", std::to_string(i + 2) + "xx"}});
+  }
+}
 
 Metrics::~Metrics() = default;
 
@@ -74,6 +97,31 @@ Metrics::CallRecorder Metrics::NewRecorder(const std::string& method) {
   };
 }
 
+Metrics::CallerRecorder Metrics::ForCaller(const std::string& caller) {
+  const auto counter = [&](const std::string& outcome) {
+    return &AddCounter(*registry_, "caller_calls_total", "Calls ended, by who made them.",
+                       {{"caller", caller}, {"outcome", outcome}});
+  };
+  return [ok = counter("ok"), refused = counter("refused"), over_limit = counter("limited"),
+          failed = counter("failed")](absl::StatusCode code, bool limited) {
+    if (limited) {
+      over_limit->Increment();
+    } else if (code == absl::StatusCode::kOk || code == absl::StatusCode::kCancelled) {
+      ok->Increment();
+    } else if (IsOurFault(code)) {
+      failed->Increment();
+    } else {
+      refused->Increment();
+    }
+  };
+}
+
+void Metrics::RecordHttpResponse(int status) { http_responses_.at(status / 100 - 2)->Increment(); }
+
+void Metrics::CountHttpConnections(int change) { http_connections_.Increment(change); }
+
+void Metrics::RecordCallerFiles(bool usable) { caller_files_unusable_.Set(usable ? 0 : 1); }
+
 void Metrics::RecordCommit(size_t writes, absl::Duration took) {
   batch_size_.Observe(static_cast<double>(writes));
   commit_time_.Observe(absl::ToDoubleSeconds(took));
@@ -85,9 +133,7 @@ void Metrics::RecordRefusedConnection() { refused_connections_.Increment(); }
 
 std::string Metrics::Scrape(const Gauges& gauges) {
   const auto set = [&](const std::string& name, const std::string& help, auto value) {
-    auto& family =
-        prometheus::BuildGauge().Name("tictactoe_" + name).Help(help).Register(*registry_);
-    family.Add({}).Set(static_cast<double>(value));
+    AddGauge(*registry_, name, help).Set(static_cast<double>(value));
   };
   set("games", "Games stored, by all replicas.", gauges.games);
   set("bot_games", "Unfinished games with a bot, on all replicas.", gauges.bot_games);

@@ -1,6 +1,7 @@
-// What Prometheus sees. No label's value comes from a caller.
+// What Prometheus sees. No label's value comes from a request.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <functional>
 #include <map>
@@ -13,6 +14,7 @@
 
 namespace prometheus {
 class Counter;
+class Gauge;
 class Histogram;
 class Registry;
 }  // namespace prometheus
@@ -36,11 +38,18 @@ class Metrics {
  public:
   using CallRecorder =
       std::function<void(absl::StatusCode code, std::chrono::duration<double> took)>;
+  // A call is "limited" if it was over its caller's own limit.
+  using CallerRecorder = std::function<void(absl::StatusCode code, bool limited)>;
 
   Metrics();
   ~Metrics();
 
   CallRecorder ForMethod(const std::string& method);
+  // `caller` is one that the operator has named.
+  CallerRecorder ForCaller(const std::string& caller);
+  void RecordHttpResponse(int status);
+  void CountHttpConnections(int change);
+  void RecordCallerFiles(bool usable);
   void RecordCommit(size_t writes, absl::Duration took);
   void RecordDamage();
   void RecordRefusedConnection();
@@ -56,6 +65,9 @@ class Metrics {
   prometheus::Histogram& commit_time_;
   prometheus::Counter& damage_;
   prometheus::Counter& refused_connections_;
+  prometheus::Gauge& http_connections_;
+  prometheus::Gauge& caller_files_unusable_;
+  std::array<prometheus::Counter*, 4> http_responses_ = {};  // 2xx to 5xx.
   Mutex mutex_;
   std::map<std::string, CallRecorder> recorders_ ABSL_GUARDED_BY(mutex_);
 };

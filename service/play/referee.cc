@@ -168,11 +168,12 @@ Task<absl::Status> Referee::Delete(const Call& call, const GameId& id, const Ver
     if (attempts.failed >= kPromptAttempts) CO_RETURN_IF_ERROR(co_await Pause(call, attempts));
     const absl::StatusOr<GamePtr> game = co_await store_.reads.Load(call, id);
     if (absl::IsDataLoss(game.status())) {
-      CO_ASSIGN_OR_RETURN(const bool erased, co_await EraseDamaged(call, id, owner));
+      const std::optional<Verifier> required = call.admin ? std::nullopt : std::optional(owner);
+      CO_ASSIGN_OR_RETURN(const bool erased, co_await EraseDamaged(call, id, required));
       co_return erased ? absl::OkStatus() : NotTheOwner();
     }
     CO_RETURN_IF_ERROR(game.status());
-    if ((*game)->setup().owner != owner) co_return NotTheOwner();
+    if (!call.admin && (*game)->setup().owner != owner) co_return NotTheOwner();
     CO_ASSIGN_OR_RETURN(const bool erased, co_await Erase(call, *game));
     if (erased) co_return absl::OkStatus();
   }

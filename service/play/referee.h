@@ -56,7 +56,7 @@ class Referee {
   Task<absl::StatusOr<GamePtr>> Rematch(const Call& call, const GameId& id,
                                         const std::string& token);
 
-  // Refuses with BAD_TOKEN unless the game is `owner`'s.
+  // Refuses with BAD_TOKEN unless the game is `owner`'s, or the caller is an admin.
   Task<absl::Status> Delete(const Call& call, const GameId& id, const Verifier& owner);
   // Removes the game only if `game` is still its newest version, and gives whether it did.
   Task<absl::StatusOr<bool>> Erase(const Call& call, GamePtr game);

@@ -6,9 +6,9 @@
 
 #include <deque>
 
-#include "google/rpc/error_details.pb.h"
-#include "google/rpc/status.pb.h"
+#include "absl/strings/str_replace.h"
 #include "service/api/rpcs.h"
+#include "service/api/status_message.h"
 #include "service/rpc/ending_streams.h"
 
 namespace tictactoe::service {
@@ -38,45 +38,50 @@ grpc::Slice SliceOf(Bytes message) {
 template <typename Reactor>
 class GrpcCall : public Reactor, public Exchange {
  public:
-  GrpcCall(const CallbackServerContext& context, const ByteBuffer& request)
+  GrpcCall(CallbackServerContext& context, const ByteBuffer& request)
       : context_(context), request_(request) {}
 
   // From the wire to the API, and back.
   Task<> Run(Api& api, const Api::Method& method, const Clock& clock) {
-    Call call = {.peer = context_.peer(),
+    Call call = {.peer = AddressOf(context_),
                  .arrival = clock.Now(),
                  .deadline = DeadlineOf(context_, clock),
-                 .stop = stop_.get_token()};
+                 .stop = stopper.get_token()};
     const absl::Status status = co_await api.Serve(method, call, *this);
-    End(std::move(call.peer), status);
+    End(context_, ToGrpc(status, context_));
   }
 
  private:
-  virtual void End(std::string peer, const absl::Status& status) = 0;
+  virtual void End(const CallbackServerContext& context, const grpc::Status& status) = 0;
 
-  std::string_view authorization() const override { return AuthorizationOf(context_); }
+  std::string_view header(std::string_view name) const override { return HeaderOf(context_, name); }
 
-  bool ReadRequest(Message& request) override {
+  absl::Status ReadRequest(Message& request) override {
     // Reading empties the buffer, which frees it while a long call goes on.
     auto* bytes = const_cast<ByteBuffer*>(&request_);
-    return grpc::GenericDeserialize<grpc::ProtoBufferReader, Message>(bytes, &request).ok();
+    if (grpc::GenericDeserialize<grpc::ProtoBufferReader, Message>(bytes, &request).ok())
+      return absl::OkStatus();
+    return InvalidField("request", "It could not be parsed as a " +
+                                       std::string(request.GetDescriptor()->name()) +
+                                       ". Send a whole message, with its text in UTF-8.");
   }
 
-  void OnCancel() override { stop_.request_stop(); }
+  void OnCancel() override { stopper.request_stop(); }
   void OnDone() override { delete this; }
 
-  const CallbackServerContext& context_;
+  CallbackServerContext& context_;
   const ByteBuffer& request_;
-  std::stop_source stop_;
 };
 
 class UnaryCall final : public GrpcCall<grpc::ServerUnaryReactor> {
  public:
-  UnaryCall(const CallbackServerContext& context, const ByteBuffer& request, ByteBuffer& response)
+  UnaryCall(CallbackServerContext& context, const ByteBuffer& request, ByteBuffer& response)
       : GrpcCall(context, request), response_(response) {}
 
  private:
-  void End(std::string /*peer*/, const absl::Status& status) override { Finish(ToGrpc(status)); }
+  void End(const CallbackServerContext& /*context*/, const grpc::Status& status) override {
+    Finish(status);
+  }
 
   void Respond(const Message& response) override {
     grpc::Slice slice(response.ByteSizeLong());
@@ -93,14 +98,14 @@ class UnaryCall final : public GrpcCall<grpc::ServerUnaryReactor> {
 
 class StreamCall final : public GrpcCall<grpc::ServerWriteReactor<ByteBuffer>> {
  public:
-  StreamCall(const CallbackServerContext& context, const ByteBuffer& request, EndingStreams& ending)
+  StreamCall(CallbackServerContext& context, const ByteBuffer& request, EndingStreams& ending)
       : GrpcCall(context, request), ending_(ending) {}
   ~StreamCall() override { ending_.Freed(peer_); }
 
  private:
-  void End(std::string peer, const absl::Status& status) override {
-    peer_ = std::move(peer);
-    ending_.End(peer_, [this, status] { Finish(ToGrpc(status)); });
+  void End(const CallbackServerContext& context, const grpc::Status& status) override {
+    peer_ = context.peer();
+    ending_.End(peer_, [this, status] { Finish(status); });
   }
 
   Task<absl::Status> Send(Bytes message) override { return Write(SliceOf(std::move(message)), {}); }
@@ -180,23 +185,27 @@ std::unique_ptr<grpc::Service> NewGrpcService(const google::protobuf::ServiceDes
   return std::make_unique<GrpcService>(service, api, clock);
 }
 
-grpc::Status ToGrpc(const absl::Status& status) {
+grpc::Status ToGrpc(const absl::Status& status, CallbackServerContext& context) {
   if (status.ok()) return grpc::Status::OK;
-  google::rpc::Status details;
-  details.set_code(status.raw_code());
-  details.set_message(std::string(status.message()));
-  google::rpc::ErrorInfo info;
-  info.set_domain("tictactoe");
-  info.set_reason(ReasonName(status));
-  if (!info.reason().empty()) details.add_details()->PackFrom(info);
+  const std::string reason = ReasonName(status);
+  if (!reason.empty()) context.AddTrailingMetadata("tictactoe-reason", reason);
+  const google::rpc::Status details = ToMessage(status);
   return {static_cast<grpc::StatusCode>(status.code()), details.message(),
           details.SerializeAsString()};
 }
 
-std::string_view AuthorizationOf(const grpc::ServerContextBase& context) {
-  const auto header = context.client_metadata().find("authorization");
-  if (header == context.client_metadata().end()) return {};
-  return {header->second.data(), header->second.size()};
+std::string_view HeaderOf(const grpc::ServerContextBase& context, std::string_view name) {
+  auto [first, end] = context.client_metadata().equal_range({name.data(), name.size()});
+  if (first == end) return {};
+  const grpc::string_ref value = std::prev(end)->second;
+  return {value.data(), value.size()};
+}
+
+// gRPC gives a URI: "ipv4:127.0.0.1:80" or "ipv6:%5B::1%5D:80".
+std::string AddressOf(const grpc::ServerContextBase& context) {
+  std::string peer = context.peer();
+  if (peer.starts_with("ipv6:")) absl::StrReplaceAll({{"%5B", "["}, {"%5D", "]"}}, &peer);
+  return std::string(HostOf(std::string_view(peer).substr(peer.find(':') + 1)));
 }
 
 }  // namespace tictactoe::service

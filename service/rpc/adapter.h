@@ -14,10 +14,12 @@ namespace tictactoe::service {
 std::unique_ptr<grpc::Service> NewGrpcService(const google::protobuf::ServiceDescriptor& service,
                                               Api& api, const Clock& clock);
 
-// A refusal's reason goes in a google.rpc.ErrorInfo.
-grpc::Status ToGrpc(const absl::Status& status);
+// The status to end a call with. A refusal's reason also goes into a trailer of `context`.
+grpc::Status ToGrpc(const absl::Status& status, grpc::CallbackServerContext& context);
 
-// That header's value. Empty if there is none.
-std::string_view AuthorizationOf(const grpc::ServerContextBase& context);
+// As Exchange::header.
+std::string_view HeaderOf(const grpc::ServerContextBase& context, std::string_view name);
+// The IP address at the other end of the call's connection.
+std::string AddressOf(const grpc::ServerContextBase& context);
 
 }  // namespace tictactoe::service

@@ -1,11 +1,15 @@
 #include "service/rpc/reflection.h"
 
 #include <google/protobuf/descriptor.pb.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/impl/codegen/server_callback_handlers.h>
+#include <grpcpp/impl/rpc_service_method.h>
 
 #include <set>
 
 #include "grpc/health/v1/health.pb.h"
-#include "grpc/reflection/v1alpha/reflection.grpc.pb.h"
+#include "grpc/reflection/v1/reflection.pb.h"
+#include "grpc/reflection/v1alpha/reflection.pb.h"
 #include "service/api/rpcs.h"
 #include "service/rpc/adapter.h"
 
@@ -14,13 +18,16 @@ namespace {
 
 using google::protobuf::DescriptorPool;
 using google::protobuf::FileDescriptor;
-using Question = grpc::reflection::v1alpha::ServerReflectionRequest;
-using Answer = grpc::reflection::v1alpha::ServerReflectionResponse;
+// The two versions have the same messages, under two names.
+using Question = grpc::reflection::v1::ServerReflectionRequest;
+using Answer = grpc::reflection::v1::ServerReflectionResponse;
 
 void ListServices(Answer& answer) {
   std::vector<const google::protobuf::ServiceDescriptor*> services = AllServices();
   services.push_back(grpc::health::v1::HealthCheckRequest::descriptor()->file()->service(0));
   services.push_back(Question::descriptor()->file()->service(0));
+  services.push_back(
+      grpc::reflection::v1alpha::ServerReflectionRequest::descriptor()->file()->service(0));
   for (const google::protobuf::ServiceDescriptor* service : services) {
     answer.mutable_list_services_response()->add_service()->set_name(
         std::string(service->full_name()));
@@ -71,11 +78,11 @@ Answer AnswerTo(const Question& question) {
 // Reads a question, writes its answer, and reads again.
 class Conversation final : public grpc::ServerBidiReactor<Question, Answer> {
  public:
-  explicit Conversation(const absl::Status& admitted) {
+  explicit Conversation(const grpc::Status& admitted) {
     if (admitted.ok()) {
       StartRead(&question_);
     } else {
-      Finish(ToGrpc(admitted));
+      Finish(admitted);
     }
   }
 
@@ -103,24 +110,37 @@ class Conversation final : public grpc::ServerBidiReactor<Question, Answer> {
   Answer answer_;
 };
 
-class ReflectionService final
-    : public grpc::reflection::v1alpha::ServerReflection::CallbackService {
+class ReflectionService final : public grpc::Service {
  public:
-  explicit ReflectionService(const KeyRing& keys) : keys_(keys) {}
-
-  grpc::ServerBidiReactor<Question, Answer>* ServerReflectionInfo(
-      grpc::CallbackServerContext* context) override {
-    return new Conversation(keys_.Check(AuthorizationOf(*context)));
+  explicit ReflectionService(Api& api) : api_(api) {
+    using grpc::internal::RpcMethod;
+    const auto start = [this](grpc::CallbackServerContext* context) {
+      return new Conversation(ToGrpc(Admit(*context), *context));
+    };
+    int index = 0;
+    for (const char* path : {"/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
+                             "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"}) {
+      AddMethod(new grpc::internal::RpcServiceMethod(path, RpcMethod::BIDI_STREAMING, nullptr));
+      MarkMethodCallback(index++, new grpc::internal::CallbackBidiHandler<Question, Answer>(start));
+    }
   }
 
  private:
-  const KeyRing& keys_;
+  absl::Status Admit(const grpc::CallbackServerContext& context) {
+    Call call = {
+        .peer = api_.proxies().Resolve(AddressOf(context), HeaderOf(context, "x-forwarded-for"))};
+    Callers::Permit permit;
+    return permit.End(api_.callers().Admit(call, HeaderOf(context, "authorization"),
+                                           Callers::Use::kBrief, {}, permit));
+  }
+
+  Api& api_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewReflectionService(const KeyRing& keys) {
-  return std::make_unique<ReflectionService>(keys);
+std::unique_ptr<grpc::Service> NewReflectionService(Api& api) {
+  return std::make_unique<ReflectionService>(api);
 }
 
 }  // namespace tictactoe::service

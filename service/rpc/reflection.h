@@ -6,11 +6,11 @@
 
 #include <memory>
 
-#include "service/api/api_keys.h"
+#include "service/api/api.h"
 
 namespace tictactoe::service {
 
 // It needs a key as any call does.
-std::unique_ptr<grpc::Service> NewReflectionService(const KeyRing& keys);
+std::unique_ptr<grpc::Service> NewReflectionService(Api& api);
 
 }  // namespace tictactoe::service

@@ -108,9 +108,11 @@ absl::Status Hub::Cursor::Start(const GamePtr& loaded, int from_version) {
   hub_.Advance(topic_->second, loaded, std::exchange(known_at_open_, nullptr));
   const int version = topic_->second.newest->version();
   if (from_version > version + 1) {
-    return Refuse(Reason::kVersionAhead,
-                  absl::StrFormat("The game is at version %d, so from_version can be at most %d.",
-                                  version, version + 1));
+    const absl::Status refusal =
+        Refuse(Reason::kVersionAhead,
+               absl::StrFormat("The game is at version %d, so from_version can be at most %d.",
+                               version, version + 1));
+    return WithFact(refusal, "version", version);
   }
   next_version_ = from_version == 0 ? version : from_version;
   return absl::OkStatus();

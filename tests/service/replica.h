@@ -64,10 +64,10 @@ class LocalExchange final : public Exchange {
   }
 
  private:
-  std::string_view authorization() const override { return {}; }
-  bool ReadRequest(Message& request) override {
+  std::string_view header(std::string_view /*name*/) const override { return {}; }
+  absl::Status ReadRequest(Message& request) override {
     request.CopyFrom(request_);
-    return true;
+    return absl::OkStatus();
   }
   // Through bytes, as on the wire, so that any response of the same shape will do.
   void Respond(const Message& response) override {

@@ -1,4 +1,4 @@
-#include "service/rpc/acceptor.h"
+#include "service/ops/acceptor.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -63,19 +63,29 @@ void Acceptor::AcceptOne(int listener) {
     if (exhausted) std::this_thread::sleep_for(kPauseWithoutFiles);
     return;
   }
-  connections_.erase(connection.get());
-  if (!HasRoom()) {
-    options_.on_refusal();
+  if (!limit_.Admit(connection.get())) {
+    options_.refuse(std::move(connection));
     return;
   }
   const int on = 1;
   setsockopt(connection.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
-  connections_[connection.get()] = InodeOf(connection.get());
-  options_.hand_over(listener, connection.Release());
+  options_.hand_over(listener, std::move(connection));
 }
 
-bool Acceptor::HasRoom() {
-  const int64_t limit = std::min(options_.max_connections, FilesForConnections());
+ConnectionLimit::ConnectionLimit(int64_t max_connections) : max_connections_(max_connections) {}
+
+int64_t ConnectionLimit::limit() const { return std::min(max_connections_, FilesForConnections()); }
+
+bool ConnectionLimit::Admit(int connection) {
+  const MutexLock lock(mutex_);
+  connections_.erase(connection);
+  if (!HasRoom()) return false;
+  connections_[connection] = InodeOf(connection);
+  return true;
+}
+
+bool ConnectionLimit::HasRoom() {
+  const int64_t limit = this->limit();
   if (std::ssize(connections_) < limit) return true;
 
   // gRPC does not say when it closes one. Looking takes time, so it gets at most a tenth of it.

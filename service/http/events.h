@@ -1,0 +1,22 @@
+// A stream's messages as server-sent events.
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+
+namespace tictactoe::service {
+
+// An Encoder. The event's id is the message's version, cursor or move number, if it has one.
+std::string EncodeEvent(const google::protobuf::Message& message);
+// The last event: `end`, or `error` with a google.rpc.Status.
+std::string EncodeLastEvent(const absl::Status& status);
+
+// Makes a stream's request start just after the event with that id. It leaves other requests alone,
+// as it does any if the id is empty.
+absl::Status ResumeAfter(std::string_view event_id, google::protobuf::Message& request);
+
+}  // namespace tictactoe::service

@@ -1,0 +1,60 @@
+#include "service/http/messages.h"
+
+#include <array>
+#include <cmath>
+
+#include "service/api/status_message.h"
+#include "service/game/refusal.h"
+#include "service/json/json.h"
+
+namespace tictactoe::service {
+namespace {
+
+// By gRPC's code, as google/rpc/code.proto gives them.
+constexpr std::array kHttpStatuses = {200, 499, 500, 400, 504, 404, 409, 403, 429,
+                                      400, 409, 400, 501, 500, 503, 500, 401};
+
+}  // namespace
+
+std::string_view HttpRequest::header(std::string_view name) const {
+  std::string_view found;
+  for (const auto& [key, value] : headers) {
+    if (key == name) found = value;
+  }
+  return found;
+}
+
+std::string_view HttpRequest::path() const {
+  return std::string_view(target).substr(0, target.find('?'));
+}
+
+std::string_view HttpRequest::query() const {
+  return std::string_view(target).substr(std::min(path().size() + 1, target.size()));
+}
+
+void HttpResponse::AddHeader(std::string_view name, std::string_view value) {
+  headers.append(name).append(": ").append(value).append("\r\n");
+}
+
+HttpResponse JsonResponse(std::string json) {
+  json += '\n';
+  return {.headers = "Content-Type: application/json\r\nCache-Control: no-store\r\n",
+          .body = std::move(json)};
+}
+
+HttpResponse RefusalResponse(const absl::Status& refusal, int http_status) {
+  std::string json;
+  WriteJson(ToMessage(refusal), json);
+  HttpResponse response = JsonResponse(std::move(json));
+  response.status = http_status != 0 ? http_status : kHttpStatuses.at(refusal.raw_code());
+  const std::string reason = ReasonName(refusal);
+  if (!reason.empty()) response.AddHeader("Tictactoe-Reason", reason);
+  if (absl::IsUnauthenticated(refusal)) response.AddHeader("WWW-Authenticate", "Bearer");
+  if (const std::optional<absl::Duration> delay = RetryDelayOf(refusal)) {
+    const int64_t seconds = absl::ToInt64Seconds(absl::Ceil(*delay, absl::Seconds(1)));
+    response.AddHeader("Retry-After", std::to_string(seconds));
+  }
+  return response;
+}
+
+}  // namespace tictactoe::service

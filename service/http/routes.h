@@ -1,0 +1,36 @@
+// Which method and path reach each RPC, and how an HTTP request becomes the RPC's.
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "service/http/messages.h"
+
+namespace tictactoe::service {
+
+struct Route {
+  // Whether the path has a game's id in it, in place of the request's `game_id`.
+  bool has_id() const { return path.find(kIdInPath) != std::string_view::npos; }
+  // Nothing unless `given` is this path. Otherwise what it has for the id, if there is one.
+  std::optional<std::string_view> Match(std::string_view given) const;
+
+  static constexpr std::string_view kIdInPath = "{id}";
+
+  std::string_view rpc_name;
+  std::string_view method;
+  std::string_view path;
+  const google::protobuf::MethodDescriptor* rpc = nullptr;
+};
+
+// One for each RPC, in the order of AllRpcs. Aborts if the protos have an RPC with no route.
+std::span<const Route> AllRoutes();
+
+// Fills `message` from the body of a POST or the query of a GET, then the path, then Last-Event-ID.
+// `request` must match `route`.
+absl::Status ReadRpcRequest(const Route& route, const HttpRequest& request,
+                            google::protobuf::Message& message);
+
+}  // namespace tictactoe::service

@@ -1,0 +1,1 @@
+# These join the end-to-end tests, whose fixtures they share.
