@@ -9,8 +9,11 @@ add_library(test_support STATIC support/postgres.cc support/process.cc)
 target_compile_definitions(test_support PRIVATE TICTACTOE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC Threads::Threads)
 
-add_library(test_server STATIC support/server.cc)
-target_link_libraries(test_server PUBLIC test_support tictactoe_proto absl::status absl::str_format)
+find_package(CURL 7.84 REQUIRED)
+add_library(test_server STATIC
+  support/api.cc support/http_call.cc support/http_rpc.cc support/leaks.cc support/server.cc)
+set_target_properties(test_server PROPERTIES UNITY_BUILD ON)
+target_link_libraries(test_server PUBLIC test_support tictactoe_proto absl::status absl::str_format PRIVATE CURL::libcurl)
 
 add_library(test_faulty_database STATIC faults/faulty_database.cc)
 target_link_libraries(test_faulty_database PUBLIC tictactoe_store)
@@ -43,18 +46,14 @@ function(tictactoe_test name)
     math(EXPR index "${shard} - 1")
     add_test(NAME ${name}.${shard} COMMAND ${name})
     set_tests_properties(${name}.${shard} PROPERTIES TIMEOUT 600
-      ENVIRONMENT "GTEST_TOTAL_SHARDS=${arg_SHARDS};GTEST_SHARD_INDEX=${index}")
+      ENVIRONMENT "TICTACTOE_LOG_EVERY_CALL=1;GTEST_TOTAL_SHARDS=${arg_SHARDS};GTEST_SHARD_INDEX=${index}")
   endforeach()
 endfunction()
 
-tictactoe_test(engine_tests SHARDS 2
-  SOURCES engine/notation_test.cc engine/proofs_test.cc engine/records_test.cc engine/rules_test.cc
-          engine/search_test.cc
-  LIBRARIES tictactoe_ugi protobuf::libprotobuf)
-target_compile_options(engine_tests PRIVATE -O1)
+add_subdirectory(engine)
 tictactoe_test(core_tests SHARDS 1
   SOURCES robustness/checkers_test.cc service/base_test.cc service/core_test.cc service/decide_test.cc
-          service/faults_test.cc service/feed_store_test.cc service/model_test.cc
+          service/faults_test.cc service/feed_store_test.cc service/json_test.cc service/model_test.cc
           service/store_test.cc
   LIBRARIES test_checkers test_faulty_database test_faulty_disk tictactoe_backends tictactoe_core)
 tictactoe_test(simulation_tests SHARDS 1
@@ -65,14 +64,23 @@ set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON)
 tictactoe_test(end_to_end_tests SHARDS 4
   SOURCES end_to_end/agreements_test.cc end_to_end/analysis_test.cc
           end_to_end/bad_day_test.cc end_to_end/bots_test.cc
-          end_to_end/callers_test.cc end_to_end/cli_agreements_test.cc end_to_end/damage_test.cc
+          end_to_end/callers_file_test.cc end_to_end/callers_test.cc end_to_end/cli_agreements_test.cc end_to_end/damage_test.cc
           end_to_end/durability_test.cc end_to_end/feed_test.cc end_to_end/host_test.cc
+          end_to_end/http_limits_test.cc end_to_end/http_test.cc
           end_to_end/life_test.cc end_to_end/operation_test.cc end_to_end/outage_test.cc
           end_to_end/play_test.cc end_to_end/programs_test.cc end_to_end/prompt_test.cc
           end_to_end/races_test.cc end_to_end/released_test.cc end_to_end/replicas_test.cc
           end_to_end/security_test.cc end_to_end/terminal_test.cc end_to_end/watch_test.cc
   LIBRARIES test_faulty_disk test_server)
 set_target_properties(end_to_end_tests PROPERTIES UNITY_BUILD ON)
+add_subdirectory(terminal)
+
+# The tests of the contract run once more, through the other door.
+set(contract Agreements Analysis Analyst Bots CallersFile Expiry Feed FeedRetention Heartbeat Life Play Security Watch)
+list(JOIN contract ".*:" contract)
+add_test(NAME contract_over_http COMMAND end_to_end_tests --gtest_filter=${contract}.*)
+set_tests_properties(contract_over_http PROPERTIES TIMEOUT 600 ENVIRONMENT
+  "TICTACTOE_LOG_EVERY_CALL=1;TICTACTOE_TEST_DOOR=http;TICTACTOE_REPLIES=${PROJECT_BINARY_DIR}/replies.jsonl")
 
 if(TICTACTOE_BUILD_FUZZERS)
   add_subdirectory(fuzz)

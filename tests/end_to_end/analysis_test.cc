@@ -39,6 +39,25 @@ TEST_F(Analyst, ABadFieldIsNamed) {
   }
 }
 
+TEST_F(Analyst, APositionIsDescribedWithWhereEachMoveSends) {
+  const auto described = api_.Describe("record: '12 21 13 31 11 52'");
+  EXPECT_EQ(described->game().boards(0), v1::BOARD_STATE_X_WON);
+  EXPECT_THAT(described->sends_to(), ElementsAre(2, 3, 4, 5, 6, 7, 8, 9));
+  const auto further = api_.Describe("position: '" + described->position() + "' record: '24'");
+  EXPECT_THAT(further->position(), ::testing::EndsWith(" o 4"));
+  EXPECT_EQ(further->sends_to(0), 0) << "board 1 is closed";
+  EXPECT_EQ(api_.Describe("record: '1 3 4 8 7'")->game().winner(), v1::MARK_X);
+  EXPECT_THAT(api_.Describe("record: '1 1'").message, StartsWith("record: "));
+}
+
+TEST_F(Analyst, AReviewResumesAtAMove) {
+  const auto review = api_.Review("record: '1 3 4 8 7' from_move_number: 4");
+  EXPECT_EQ(review->Read().value().played().move().cell(), 8);
+  EXPECT_EQ(review->Read().value().move_number(), 5);
+  EXPECT_FALSE(review->Read());
+  EXPECT_EQ(review->Finish(), "OK");
+}
+
 TEST_F(Analyst, AnExportedGameIsReviewedWithItsBlunderMarked) {
   const auto made = api_.Create("opening: '1 3 4' x {name: 'A \"B\" C'}");
   api_.Resign(made->game().id(), made->o_token());

@@ -68,7 +68,20 @@ TEST_F(Play, ARefusedMoveSaysWhyAndChangesNothing) {
   EXPECT_EQ(api_.Get(id)->game().version(), 1);
 }
 
+TEST_F(Play, ARefusalCarriesItsFacts) {
+  const auto created = api_.Create("variant: VARIANT_ULTIMATE opening: '55 53'");
+  const auto stale = api_.Move(created->game().id(), created->x_token(), 31, 1);
+  EXPECT_EQ(stale.plain_reason, "STALE_MOVE_NUMBER");
+  EXPECT_THAT(stale.facts, ElementsAre(std::pair("next_move_number", "3")));
+  const auto astray = api_.Move(created->game().id(), created->x_token(), 11);
+  EXPECT_EQ(astray.plain_reason, "WRONG_BOARD");
+  EXPECT_THAT(astray.facts, ElementsAre(std::pair("required_board", "3")));
+}
+
 TEST_F(Play, ABadFieldIsNamed) {
+  // The most that each door can carry.
+  const bool http = UsualDoor() == Door::kHttp;
+  const std::string longest = http ? "315576000000" : "9223372036854775807";
   std::string labels;
   for (int i = 0; i < 17; ++i) labels += "labels {key: '" + std::to_string(i) + "'}";
   for (const auto& [request, field] : std::vector<std::pair<std::string, std::string>>{
@@ -82,7 +95,7 @@ TEST_F(Play, ABadFieldIsNamed) {
            {"opening: '1 3 4 8 7'", "opening"},
            {"time_control {initial {nanos: 99000000}}", "time_control.initial"},
            {"time_control {per_move {seconds: -1}}", "time_control.per_move"},
-           {"time_control {initial {seconds: 9223372036854775807}}", "time_control.initial"},
+           {"time_control {initial {seconds: " + longest + "}}", "time_control.initial"},
            {"time_control {increment {seconds: 1}}", "time_control.increment"},
            {labels, "labels"},
            {"labels {key: 'k' value: '" + std::string(257, 'v') + "'}", "labels"},
@@ -92,9 +105,10 @@ TEST_F(Play, ABadFieldIsNamed) {
     const auto refused = api_.Create(request);
     EXPECT_EQ(refused.outcome, "INVALID_ARGUMENT/INVALID_FIELD") << request;
     EXPECT_THAT(refused.message, StartsWith(field + ": "));
+    EXPECT_THAT(refused.facts, ElementsAre(std::pair("field", field)));
   }
   EXPECT_EQ(api_.Create("opening: '" + std::string(64 << 10, ' ') + "'").outcome,
-            "RESOURCE_EXHAUSTED");
+            http ? "INVALID_ARGUMENT/BAD_HTTP_REQUEST" : "RESOURCE_EXHAUSTED");
 }
 
 TEST_F(Play, OfRacingMovesExactlyOneWins) {

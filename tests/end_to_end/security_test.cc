@@ -27,8 +27,8 @@ class Security : public ::testing::Test {
   void Certify(const std::string& name) const {
     ASSERT_EQ(Execute({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
                        "ec_paramgen_curve:prime256v1", "-nodes", "-subj", "/CN=" + name, "-addext",
-                       "subjectAltName=IP:127.0.0.1", "-out", Path(name + ".pem"), "-keyout",
-                       Path(name + ".key")})
+                       "subjectAltName=IP:127.0.0.1,IP:127.0.0.2", "-out", Path(name + ".pem"),
+                       "-keyout", Path(name + ".key")})
                   .code,
               0);
   }

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <random>
 #include <sstream>
 #include <utility>
@@ -123,6 +124,11 @@ int Process::Wait(std::chrono::seconds limit) {
   return code_.emplace(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
 }
 
+void Abort(const std::string& why) {
+  std::cerr << why << '\n';
+  std::abort();
+}
+
 double CpuSecondsOf(pid_t pid) {
   clockid_t clock{};
   timespec used{};
@@ -175,6 +181,15 @@ int Connect(int port) {
     return connection;
   close(connection);
   return -1;
+}
+
+std::string ReadToEnd(int descriptor) {
+  std::string bytes;
+  std::array<char, 4096> buffer{};
+  for (ssize_t size = 0; (size = read(descriptor, buffer.data(), buffer.size())) > 0;) {
+    bytes.append(buffer.data(), size);
+  }
+  return bytes;
 }
 
 int FreePort() {

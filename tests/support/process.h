@@ -20,6 +20,8 @@ inline constexpr std::chrono::seconds kPatience(60);
 
 using Words = std::vector<std::string>;
 
+[[noreturn]] void Abort(const std::string& why);
+
 double CpuSecondsOf(pid_t pid);
 
 class Process {
@@ -79,6 +81,7 @@ bool Eventually(const std::function<bool()>& condition);
 sockaddr_in Loopback(int port);
 // A socket connected to that port, or -1.
 int Connect(int port);
+std::string ReadToEnd(int descriptor);
 // A loopback port that nothing is using, from below the range that outgoing connections take.
 int FreePort();
 

@@ -1,0 +1,75 @@
+// Requests that are too large, too slow, too many, or not HTTP.
+#include <sys/socket.h>
+
+#include "service/base/descriptor.h"
+#include "tests/end_to_end/http_fixture.h"
+
+namespace tictactoe::testing {
+namespace {
+
+class HttpLimits : public HttpTest {
+ protected:
+  // All that the server says before it closes the connection.
+  std::string SendRaw(const std::string& bytes) const {
+    const service::Descriptor connection(Connect(port_));
+    send(connection.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    return ReadToEnd(connection.get());
+  }
+};
+
+TEST_F(HttpLimits, ALargeOrDeepRequestIsRefusedWithItsLimit) {
+  Start();
+  const std::string spaces(64 << 10, ' ');
+  EXPECT_EQ(Ask("POST", "/v1/games", spaces)->status(), 200);
+  EXPECT_EQ(Refusal(Ask("POST", "/v1/games", spaces + " ")), "413 BAD_HTTP_REQUEST");
+  EXPECT_EQ(Ask("POST", "/v1/games", spaces + " ", {{"transfer-encoding", "chunked"}})->status(),
+            413);
+  EXPECT_THAT(SendRaw("POST /v1/games HTTP/1.1\r\nContent-Length: 9000000000\r\n\r\n"),
+              HasSubstr("limit of 64 KiB"));
+  EXPECT_EQ(Ask("GET", "/", "", {{"x", std::string(17 << 10, 'x')}})->status(), 431);
+  EXPECT_THAT(Ask("POST", "/v1/games", std::string(60'000, '['))->ReadBody(), HasSubstr("2,048"));
+}
+
+TEST_F(HttpLimits, WhatIsNotHttpIsToldSo) {
+  Start();
+  for (const char* bytes :
+       {"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", "\x16\x03\x01\r\n\r\n",
+        "POST /v1/games HTTP/1.1\r\nTransfer-Encoding: gzip\r\n\r\n",
+        "POST /v1/games HTTP/1.1\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n{}"}) {
+    EXPECT_THAT(SendRaw(bytes), StartsWith("HTTP/1.1 400")) << bytes;
+  }
+}
+
+TEST_F(HttpLimits, RequestsSentTogetherAreAnsweredInTurnAndAnIdleConnectionIsClosed) {
+  Start({"--max_connection_idle=1s"});
+  const std::string said =
+      SendRaw("POST /v1/games HTTP/1.1\r\nContent-Length: 2\r\n\r\n{}GET /none HTTP/1.1\r\n\r\n");
+  EXPECT_THAT(said, StartsWith("HTTP/1.1 200"));
+  EXPECT_THAT(said, HasSubstr("HTTP/1.1 404"));
+  EXPECT_THAT(SendRaw("POST /v1/games HTTP/1.1\r\nContent-Le"), StartsWith("HTTP/1.1 408"));
+}
+
+TEST_F(HttpLimits, AConnectionOverTheLimitIsToldSoUntilOneLeaves) {
+  Start({"--max_connections=1"});
+  auto held = Ask("GET", "/v1/games/" + kNoGame + "/events?waitForGame=true");
+  ASSERT_EQ(held->status(), 200);
+  const auto refused = Ask("POST", "/v1/games");
+  EXPECT_EQ(refused->status(), 429);
+  EXPECT_THAT(refused->ReadBody(), HasSubstr("--max_connections=1"));
+  held.reset();
+  EXPECT_TRUE(Eventually([&] { return Ask("POST", "/v1/games")->status() == 200; }));
+  EXPECT_TRUE(Eventually([&] { return server_->Metric("watchers") == 0; }));
+}
+
+TEST_F(HttpLimits, AHalfSentRequestDoesNotHoldUpTheDrain) {
+  Start();
+  const service::Descriptor idle(Connect(port_));
+  const service::Descriptor slow(Connect(port_));
+  send(slow.get(), "POST", 4, MSG_NOSIGNAL);
+  ASSERT_TRUE(Eventually([&] { return server_->Metric("http_connections") == 2; }));
+  EXPECT_EQ(server_->Stop(SIGTERM), 0);
+  EXPECT_EQ(ReadToEnd(slow.get()), "") << "it is cut, and not left to time out with a 408";
+}
+
+}  // namespace
+}  // namespace tictactoe::testing

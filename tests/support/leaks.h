@@ -1,0 +1,19 @@
+// Looks for secrets where none may be: in logs, metrics and errors.
+#pragma once
+
+#include <google/protobuf/message.h>
+
+#include <string>
+
+namespace tictactoe::testing {
+
+// Remembers a key, or the tokens that a request carries, for as long as this process runs. A short
+// one is passed over, since ordinary words would match it.
+void RememberSecret(const std::string& secret);
+void RememberSecrets(const google::protobuf::Message& request);
+
+// A line of `text` with a remembered secret, or with anything shaped like a token that a server
+// made. Empty if there is none.
+std::string FindLeak(const std::string& text);
+
+}  // namespace tictactoe::testing
