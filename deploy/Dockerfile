@@ -16,7 +16,8 @@ COPY --from=build /image /
 # --chown applies to what is inside the source folder, and not to the destination itself.
 COPY --from=build --chown=65532:65532 /owned /
 USER 65532:65532
-ENV PATH=/usr/bin HOME=/data TICTACTOE_LISTEN=0.0.0.0:50051 TICTACTOE_STORE=sqlite:/data/games.db
+ENV PATH=/usr/bin HOME=/data TICTACTOE_STORE=sqlite:/data/games.db
+ENV TICTACTOE_LISTEN=0.0.0.0:50051 TICTACTOE_HTTP_LISTEN=0.0.0.0:8080
 VOLUME /data
-EXPOSE 50051
+EXPOSE 50051 8080
 ENTRYPOINT ["/usr/bin/tictactoe-server"]

@@ -5,7 +5,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The tictactoe authors")
 set(CPACK_PACKAGE_DESCRIPTION
-    "A game server, a terminal client, an engine, and C++ libraries for the last two.")
+    "A game server with a browser board, a terminal client, an engine, and C++ libraries.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

@@ -113,7 +113,8 @@ class JsonWriter {
         out_ += get(&Reflection::GetBool, &Reflection::GetRepeatedBool) ? "true" : "false";
         break;
       case FieldDescriptor::CPPTYPE_ENUM:
-        WriteName(get(&Reflection::GetEnum, &Reflection::GetRepeatedEnum)->name());
+        WriteEnum(*field->enum_type(),
+                  get(&Reflection::GetEnumValue, &Reflection::GetRepeatedEnumValue));
         break;
       case FieldDescriptor::CPPTYPE_STRING:
         WriteText(get(&Reflection::GetStringReference, &Reflection::GetRepeatedStringReference,
@@ -125,6 +126,14 @@ class JsonWriter {
         break;
       default:
         std::abort();  // A test fills every field of the protos, so a new type cannot get this far.
+    }
+  }
+
+  void WriteEnum(const google::protobuf::EnumDescriptor& type, int number) {
+    if (const auto* known = type.FindValueByNumber(number)) {
+      WriteName(known->name());
+    } else {
+      WriteNumber(number);
     }
   }
 

@@ -28,7 +28,10 @@ constexpr Program kProgram = {"tictactoe-bench", R"(Measures the real server, on
   baseline         the move rate beside that of --baseline
   scale            100,000 stored games against 1,000,000, on SQLite
   scale-postgres   the same on PostgreSQL
-  neighbours       people's moves beside bots, stalled watchers and expiry
+  neighbours       people's moves beside bots and stalled readers
+  expiry           people's moves while 200,000 games expire
+  fairness         people's moves beside a caller at ten times its limit
+  http             the move rate beside gRPC's, and the cost of an idle stream
   timeouts         from a clock's deadline to its watcher
   replicas         two servers on PostgreSQL, beside pgbench
   feed             what a feed costs its writers and its readers
@@ -49,6 +52,9 @@ int Run(std::vector<std::string> names) {
                                                             {"scale", Scale},
                                                             {"scale-postgres", ScaleOnPostgres},
                                                             {"neighbours", Neighbours},
+                                                            {"expiry", Expiry},
+                                                            {"fairness", Fairness},
+                                                            {"http", Http},
                                                             {"timeouts", Timeouts},
                                                             {"replicas", Replicas},
                                                             {"feed", Feed},

@@ -22,7 +22,8 @@ void Require(bool condition, const char* premise) {
 
 class Generator::Connection {
  public:
-  Connection(int port, bool reads) : socket_(testing::Connect(port)) {
+  Connection(int port, bool reads, const std::string& key)
+      : socket_(testing::Connect(port)), authorization_(key.empty() ? "" : "Bearer " + key) {
     Require(socket_ >= 0, "the server accepts connections");
     nghttp2_session_callbacks* callbacks = nullptr;
     nghttp2_session_callbacks_new(&callbacks);
@@ -55,10 +56,11 @@ class Generator::Connection {
                                 header(":path", path),
                                 header(":authority", "localhost"),
                                 header("content-type", "application/grpc"),
-                                header("te", "trailers")};
+                                header("te", "trailers"),
+                                header("authorization", authorization_)};
+    const size_t count = headers.size() - (authorization_.empty() ? 1 : 0);
     const nghttp2_data_provider body = {.read_callback = Provide};
-    const int id =
-        nghttp2_submit_request(session_, nullptr, headers.data(), headers.size(), &body, nullptr);
+    const int id = nghttp2_submit_request(session_, nullptr, headers.data(), count, &body, nullptr);
     Stream& stream = streams_[id] = {std::move(handlers), std::string(kPrefix, '\0')};
     request.AppendToString(&stream.unsent);
     const uint32_t size = htonl(stream.unsent.size() - kPrefix);
@@ -134,6 +136,7 @@ class Generator::Connection {
   }
 
   const int socket_;
+  const std::string authorization_;
   nghttp2_session* session_ = nullptr;
   std::unordered_map<int, Stream> streams_;
   std::string unsent_;
@@ -142,11 +145,12 @@ class Generator::Connection {
 Generator::Generator() = default;
 Generator::~Generator() = default;
 
-int Generator::Connect(const std::string& address, int connections, bool reads) {
+int Generator::Connect(const std::string& address, int connections, bool reads,
+                       const std::string& key) {
   auto& target = targets_.emplace_back();
   const int port = std::stoi(address.substr(address.rfind(':') + 1));
   while (std::ssize(target) < connections)
-    target.push_back(std::make_unique<Connection>(port, reads));
+    target.push_back(std::make_unique<Connection>(port, reads, key));
   return static_cast<int>(targets_.size()) - 1;
 }
 

@@ -28,7 +28,8 @@ class Generator {
 
   // Opens connections to a loopback address, and returns the number by which to call them. Unless
   // `reads`, their streams let the server send no message at all.
-  int Connect(const std::string& address, int connections = 4, bool reads = true);
+  int Connect(const std::string& address, int connections = 4, bool reads = true,
+              const std::string& key = "");
   // Ends their calls without a word to the handlers.
   void Disconnect(int target);
 

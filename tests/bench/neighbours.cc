@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "tests/bench/benchmarks.h"
+#include "tests/bench/http_players.h"
 #include "tests/bench/players.h"
 #include "tests/support/server.h"
 
@@ -12,12 +13,16 @@ namespace {
 // other's turn.
 class Contrast {
  public:
-  explicit Contrast(int expired_games = 0)
+  // The flags are the busy server's.
+  explicit Contrast(testing::Words flags = {}, int expired_games = 0)
       : busy_([&] {
           Fill("sqlite:" + folder_ / "busy.db", expired_games, /*expired=*/true);
-          return testing::Words{"--store=sqlite:" + folder_ / "busy.db"};
+          flags.push_back("--store=sqlite:" + folder_ / "busy.db");
+          return flags;
         }()) {}
 
+  // Runs on a thread of its own during each of the busy server's turns.
+  void SetNoise(std::function<void(std::stop_token)> noise) { noise_ = std::move(noise); }
   testing::Server& busy() { return busy_; }
 
   // `disturb` is given each of the busy server's games. `still` is the metric that must stay above
@@ -40,19 +45,42 @@ class Contrast {
       const int turn = round % 2;
       servers[1 - turn]->process().Signal(SIGSTOP);
       servers[turn]->process().Signal(SIGCONT);
+      const std::jthread noise = turn == 1 && noise_ ? std::jthread(noise_) : std::jthread();
       players[turn].Pace(500, 0.1);
       latencies[turn].Add(players[turn].Pace(500, 0.9));
     }
     Require(busy_.Metric(still) >= least, "the disturbance lasts");
     ReportLatency(name + ".idle_ms", latencies[0]);
     ReportLatency(name + ".busy_ms", latencies[1]);
+    Report(name + ".p99_vs_idle", latencies[1].Quantile(0.99) / latencies[0].Quantile(0.99));
   }
 
  private:
   const testing::Scratch folder_;
   testing::Server idle_{{"--store=sqlite:" + folder_ / "idle.db"}};
   testing::Server busy_;
+  std::function<void(std::stop_token)> noise_;
 };
+
+// Each asks for a feed of many megabytes, and takes none of it.
+void StallHttpReaders(bool quick) {
+  constexpr int kReaders = 100;
+  const std::string owner = "the-owner-of-a-long-feed";
+  const int port = testing::FreePort();
+  Contrast contrast({HttpFlag(port)});
+  testing::Server& server = contrast.busy();
+  Generator generator;
+  Players players(generator, generator.Connect(server.address()), 64, /*checked=*/true, owner);
+  while (players.moves() < 10'000) players.Flood(0.1);
+  const int64_t kib_before = server.process().ResidentKib();
+  std::vector<service::Descriptor> readers;
+  while (readers.size() < kReaders) {
+    readers.push_back(OpenHttp(port, "/v1/feed", R"({"ownerToken":")" + owner + "\"}"));
+  }
+  contrast.Run("100_stalled_http_readers", quick, "http_connections", kReaders);
+  Report("100_stalled_http_readers.kib_each",
+         static_cast<double>(server.process().ResidentKib() - kib_before) / kReaders);
+}
 
 }  // namespace
 
@@ -75,7 +103,30 @@ void Neighbours(bool quick) {
                     generator.Call(deaf, "GameService/WatchGame", WatchRequest(id), {});
                 });
   }
-  Contrast(quick ? 50'000 : 200'000).Run("mass_expiry", quick, "games", 2000);
+  StallHttpReaders(quick);
+}
+
+void Expiry(bool quick) {
+  Contrast({}, quick ? 50'000 : 200'000).Run("mass_expiry", quick, "games", 2000);
+}
+
+void Fairness(bool quick) {
+  constexpr std::chrono::microseconds kGap(200);  // 5,000 calls a second.
+  const testing::Scratch folder;
+  const std::string callers = R"({"callers": [{"name": "anonymous"},
+      {"name": "noisy", "keys": ["noisy"], "callsPerSecond": 500}]})";
+  Contrast contrast({"--callers_file=" + folder.Write("callers.json", callers)});
+  Generator generator;
+  const int target = generator.Connect(contrast.busy().address(), 4, /*reads=*/true, "noisy");
+  contrast.SetNoise([&](const std::stop_token& stop) {
+    for (Clock::time_point due = Clock::now(); !stop.stop_requested(); generator.Step(due)) {
+      for (; due <= Clock::now(); due += kGap) {
+        generator.Call(target, "GameService/CreateGame", v1::CreateGameRequest(), {});
+      }
+    }
+  });
+  contrast.Run("noisy_caller", quick, R"(caller_calls_total{caller="noisy",outcome="limited"})",
+               5000);
 }
 
 void Timeouts(bool quick) {

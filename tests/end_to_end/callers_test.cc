@@ -9,6 +9,10 @@ namespace {
 
 class Callers : public ServerTest {
  protected:
+  Callers() : Callers("127.0.0.1:" + std::to_string(FreePort())) {}
+  explicit Callers(const std::string& http_address)
+      : ServerTest({"--http_listen=" + http_address}), http_address_(http_address) {}
+
   std::string Grpcurl(const Words& words, const std::string& data = "{}") const {
     Words command = {"grpcurl", "-plaintext", "-d", data, server_.address()};
     command.insert(command.end(), words.begin(), words.end());
@@ -27,6 +31,8 @@ class Callers : public ServerTest {
       } else if (inside && !line.starts_with("deploy/run") && !line.starts_with("tests/run")) {
         if (const size_t at = line.find("127.0.0.1:50051"); at != std::string::npos)
           line.replace(at, 15, server_.address());
+        if (const size_t at = line.find("127.0.0.1:8080"); at != std::string::npos)
+          line.replace(at, 14, http_address_);
         script += line + '\n';
       }
     }
@@ -40,12 +46,19 @@ class Callers : public ServerTest {
     EXPECT_EQ(ran.code, 0) << ran.output;
     return ran.output;
   }
+
+  const std::string http_address_;
 };
 
 TEST_F(Callers, GrpcurlNeedsOnlyReflection) {
   REQUIRE_TOOL("grpcurl");
   const std::string games = "tictactoe.v1.GameService";
   EXPECT_THAT(Grpcurl({"list"}), HasSubstr(games));
+  for (const std::string version : {"v1", "v1alpha"}) {
+    EXPECT_THAT(Grpcurl({"grpc.reflection." + version + ".ServerReflection/ServerReflectionInfo"},
+                        R"({"list_services": ""})"),
+                HasSubstr(games));
+  }
   EXPECT_THAT(Grpcurl({"describe", games}), HasSubstr("stream .tictactoe.v1.WatchGameResponse"));
   EXPECT_THAT(Grpcurl({"grpc.health.v1.Health/Check"}), HasSubstr("\"SERVING\""));
 
@@ -67,6 +80,7 @@ TEST_F(Callers, TheReadmesCommandsWork) {
   const std::string output = RunPage("README.md");
   EXPECT_THAT(output, HasSubstr("resigned"));
   EXPECT_THAT(output, HasSubstr("legal_moves"));
+  EXPECT_THAT(output, HasSubstr("X..\n.O.\n...\n")) << "from curl";
 }
 
 TEST_F(Callers, TheApiGuidesCommandsWork) {
@@ -74,6 +88,7 @@ TEST_F(Callers, TheApiGuidesCommandsWork) {
   const std::string output = RunPage("proto/README.md");
   EXPECT_THAT(output, HasSubstr("CELL_TAKEN"));
   EXPECT_THAT(output, HasSubstr("END_REASON_RESIGNATION"));
+  EXPECT_THAT(output, HasSubstr("event: end")) << "from curl";
 }
 
 TEST_F(Callers, DeployRunServesAndPlays) {
@@ -99,6 +114,11 @@ TEST_F(Callers, DeployRunServesAndPlays) {
   EXPECT_EQ(Api(served.ReadUntil("play --server=").value()).Create().outcome, "OK");
   served.Signal(SIGTERM);
   EXPECT_EQ(served.Wait(), 0);
+
+  Process web({Source("deploy/run"), "web", "--http_listen=127.0.0.1:0"}, environment);
+  const std::string url = web.ReadUntil("Open http://").value();
+  EXPECT_THAT(HttpCall(url.substr(0, url.find('/')), {.target = "/"}).ReadBody(),
+              HasSubstr("<script"));
 }
 
 // Python's calls are repeated only by gRPC itself, under proto/service_config.json.

@@ -112,7 +112,7 @@ TEST(Manifests, StartAServerThatAnswersTheirProbes) {
     std::map<std::string, int> ports;
     Words command = {Binary("tictactoe-server")};
     for (const std::string& argument : container(".args[]")) command.push_back(argument);
-    for (const std::string name : {"grpc", "metrics"}) {
+    for (const std::string name : {"grpc", "http", "metrics"}) {
       const std::string listed =
           container(".ports[] | select(.name == \"" + name + "\").containerPort").at(0);
       ports[name] = FreePort();
@@ -141,6 +141,10 @@ TEST(Manifests, StartAServerThatAnswersTheirProbes) {
       EXPECT_THAT(HttpGet(ports.at(get.at(0)), get.at(1)), StartsWith("200")) << probe;
     }
     EXPECT_EQ(Api("127.0.0.1:" + std::to_string(ports["grpc"])).Create().outcome, "OK");
+    const HttpAsk create = {.method = "POST",
+                            .target = "/v1/games",
+                            .credentials = {.headers = {{"host", "tictactoe.tictactoe:8080"}}}};
+    EXPECT_EQ(HttpCall("127.0.0.1:" + std::to_string(ports["http"]), create).status(), 200);
   }
 }
 

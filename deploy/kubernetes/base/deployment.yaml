@@ -23,6 +23,8 @@ spec:
           image: tictactoe:1.1.0
           args:
             - --listen=0.0.0.0:50051
+            - --http_listen=0.0.0.0:8080
+            - --http_hosts=tictactoe,tictactoe.tictactoe,tictactoe.tictactoe.svc,tictactoe.tictactoe.svc.cluster.local
             - --metrics_listen=0.0.0.0:9090
             - --log_format=json
             # Sized for the memory limit below.
@@ -32,6 +34,7 @@ spec:
             - {name: TICTACTOE_STORE, value: memory}
           ports:
             - {name: grpc, containerPort: 50051}
+            - {name: http, containerPort: 8080}
             - {name: metrics, containerPort: 9090}
           # Plain HTTP on their own port, because the kubelet's gRPC probe cannot speak TLS.
           startupProbe:

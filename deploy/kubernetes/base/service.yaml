@@ -5,3 +5,4 @@ metadata:
 spec:
   ports:
     - {name: grpc, port: 50051, targetPort: grpc, appProtocol: grpc}
+    - {name: http, port: 8080, targetPort: http, appProtocol: http}

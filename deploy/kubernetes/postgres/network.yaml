@@ -22,7 +22,7 @@ spec:
         - podSelector: {}
         - namespaceSelector:
             matchLabels: {tictactoe-client: "true"}
-      ports: [{port: grpc}]
+      ports: [{port: grpc}, {port: http}]
     - from:
         - namespaceSelector:
             matchLabels: {kubernetes.io/metadata.name: monitoring}
