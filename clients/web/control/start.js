@@ -1,0 +1,89 @@
+// Creates a game from the start screen's settings.
+
+import { post } from "../api.js";
+import { PREFIX, randomToken, remember, rememberGame, settings } from "../device.js";
+import { gameLink, navigate } from "../links.js";
+import { report, state, update } from "../state.js";
+
+/** @type {Record<string, TimeControl | undefined>} */
+export const CLOCKS = {
+  none: undefined,
+  bullet: { initial: "60s", increment: "1s" },
+  blitz: { initial: "180s", increment: "2s" },
+  rapid: { initial: "600s", increment: "5s" },
+  daily: { perMove: "86400s" },
+};
+
+const INVITATION_LIFE = "86400s";
+// Long enough for a host to come back from the app in which they sent the link.
+const FIRST_MOVE_LIMIT = "120s";
+const UNANSWERED = `${PREFIX}create`;
+
+function createRequest() {
+  const { variant, opponent, level, side, clock, tiebreak, name, secondName } = settings();
+  const second = {
+    computer: { name: "Computer", botLevel: Number(level) },
+    friend: { open: true },
+    local: { name: secondName },
+  }[opponent];
+  const takesO = side === "o" || (side === "random" && Math.random() < 0.5);
+  const [x, o] = takesO && opponent !== "local" ? [second, { name }] : [{ name }, second];
+  const byLink = opponent === "friend";
+  const control = CLOCKS[clock];
+  const firstMove = byLink && control?.initial ? FIRST_MOVE_LIMIT : undefined;
+  return {
+    variant,
+    tiebreak: variant === "VARIANT_ULTIMATE" ? tiebreak : undefined,
+    x,
+    o,
+    timeControl: control && { ...control, firstMove, forgiveOutages: true },
+    // The computer declines every draw, so none is offered to it.
+    allow: { draw: opponent !== "computer", takeback: true, rematch: true, abort: true },
+    joinTimeout: byLink ? INVITATION_LIFE : undefined,
+    ownerToken: randomToken(),
+    requestId: randomToken(),
+  };
+}
+
+/**
+ * Runs `use` on the tab's own storage, which keeps an unanswered request over a reload.
+ * @type {<T>(use: (storage: Storage) => T) => T | undefined}
+ */
+function withTabStorage(use) {
+  try {
+    return use(sessionStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {object} request */
+async function create(request) {
+  update(state, { creating: true, notice: "" });
+  withTabStorage((storage) => storage.setItem(UNANSWERED, JSON.stringify(request)));
+  try {
+    /** @type {CreateReply} */
+    const reply = await post("v1/games", request);
+    if (state.view === "start") navigate(gameLink(reply.game.id));
+    remember("seats", reply.game.id, {
+      tokens: { MARK_X: reply.xToken, MARK_O: reply.oToken },
+      invitation: reply.xInvitation || reply.oInvitation,
+      webUrl: reply.webUrl,
+    });
+    rememberGame(reply.game);
+  } catch (error) {
+    report(error);
+  }
+  withTabStorage((storage) => storage.removeItem(UNANSWERED));
+  update(state, { creating: false });
+}
+
+export function startGame() {
+  if (!state.creating) create(createRequest());
+}
+
+/** Repeats a request that a reload cut short, which finds the same game if it was made. */
+export function resumeCreating() {
+  const request = withTabStorage((storage) => JSON.parse(storage.getItem(UNANSWERED) ?? "null"));
+  if (request) create(request);
+}

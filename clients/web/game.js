@@ -1,0 +1,84 @@
+// Readings of a Game. The rules stay on the server: these only look up what it has said.
+
+import { recall } from "./device.js";
+import { milliseconds, serverNow } from "./time.js";
+
+/** @type {Mark[]} */
+export const MARKS = ["MARK_X", "MARK_O"];
+
+/** @type {(mark: MarkOrNone) => string} */
+export const letterOf = (mark) => mark.slice(-1);
+
+/** @type {(mark: MarkOrNone) => Mark} */
+export const otherMark = (mark) => (mark === "MARK_X" ? "MARK_O" : "MARK_X");
+
+/** @type {(game: Game, mark: MarkOrNone) => Player} */
+export const playerOf = (game, mark) => (mark === "MARK_X" ? game.x : game.o);
+
+/** @type {(game: Position) => boolean} */
+export const isFinished = (game) => game.state === "GAME_STATE_FINISHED";
+
+/** @type {(game: Position) => boolean} */
+export const isWaiting = (game) => game.state === "GAME_STATE_WAITING";
+
+/** @type {(game: Position) => string[]} */
+export const movesOf = (game) => game.record.split(" ").filter(Boolean);
+
+/** @type {(move: Move) => string} */
+export const writeMove = (move) => `${move.board || ""}${move.cell}`;
+
+/** @type {(a?: Move | null, b?: Move | null) => boolean} */
+export const sameMove = (a, b) => !!a && a.board === b?.board && a.cell === b.cell;
+
+/** @type {(game: Game, mark: MarkOrNone) => string} */
+export const tokenOf = (game, mark) =>
+  (mark !== "MARK_UNSPECIFIED" && recall("seats", game.id)?.tokens[mark]) || "";
+
+/**
+ * The seats that this device holds: none for a spectator, and both for two people on one screen.
+ * @type {(game: Game) => Mark[]}
+ */
+export const myMarks = (game) => MARKS.filter((mark) => tokenOf(game, mark));
+
+/** @type {(game: Game) => boolean} */
+export const mayAnalyse = (game) => isFinished(game) || game.x.botLevel + game.o.botLevel > 0;
+
+/** @type {(game: Position, record?: string) => PositionQuery} */
+export const queryOf = (game, record = game.record) => ({
+  variant: game.variant,
+  tiebreak: game.tiebreak,
+  record,
+});
+
+/**
+ * Where a cell is in `rows`, as row and column from 0.
+ * @type {(move: Move) => [number, number]}
+ */
+export function placeOf({ board, cell }) {
+  const before = Math.max(board - 1, 0);
+  const row = Math.floor(before / 3) * 3 + Math.floor((cell - 1) / 3);
+  return [row, (before % 3) * 3 + ((cell - 1) % 3)];
+}
+
+/**
+ * The time left for a first move, which has a limit of its own, or null on any other.
+ * @param {Game} game
+ */
+export function firstMoveTime(game) {
+  const applies = game.timeControl?.firstMove && movesOf(game).length < MARKS.length;
+  return applies && game.turnDeadline ? Date.parse(game.turnDeadline) - serverNow() : null;
+}
+
+/**
+ * What a seat's clock shows, in milliseconds, or null if it has none.
+ * @type {(game: Game, mark: Mark) => number | null}
+ */
+export function timeLeft(game, mark) {
+  const resting = playerOf(game, mark).timeLeft ?? game.timeControl?.perMove;
+  if (!resting) return null;
+  if (game.endReason === "END_REASON_TIMEOUT" && game.winner !== mark) return 0;
+  if (game.turn !== mark || !game.turnDeadline || firstMoveTime(game) !== null) {
+    return milliseconds(resting);
+  }
+  return Date.parse(game.turnDeadline) - serverNow();
+}

@@ -1,0 +1,56 @@
+// Starts the page, and draws it whenever the state changes.
+
+import { stepByKey } from "./control/keyboard.js";
+import { followLink, openAddress } from "./control/router.js";
+import { resumeCreating } from "./control/start.js";
+import { loadDevice } from "./device.js";
+import { patchChildren } from "./dom.js";
+import { unlockSound } from "./sound.js";
+import { changes, state, update } from "./state.js";
+import { formatClock, serverNow } from "./time.js";
+import { appView, tabTitle } from "./views/app.js";
+
+const TICK_MS = 50;
+const root = /** @type {HTMLElement} */ (document.getElementById("app"));
+let clockText = "";
+
+/** @type {(selector: string) => HTMLElement | null} */
+const find = (selector) => root.querySelector(selector);
+
+function draw() {
+  const focused = document.activeElement;
+  const screen = find("main");
+  const currentMove = find(".moves [aria-current]");
+  patchChildren(root, appView());
+  document.title = tabTitle();
+
+  // The focus goes to a new screen, and is never dropped with a button that has done its job.
+  if ((screen && !screen.isConnected) || !focused?.isConnected) {
+    const next = find("[data-focus]") ?? find(".cell[tabindex='0']") ?? find("main");
+    next?.focus({ preventScroll: true });
+  }
+  const move = find(".moves [aria-current]");
+  if (move && move !== currentMove) {
+    const list = move.closest(".moves");
+    list?.scrollTo(0, move.offsetTop - list.clientHeight / 2);
+  }
+}
+
+/** Draws again only when the running clock would read differently. */
+function tick() {
+  const game = state.visit?.game;
+  if (!game?.turnDeadline || document.hidden) return;
+  const text = formatClock(Date.parse(game.turnDeadline) - serverNow());
+  if (text !== clockText) update(state);
+  clockText = text;
+}
+
+changes.addEventListener("change", draw);
+addEventListener("popstate", openAddress);
+addEventListener("click", unlockSound);
+addEventListener("click", followLink);
+addEventListener("keydown", stepByKey);
+setInterval(tick, TICK_MS);
+loadDevice();
+openAddress();
+resumeCreating();

@@ -1,0 +1,106 @@
+// The start screen. It remembers its settings, so one tap starts a game like the last.
+
+import { described, PICTURES } from "../control/positions.js";
+import { CLOCKS, startGame } from "../control/start.js";
+import { changeSettings, settings } from "../device.js";
+import { h } from "../dom.js";
+import { state } from "../state.js";
+import { choices, form, nameField, tiebreakChoices, variantChoices, withValue } from "./parts.js";
+import { pictureView } from "./rules.js";
+import { clockInWords } from "./words.js";
+
+const LEVEL_NAMES = ["Beginner", "Casual", "Skilled", "Expert", "Master"];
+
+/** @type {(setting: keyof Settings) => (value: string) => void} */
+const setter = (setting) => (value) => changeSettings({ [setting]: value });
+
+/** @param {string} level */
+function levelView(level) {
+  const text = `${level} · ${LEVEL_NAMES[Math.ceil(Number(level) / 2) - 1]}`;
+  const range = { type: "range", min: 1, max: 10, value: level, "aria-valuetext": text };
+  return h(
+    "label.field.level",
+    {},
+    "Level",
+    h("b", { "aria-hidden": "true" }, text),
+    h("input", { ...range, oninput: withValue(setter("level")) }),
+  );
+}
+
+/** @param {Settings} chosen */
+function optionsView({ variant, opponent, side, clock, tiebreak }) {
+  const ultimate = variant === "VARIANT_ULTIMATE";
+  const summary = [
+    opponent !== "local" && (side === "random" ? "Either side" : `You play ${side.toUpperCase()}`),
+    clockInWords(CLOCKS[clock]),
+    ultimate && tiebreak === "TIEBREAK_MOST_BOARDS" && "Most boards",
+  ];
+  const sides = choices("Your side", side, setter("side"), [
+    ["x", "X, first"],
+    ["o", "O, second"],
+    ["random", "Random"],
+  ]);
+  const clocks = choices("Clock: minutes + seconds a move", clock, setter("clock"), [
+    ["none", "None"],
+    ["bullet", "1+1"],
+    ["blitz", "3+2"],
+    ["rapid", "10+5"],
+    ["daily", "Daily"],
+  ]);
+  return h(
+    "details",
+    {},
+    h("summary", {}, "Options", h("small", {}, summary.filter(Boolean).join(" · "))),
+    h(
+      "div.stack",
+      {},
+      opponent === "computer" && nameField("Your name", "name"),
+      opponent !== "local" && sides,
+      clocks,
+      ultimate && tiebreakChoices(tiebreak, setter("tiebreak")),
+    ),
+  );
+}
+
+/** @param {Settings} chosen */
+function settingsView(chosen) {
+  const { variant, opponent, level } = chosen;
+  const opponents = choices("Opponent", opponent, setter("opponent"), [
+    ["computer", "Computer", "computer"],
+    ["friend", "Friend by link", "friend"],
+    ["local", "Same screen", "local"],
+  ]);
+  const names = [nameField("Name for X", "name"), nameField("Name for O", "secondName")];
+  return form(
+    "card.stack",
+    startGame,
+    variantChoices(variant, setter("variant")),
+    h("div.tiles", {}, opponents),
+    opponent === "computer" && levelView(level),
+    opponent === "friend" && nameField("Your name", "name"),
+    opponent === "local" && h("div.pair", {}, names),
+    optionsView(chosen),
+    h("button.button.primary.large", {}, state.creating ? "Starting…" : "Play"),
+  );
+}
+
+export function startView() {
+  const chosen = settings();
+  const ultimate = chosen.variant === "VARIANT_ULTIMATE";
+  const example = described(ultimate ? PICTURES.ultimate : PICTURES.classic);
+  const pitch = ultimate
+    ? "Each move picks the board that your opponent plays in. "
+    : "Three in a line wins. For a deeper game, try Ultimate. ";
+  return h(
+    "div.start",
+    {},
+    h(
+      "div.pitch",
+      {},
+      h("h1", {}, ultimate ? "Nine boards. One game." : "The game you know."),
+      h("p", {}, pitch, h("a", { href: "./?view=rules" }, "Learn the rules")),
+    ),
+    settingsView(chosen),
+    h("div.example", {}, pictureView(example, "An example of a game")),
+  );
+}

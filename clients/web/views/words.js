@@ -1,0 +1,132 @@
+// A game in words, for the status line, the tab's title and screen readers.
+
+import { isFinished, isWaiting, letterOf, myMarks, otherMark, playerOf } from "../game.js";
+import { milliseconds } from "../time.js";
+
+const PLACES = [
+  "top left",
+  "top",
+  "top right",
+  "left",
+  "centre",
+  "right",
+  "bottom left",
+  "bottom",
+  "bottom right",
+];
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\u200e\u200f\u202a-\u202e\u2066-\u2068\ufb1d-\ufdff]/;
+
+/** @type {(number: number) => string} */
+export const placeName = (number) => PLACES[number - 1];
+
+/** @type {(move: Move) => string} */
+export const moveInWords = ({ board, cell }) =>
+  board ? `${placeName(board)} board, ${placeName(cell)} cell` : `${placeName(cell)} cell`;
+
+/** @type {(text: string) => string} */
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(game: Game, mark: MarkOrNone) => string} */
+export function nameOf(game, mark) {
+  const { name } = playerOf(game, mark);
+  if (name === letterOf(mark)) return `Player ${name}`;
+  // Unless isolated, such a name would reorder the sentence around it.
+  return RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
+}
+
+/** @type {(game: Game, mark: MarkOrNone) => boolean} */
+export const isYou = (game, mark) => `${myMarks(game)}` === mark;
+
+/** @type {(game: Game, mark: MarkOrNone) => string} */
+export const subject = (game, mark) => (isYou(game, mark) ? "You" : nameOf(game, mark));
+
+/** @param {Game} game */
+export function headline(game) {
+  if (isWaiting(game)) return "Waiting for a player";
+  if (!isFinished(game)) {
+    return isYou(game, game.turn) ? "Your turn" : `${nameOf(game, game.turn)} to move`;
+  }
+  if (game.result === "GAME_RESULT_ABORTED") return "Game called off";
+  if (game.result === "GAME_RESULT_DRAW") return "Draw";
+  return isYou(game, game.winner) ? "You win" : `${nameOf(game, game.winner)} wins`;
+}
+
+/**
+ * Where the next move may go, or how the game ended.
+ * @param {Position} position
+ * @param {string} [loser]
+ */
+export function situation(position, loser) {
+  const ultimate = position.boards.length > 0;
+  if (isWaiting(position)) return "The game starts when both seats are taken.";
+  if (position.requiredBoard) return `Play in the ${placeName(position.requiredBoard)} board.`;
+  if (!isFinished(position)) return `Play in any ${ultimate ? "open board" : "empty cell"}.`;
+  const endings = {
+    END_REASON_LINE: `Three ${ultimate ? "boards " : ""}in a line.`,
+    END_REASON_NO_MOVES: "No moves are left.",
+    END_REASON_MOST_BOARDS: "Decided by most boards.",
+    END_REASON_RESIGNATION: `${loser} resigned.`,
+    END_REASON_TIMEOUT: `${loser} ran out of time.`,
+    END_REASON_AGREEMENT: "Both players agreed.",
+    END_REASON_ABORTED: "It counts for nobody.",
+    END_REASON_NO_SHOW: "A player did not come. It counts for nobody.",
+  };
+  return Reflect.get(endings, position.endReason) ?? "Decided by the organiser.";
+}
+
+/** @type {(game: Game) => string} */
+export const gameSituation = (game) => situation(game, subject(game, otherMark(game.winner)));
+
+/**
+ * What the latest event did, if the board does not show it.
+ * @type {(game: Game, event: GameEvent | null) => string}
+ */
+export function eventInWords(game, event) {
+  if (event?.version !== game.version) return "";
+  const { declined, takenBack, timeAdded } = event;
+  if (declined) {
+    const offer = declined.kind === "OFFER_KIND_DRAW" ? "draw" : "takeback";
+    return `${subject(game, declined.mark)} declined the ${offer}.`;
+  }
+  if (takenBack) return `${subject(game, takenBack.mark)} took back a move.`;
+  if (!timeAdded) return "";
+  const seconds = Math.round(milliseconds(timeAdded.amount) / 1000);
+  return `${subject(game, timeAdded.mark)} got back ${seconds} s lost to an outage.`;
+}
+
+/** @param {string} [duration] */
+function spanInWords(duration) {
+  const seconds = milliseconds(duration) / 1000;
+  if (seconds % 3600 === 0) return `${seconds / 3600} h`;
+  return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
+}
+
+/** @param {TimeControl} [control] */
+export function clockInWords({ initial, increment, perMove } = {}) {
+  const bank = [initial, increment].filter(milliseconds).map(spanInWords).join(" + ");
+  const limit = perMove && `${spanInWords(perMove)} a move`;
+  return [bank, limit].filter(Boolean).join(", ") || "No clock";
+}
+
+/** @param {Game} game */
+export function settingsInWords(game) {
+  const variant = game.variant === "VARIANT_ULTIMATE" ? "Ultimate" : "Classic";
+  const tiebreak = game.tiebreak === "TIEBREAK_MOST_BOARDS" ? " · Most boards wins" : "";
+  return `${variant} · ${clockInWords(game.timeControl)}${tiebreak}`;
+}
+
+/** @type {Record<string, {sign: string, name: string, plural: string} | undefined>} */
+export const FAULTS = {
+  JUDGEMENT_INACCURACY: { sign: "?!", name: "inaccuracy", plural: "Inaccuracies" },
+  JUDGEMENT_MISTAKE: { sign: "?", name: "mistake", plural: "Mistakes" },
+  JUDGEMENT_BLUNDER: { sign: "??", name: "blunder", plural: "Blunders" },
+};
+
+/**
+ * A proven outcome as "win", "draw" or "loss", and otherwise a percentage.
+ * @param {ScoredMove} scored
+ */
+export function scoreInWords({ outcome, score }) {
+  if (outcome === "OUTCOME_UNSPECIFIED") return `${Math.round(score * 100)}%`;
+  return outcome.replace("OUTCOME_", "").toLowerCase();
+}

@@ -1,0 +1,140 @@
+// Every screen, checked by axe and for overflow. With TICTACTOE_SCREENSHOTS=FOLDER, also pictured.
+
+import assert from "node:assert/strict";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { it } from "node:test";
+import { fileURLToPath } from "node:url";
+import axe from "axe-core";
+import { ULTIMATE_WIN } from "./support/records.js";
+import { NETWORK_ERROR, scenario, suite } from "./support/scene.js";
+import { withServer } from "./support/server.js";
+
+const SOURCE = fileURLToPath(new URL("../../clients/web", import.meta.url));
+const MOST_BYTES = 150_000;
+const FOLDER = process.env.TICTACTOE_SCREENSHOTS;
+
+// Colours do not depend on the size, so two of these cover both layouts and both themes.
+const CHECKED = [
+  { width: 320, height: 640, colorScheme: "light" },
+  { width: 1280, height: 800, colorScheme: "dark" },
+];
+const PICTURED = [
+  { width: 390, height: 750, colorScheme: "light" },
+  { width: 390, height: 750, colorScheme: "dark" },
+  { width: 1280, height: 800, colorScheme: "light" },
+];
+
+async function findFaults() {
+  const { violations } = await window.axe.run({ resultTypes: ["violations"] });
+  const faults = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
+  );
+  const { scrollWidth, clientWidth } = document.documentElement;
+  if (scrollWidth > clientWidth) faults.push(`The page is ${scrollWidth} px wide.`);
+  return faults;
+}
+
+async function inspect({ page }, name) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  for (const { colorScheme, ...size } of FOLDER ? [...PICTURED, ...CHECKED] : CHECKED) {
+    const label = `${name}-${size.width}-${colorScheme}`;
+    await page.setViewportSize(size);
+    await page.emulateMedia({ colorScheme });
+    if (FOLDER) await page.screenshot({ path: join(FOLDER, `${label}.png`), fullPage: true });
+    assert.deepEqual(await page.evaluate(findFaults), [], label);
+  }
+}
+
+function filesUnder(folder, prefix = "") {
+  return readdirSync(folder).flatMap((name) => {
+    const path = join(folder, name);
+    return statSync(path).isDirectory() ? filesUnder(path, `${prefix}${name}/`) : [prefix + name];
+  });
+}
+
+suite("screens", () => {
+  it("the served page is under 150 KB in all, uncompressed", (test) =>
+    withServer(async (server) => {
+      let total = 0;
+      for (const file of filesUnder(SOURCE).filter((name) => /\.(html|js|css|svg)$/.test(name))) {
+        const response = await fetch(server.url + file);
+        assert.equal(response.status, 200, file);
+        total += (await response.arrayBuffer()).byteLength;
+      }
+      test.diagnostic(`${total} bytes`);
+      assert.ok(total > 0 && total < MOST_BYTES, `${total} bytes`);
+    }));
+
+  scenario("the screens around a game", async (scene, server) => {
+    const ann = await scene.open();
+    await ann.page.getByRole("img", { name: "An example" }).waitFor();
+    await inspect(ann, "start");
+    await ann.choose("Classic");
+    await ann.openOptions();
+    await inspect(ann, "options");
+    await ann.link("Learn the rules").click();
+    await ann.page.locator(".rules [role=img]").nth(3).waitFor();
+    await inspect(ann, "rules");
+    await ann.link("Analysis").click();
+    await ann.play("55 53 35");
+    await ann.sees("Best is");
+    await inspect(ann, "analysis");
+
+    scene.expectFailedRequests(/status of 40[01]/);
+    await ann.page.goto(`${server.url}?game=wrong`);
+    await ann.sees("The link is wrong");
+    await inspect(ann, "wrong-link");
+    await scene.restartServer(() => server.addFileFlag("api_key_file", "a-key-for-this-test-only"));
+    await ann.page.reload();
+    await ann.sees("needs a key");
+    await inspect(ann, "key");
+  });
+
+  scenario("the screens of a game", async (scene, server) => {
+    const ann = await scene.open();
+    await ann.choose("Friend by link");
+    await ann.type("Your name", "Ann");
+    await ann.start("10+5");
+    await inspect(ann, "invite");
+    const bob = await scene.open(await ann.invitationLink());
+    await bob.sees("invites you");
+    await inspect(bob, "join");
+    await bob.join("Bob");
+
+    // The many moves go straight to the server, with the tokens that the two devices hold.
+    const tokenOf = (person, mark) =>
+      person.page.evaluate(
+        ([id, seat]) => JSON.parse(localStorage[`tictactoe/seats:${id}`]).tokens[seat],
+        [person.gameId, mark],
+      );
+    const tokens = [await tokenOf(ann, "MARK_X"), await tokenOf(bob, "MARK_O")];
+    const moves = ULTIMATE_WIN.split(" ");
+    await server.play(ann.gameId, tokens, moves.slice(0, 32));
+    await ann.seesCell("51", "sends to");
+    await ann.cell("51").focus();
+    await inspect(ann, "game");
+    await ann.press("Offer draw");
+    await bob.sees("offers a draw");
+    await inspect(bob, "offer");
+    await server.play(ann.gameId, tokens, moves.slice(32));
+    await ann.seesHeading("You win");
+    await inspect(ann, "won");
+    await ann.link("Review").click();
+    await ann.sees(`Reviewed ${moves.length} of`);
+    await ann.press("Next mistake");
+    await inspect(ann, "review");
+
+    await bob.page.getByRole("link", { name: "new game" }).first().click();
+    await bob.start("Same screen", "Classic");
+    await bob.play("5 1 3");
+    await bob.link("My games").click();
+    await inspect(bob, "games");
+    await bob.page.goBack();
+    await bob.press("Resign");
+    scene.expectFailedRequests(NETWORK_ERROR);
+    await server.kill();
+    await bob.sees("Offline");
+    await inspect(bob, "classic-offline");
+  });
+});
