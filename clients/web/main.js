@@ -19,6 +19,7 @@ const find = (selector) => root.querySelector(selector);
 
 function draw() {
   const focused = document.activeElement;
+  const byKeyboard = focused?.matches(":focus-visible");
   const screen = find("main");
   const currentMove = find(".moves [aria-current]");
   patchChildren(root, appView());
@@ -26,7 +27,8 @@ function draw() {
 
   // The focus goes to a new screen, and is never dropped with a button that has done its job.
   if ((screen && !screen.isConnected) || !focused?.isConnected) {
-    const next = find("[data-focus]") ?? find(".cell[tabindex='0']") ?? find("main");
+    const cell = byKeyboard ? find(".cell[tabindex='0']") : null;
+    const next = find("[data-focus]") ?? cell ?? find("main");
     next?.focus({ preventScroll: true });
   }
   const move = find(".moves [aria-current]");

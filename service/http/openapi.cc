@@ -158,7 +158,8 @@ class OpenApiWriter {
       json_object_set_new(responses, "204",
                           json_pack("{ss}", "description", "The stream has nothing more to send."));
     }
-    for (const char* status : {"4XX", "default"}) {
+    // Linters ask for a client error by number, and some generators cannot read the range "4XX".
+    for (const char* status : {"400", "default"}) {
       json_object_set_new(responses, status,
                           json_pack("{ss}", "$ref", "#/components/responses/Refusal"));
     }

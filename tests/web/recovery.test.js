@@ -24,6 +24,14 @@ function setClockAnHourFast() {
   };
 }
 
+/** Stops the monotonic clock where the page takes the server's time to be `time`. */
+async function stopTimeAt(time) {
+  const { serverNow } = await import("./time.js");
+  const stopAt = (reading) => Object.assign(performance, { now: () => reading });
+  stopAt(0);
+  stopAt(time - serverNow());
+}
+
 function blockStorage() {
   for (const name of ["localStorage", "sessionStorage"]) {
     Object.defineProperty(window, name, {
@@ -135,34 +143,32 @@ suite("recovery", () => {
     await bob.sees(/First move within [12]:/);
     await alternate(ann, bob, "55 51 15");
     await bob.seesHeading("Your turn");
-    const deadline = Date.parse((await server.game(bob.gameId)).turnDeadline);
-    await bob.page
-      .getByRole("timer", { name: "O's clock" })
-      .getByText(/^3:00|^2:/)
-      .waitFor();
+    const { turnDeadline, o } = await server.game(bob.gameId);
     const shown = await bob.clockSeconds("O");
-    const left = (deadline - Date.now()) / 1000;
-    assert.ok(Math.abs(shown - left) < 5, `${shown} s shown with ${left} s left`);
+    const least = Math.floor((Date.parse(turnDeadline) - Date.now()) / 1000);
+    const most = Number.parseFloat(o.timeLeft);
+    assert.ok(least <= shown && shown <= most, `${shown} s is not from ${least} to ${most}`);
   });
 
-  scenario("a clock shows tenths at the end, and the game ends on time", async (scene, server) => {
-    const request = { o: { open: true }, timeControl: { initial: "1.5s" } };
+  scenario("a clock shows tenths in its last ten seconds", async (scene, server) => {
+    const { game } = await server.playedGame({ timeControl: { initial: "600s" } }, "5");
+    const cat = await scene.open(`?game=${game.id}`);
+    await cat.seesHeading("Player O to move");
+    const deadline = Date.parse((await server.game(game.id)).turnDeadline);
+    const readings = { "1:05": 65_500, "0:10": 10_050, "0:09.9": 9950, "0:00.3": 350 };
+    for (const [text, left] of Object.entries(readings)) {
+      await cat.page.evaluate(stopTimeAt, deadline - left);
+      await cat.page.getByRole("timer").getByText(text, { exact: true }).waitFor();
+    }
+  });
+
+  scenario("a game that ends on time says so, and its clocks stop", async (scene, server) => {
+    const request = { o: { open: true }, timeControl: { initial: "0.5s" } };
     const { game, oInvitation } = await server.call("v1/games", request);
     const bob = await scene.open(`?game=${game.id}#invitation=${oInvitation}`);
-    const readings = await bob.page
-      .getByRole("timer", { name: "X's clock" })
-      .evaluateHandle((clock) => {
-        const seen = [];
-        const note = () => seen.push(clock.textContent);
-        new MutationObserver(note).observe(clock, { characterData: true, subtree: true });
-        return seen;
-      });
     await bob.join("Bob");
     await bob.sees("Player X ran out of time.");
-    const seen = await readings.jsonValue();
-    assert.ok(seen.length > 2, `The clock showed only ${seen}`);
-    for (const text of seen) assert.match(text, /^0:0[01]\.\d$/);
-    assert.deepEqual([await bob.clockSeconds("X"), await bob.clockSeconds("O")], [0, 1.5]);
+    assert.deepEqual([await bob.clockSeconds("X"), await bob.clockSeconds("O")], [0, 0.5]);
   });
 
   scenario("a move that meets a rate limit is sent again", async (scene) => {

@@ -58,7 +58,7 @@ suite("screens", () => {
     withServer(async (server) => {
       let total = 0;
       for (const file of filesUnder(SOURCE).filter((name) => /\.(html|js|css|svg)$/.test(name))) {
-        const response = await fetch(server.url + file);
+        const response = await fetch(server.url + file.replace("index.html", ""));
         assert.equal(response.status, 200, file);
         total += (await response.arrayBuffer()).byteLength;
       }
@@ -111,8 +111,8 @@ suite("screens", () => {
     const tokens = [await tokenOf(ann, "MARK_X"), await tokenOf(bob, "MARK_O")];
     const moves = ULTIMATE_WIN.split(" ");
     await server.play(ann.gameId, tokens, moves.slice(0, 32));
-    await ann.seesCell("51", "sends to");
-    await ann.cell("51").focus();
+    await ann.seesCell("56", "sends to");
+    await ann.cell("56").focus();
     await inspect(ann, "game");
     await ann.press("Offer draw");
     await bob.sees("offers a draw");

@@ -66,12 +66,19 @@ function screenView() {
   return state.view === "rules" ? rulesView() : startView();
 }
 
+/** Changes when the screen is a new one, which then takes the focus. */
+function screenName() {
+  if (state.keyPrompt) return "key";
+  if (!state.visit) return state.view;
+  return state.visit.game?.id ?? "loading";
+}
+
 export function appView() {
-  const { offline, notice, copied, keyPrompt, visit, view } = state;
+  const { offline, notice, copied } = state;
   const dismiss = iconButton("Dismiss", () => update(state, { notice: "" }), "X");
   return [
     headerView(),
-    h("main", { key: keyPrompt ? "key" : (visit?.id ?? view), tabindex: -1 }, screenView()),
+    h("main", { key: screenName(), tabindex: -1 }, screenView()),
     h(
       "aside.toasts",
       { "aria-live": "polite", "aria-label": "Messages" },

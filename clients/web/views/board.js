@@ -46,6 +46,8 @@ function cellHandlers(position, move, play) {
     onpointerleave() {
       if (!needsTwoTaps()) point(null);
     },
+    // A click leaves the focus off the board, so that the arrow keys go on stepping through moves.
+    onmousedown: (/** @type {MouseEvent} */ event) => event.preventDefault(),
     onfocus() {
       update(state, { cursor: move });
       if (!pressedByTouch) point(move);

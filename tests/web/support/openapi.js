@@ -18,6 +18,7 @@ export function replyChecker(published) {
   addFormats(ajv);
   // The document is no schema itself, but its schemas refer to each other through it.
   ajv.addVocabulary(Object.keys(document));
+  ajv.addKeyword("x-enum-descriptions");
   ajv.addSchema(document, DOCUMENT_ID);
 
   const operations = new Map();

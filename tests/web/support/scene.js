@@ -2,6 +2,7 @@
 // Every test fails on a console error that it did not expect, such as a breach of the page's policy.
 
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
 import { chromium } from "playwright-core";
 import { Person } from "./person.js";
@@ -14,7 +15,15 @@ export const NETWORK_ERROR = /net::ERR_/;
 export const PHONE = { viewport: { width: 390, height: 750 }, hasTouch: true, isMobile: true };
 
 const PATIENCE_MS = 30_000;
+// The shell is the same engine without a window's toolbars, which cost more than the page does.
+const CHROMIUMS = ["/usr/bin/chromium-headless-shell", "/usr/bin/chromium"];
 let browser;
+
+function findChromium() {
+  const program = process.env.TICTACTOE_CHROMIUM || CHROMIUMS.find(existsSync);
+  assert.ok(program, "Run deploy/install-packages browser, or set TICTACTOE_CHROMIUM.");
+  return program;
+}
 
 class Scene {
   contexts = [];
@@ -79,7 +88,7 @@ export function suite(name, define) {
   describe(name, () => {
     before(async () => {
       browser = await chromium.launch({
-        executablePath: process.env.TICTACTOE_CHROMIUM || "/usr/bin/chromium",
+        executablePath: findChromium(),
         chromiumSandbox: process.getuid() !== 0,
         args: [
           "--disable-background-networking",
