@@ -5,7 +5,7 @@
 namespace tictactoe::service {
 namespace {
 
-// Small enough that moves in the same commit do not notice.
+// A move in the same commit waits for them all.
 constexpr int kGamesPerClaim = 64;
 // How long other replicas leave a claimed game alone.
 constexpr absl::Duration kLease = absl::Seconds(3);
@@ -32,6 +32,7 @@ void Scheduler::Start() {
 }
 
 void Scheduler::Notice(const GamePtr& game) {
+  expiry_pace_.NoteChange(game->update_time(), /*made_a_game=*/game->version() == 1);
   bots_.Prompt(game);
   WakeBy(play_alarm_, *game, game->deadline());
   WakeBy(expiry_alarm_, *game, game->expire_time());
@@ -59,7 +60,12 @@ Task<> Scheduler::Serve(DueKind kind, Alarm& alarm) {
       if (kind == DueKind::kPlay) StartPlay(*claimed, now);
       if (kind == DueKind::kExpire) co_await ExpireAll(*claimed, now);
       const absl::Duration taken = clock.Now() - call.arrival;
-      pause = std::min(pause, std::max(claimed->next_due - now - taken, kShortestPause));
+      absl::Duration rest = kShortestPause;
+      if (kind == DueKind::kExpire) {
+        rest +=
+            expiry_pace_.PauseAfter(static_cast<int>(claimed->games.size()), taken, clock.Now());
+      }
+      pause = std::min(pause, std::max(claimed->next_due - now - taken, rest));
     }
     co_await alarm.Wait(clock.After(pause), call.stop);
   }

@@ -5,6 +5,7 @@
 
 #include "service/base/background.h"
 #include "service/play/bots.h"
+#include "service/play/expiry_pace.h"
 #include "service/play/heartbeat.h"
 #include "service/play/referee.h"
 #include "service/play/under_way.h"
@@ -46,6 +47,7 @@ class Scheduler {
   const absl::Duration poll_interval_;
   Alarm play_alarm_;
   Alarm expiry_alarm_;
+  ExpiryPace expiry_pace_;
   UnderWay timeouts_;
   std::atomic<int64_t> lag_micros_ = 0;
 };

@@ -1,6 +1,7 @@
 // Whether the server's own work is in the way of people's moves, and whether it is on time.
 #include <csignal>
 
+#include "absl/time/clock.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/http_players.h"
 #include "tests/bench/players.h"
@@ -82,6 +83,27 @@ void StallHttpReaders(bool quick) {
          static_cast<double>(server.process().ResidentKib() - kib_before) / kReaders);
 }
 
+// Another caller sends `request` at ten times its limit.
+void BesideNoisyCaller(const std::string& method, const google::protobuf::MessageLite& request,
+                       bool quick) {
+  constexpr std::chrono::microseconds kGap(200);  // 5,000 calls a second.
+  const testing::Scratch folder;
+  const std::string callers = R"({"callers": [{"name": "anonymous"},
+      {"name": "noisy", "keys": ["noisy"], "callsPerSecond": 500}]})";
+  Contrast contrast({"--callers_file=" + folder.Write("callers.json", callers)});
+  Generator generator;
+  const int target = generator.Connect(contrast.busy().address(), 4, /*reads=*/true, "noisy");
+  contrast.SetNoise([&](const std::stop_token& stop) {
+    for (Clock::time_point due = Clock::now(); !stop.stop_requested(); generator.Step(due)) {
+      for (; due <= Clock::now(); due += kGap) {
+        generator.Call(target, ("GameService/" + method).c_str(), request, {});
+      }
+    }
+  });
+  contrast.Run("noisy_" + method, quick, R"(caller_calls_total{caller="noisy",outcome="limited"})",
+               5000);
+}
+
 }  // namespace
 
 void Neighbours(bool quick) {
@@ -107,26 +129,27 @@ void Neighbours(bool quick) {
 }
 
 void Expiry(bool quick) {
-  Contrast({}, quick ? 50'000 : 200'000).Run("mass_expiry", quick, "games", 2000);
+  Contrast contrast({}, quick ? 50'000 : 200'000);
+  contrast.Run("mass_expiry", quick, "games", 2000);
+  const auto rate = [&](const std::function<void()>& meanwhile) {
+    const double before = contrast.busy().Metric("games");
+    const Stopwatch watch;
+    meanwhile();
+    return (before - contrast.busy().Metric("games")) / watch.seconds();
+  };
+  Generator generator;
+  Players players(generator, generator.Connect(contrast.busy().address()), 200);
+  players.Pace(500, 2);
+  Report("mass_expiry.games_a_second_during_play", rate([&] { players.Pace(500, 5); }));
+  absl::SleepFor(absl::Seconds(2));
+  Report("mass_expiry.games_a_second_when_quiet", rate([] { absl::SleepFor(absl::Seconds(3)); }));
 }
 
 void Fairness(bool quick) {
-  constexpr std::chrono::microseconds kGap(200);  // 5,000 calls a second.
-  const testing::Scratch folder;
-  const std::string callers = R"({"callers": [{"name": "anonymous"},
-      {"name": "noisy", "keys": ["noisy"], "callsPerSecond": 500}]})";
-  Contrast contrast({"--callers_file=" + folder.Write("callers.json", callers)});
-  Generator generator;
-  const int target = generator.Connect(contrast.busy().address(), 4, /*reads=*/true, "noisy");
-  contrast.SetNoise([&](const std::stop_token& stop) {
-    for (Clock::time_point due = Clock::now(); !stop.stop_requested(); generator.Step(due)) {
-      for (; due <= Clock::now(); due += kGap) {
-        generator.Call(target, "GameService/CreateGame", v1::CreateGameRequest(), {});
-      }
-    }
-  });
-  contrast.Run("noisy_caller", quick, R"(caller_calls_total{caller="noisy",outcome="limited"})",
-               5000);
+  BesideNoisyCaller("ListGames",
+                    testing::Text<v1::ListGamesRequest>("owner_token: 'the-noisy-owners-token'"),
+                    quick);
+  BesideNoisyCaller("CreateGame", v1::CreateGameRequest(), quick);
 }
 
 void Timeouts(bool quick) {

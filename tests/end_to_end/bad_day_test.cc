@@ -59,8 +59,7 @@ TEST(BadDisk, ManyGamesExpireWithNowhereToPutTemporaryFiles) {
     labels += "labels {key: '" + std::to_string(i) + "' value: '" + std::string(250, 'v') + "'} ";
   }
   {
-    // It never polls again, and so leaves them all for the next server, however slow this is.
-    const Server writer({flags[0], "--retention=3s", "--poll_interval=1h"});
+    const Server writer({flags[0], "--retention=10m"}, SkewedClockEnvironment("-20m"));
     const Api api(writer.address());
     for (int i = 0; i < 300; ++i) api.Create(labels);
   }

@@ -1,0 +1,22 @@
+#include "service/play/expiry_pace.h"
+
+#include <gtest/gtest.h>
+
+namespace tictactoe::service {
+namespace {
+
+TEST(ExpiryPace, RestsOnlyWhilePeoplePlayAndItIsAheadOfNewGames) {
+  const absl::Time now = absl::FromUnixSeconds(1'800'000'000);
+  const absl::Duration taken = absl::Milliseconds(2);
+  ExpiryPace pace;
+  EXPECT_EQ(pace.PauseAfter(64, taken, now), absl::ZeroDuration());
+
+  for (int i = 0; i < 130; ++i) pace.NoteChange(now, /*made_a_game=*/true);
+  EXPECT_EQ(pace.PauseAfter(64, taken, now), absl::ZeroDuration());
+  EXPECT_EQ(pace.PauseAfter(64, taken, now), absl::ZeroDuration());
+  EXPECT_GT(pace.PauseAfter(64, taken, now), 100 * taken);
+  EXPECT_EQ(pace.PauseAfter(64, taken, now + absl::Seconds(2)), absl::ZeroDuration());
+}
+
+}  // namespace
+}  // namespace tictactoe::service
