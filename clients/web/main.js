@@ -11,6 +11,7 @@ import { formatClock, serverNow } from "./time.js";
 import { appView, tabTitle } from "./views/app.js";
 
 const TICK_MS = 50;
+const CURRENT_MOVE = ".moves [aria-current]";
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 let clockText = "";
 
@@ -21,7 +22,7 @@ function draw() {
   const focused = document.activeElement;
   const byKeyboard = focused?.matches(":focus-visible");
   const screen = find("main");
-  const currentMove = find(".moves [aria-current]");
+  const currentMove = find(CURRENT_MOVE);
   patchChildren(root, appView());
   document.title = tabTitle();
 
@@ -31,11 +32,13 @@ function draw() {
     const next = find("[data-focus]") ?? cell ?? find("main");
     next?.focus({ preventScroll: true });
   }
-  const move = find(".moves [aria-current]");
-  if (move && move !== currentMove) {
-    const list = move.closest(".moves");
-    list?.scrollTo(0, move.offsetTop - list.clientHeight / 2);
-  }
+  if (find(CURRENT_MOVE) !== currentMove) scrollToCurrentMove();
+}
+
+function scrollToCurrentMove() {
+  const move = find(CURRENT_MOVE);
+  const list = move?.closest(".moves");
+  if (move && list) list.scrollTo(0, move.offsetTop - (list.clientHeight - move.offsetHeight) / 2);
 }
 
 /** Draws again only when the running clock would read differently. */
@@ -52,6 +55,7 @@ addEventListener("popstate", openAddress);
 addEventListener("click", unlockSound);
 addEventListener("click", followLink);
 addEventListener("keydown", stepByKey);
+addEventListener("resize", scrollToCurrentMove);
 setInterval(tick, TICK_MS);
 loadDevice();
 openAddress();

@@ -32,6 +32,7 @@ suite("analysis", () => {
     await cat.sees("Played 4 (loss). Better was 5 (draw).");
     await cat.seesCell("4", "blunder");
     await cat.seesCell("5", "the better move");
+    await cat.page.getByRole("row", { name: /^Player O 0 0 [1-9]/ }).waitFor();
     await cat.link("Analyse").click();
     await cat.seesHeading("X to move");
     await cat.seesCell("4", "O, last move");

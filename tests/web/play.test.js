@@ -72,6 +72,8 @@ suite("playing", () => {
     await both.seesCell("35", "gives a free choice");
     await both.play("35");
     assert.equal((await boardNames(both, ".active")).length, 8);
+    await both.page.keyboard.press("ArrowLeft");
+    await both.seesHeading("Move 5 of 6");
 
     await both.press("Take back");
     await both.seesHeading("Player O to move");

@@ -59,6 +59,22 @@ suite("recovery", () => {
     assert.equal((await server.game(ann.gameId)).record, "55 51 15 59 95");
   });
 
+  scenario("a spectator keeps watching through an orderly restart", async (scene, server) => {
+    const { game, xToken, oToken } = await server.playedGame({}, "5");
+    const cat = await scene.open(`?game=${game.id}`);
+    await cat.seesCell("5", "X");
+    await server.play(game.id, [oToken], ["1"]);
+    await cat.seesCell("1", "O");
+    scene.expectFailedRequests(NETWORK_ERROR);
+    scene.expectFailedRequests(/status of 503/);
+    await server.kill("SIGTERM");
+    await cat.sees("Offline");
+    await server.start();
+    await server.play(game.id, [xToken], ["9"]);
+    await cat.seesCell("9", "X, last move");
+    await cat.seesNo("Offline");
+  });
+
   scenario("a reload before the reply repeats no game, seat or move", async (scene, server) => {
     const ann = await scene.open();
     await ann.choose("Friend by link");

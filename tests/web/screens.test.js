@@ -35,6 +35,8 @@ async function findFaults() {
   return faults;
 }
 
+const hasReviewed = (count) => /Reviewed (\d+)/.exec(document.body.textContent)?.[1] >= count;
+
 async function inspect({ page }, name) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   for (const { colorScheme, ...size } of FOLDER ? [...PICTURED, ...CHECKED] : CHECKED) {
@@ -112,7 +114,7 @@ suite("screens", () => {
     const moves = ULTIMATE_WIN.split(" ");
     await server.play(ann.gameId, tokens, moves.slice(0, 32));
     await ann.seesCell("56", "sends to");
-    await ann.cell("56").focus();
+    await ann.cell("56").press("6");
     await inspect(ann, "game");
     await ann.press("Offer draw");
     await bob.sees("offers a draw");
@@ -121,7 +123,8 @@ suite("screens", () => {
     await ann.seesHeading("You win");
     await inspect(ann, "won");
     await ann.link("Review").click();
-    await ann.sees(`Reviewed ${moves.length} of`);
+    // Each verdict has a wait of its own, since the whole review may be slow.
+    for (let count = 1; count <= moves.length; count++) await ann.until(hasReviewed, count);
     await ann.press("Next mistake");
     await inspect(ann, "review");
 

@@ -11,8 +11,10 @@ import { button, linkButton, PRIMARY } from "./parts.js";
 import { nameOf } from "./words.js";
 
 /** @type {(text: string, ...answers: Child[]) => View} */
-const question = (text, ...answers) =>
-  h("div.question", { key: text, role: "alert" }, h("p", {}, text), answers);
+function question(text, ...answers) {
+  const buttons = answers.length > 0 && h("div.actions", {}, answers);
+  return h("div.question", { key: text, role: "alert" }, h("p", {}, text), buttons);
+}
 
 /** @type {(visit: Visit, game: Game) => Child} */
 function offerView(visit, game) {

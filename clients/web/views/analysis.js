@@ -14,8 +14,9 @@ import { scoreInWords, situation } from "./words.js";
 /** @param {Analysis} analysis */
 function analysisStatusView({ shown, scores }) {
   const game = shown?.game;
-  if (!game)
+  if (!game) {
     return statusView("MARK_UNSPECIFIED", "Analysis", scores ? "No position." : "Loading…");
+  }
   if (isFinished(game)) {
     const title = game.result === "GAME_RESULT_DRAW" ? "Draw" : `${letterOf(game.winner)} wins`;
     return statusView(game.winner, title, situation(game), game);
@@ -66,7 +67,7 @@ export function analysisView(analysis) {
   // Moves from a pasted position are no record, which always starts from the empty board.
   const hasRecord = query.record && !query.position;
   return h(
-    "div.table.analysis",
+    "div.table.study",
     {},
     analysisStatusView(analysis),
     h("div.stage", {}, shown ? boardView(shown.game, options) : emptyBoardView()),
@@ -80,7 +81,7 @@ export function analysisView(analysis) {
         button("Clear", () => startAfresh(variant), "X"),
       ),
       h("p.hint", {}, "A score is the mover's expected result in percent. W, D and L are proven."),
-      movesView(moves, ply, show),
+      movesView(moves, ply, show, { oFirst: / o/i.test(analysis.position) }),
       h(
         "div.actions",
         {},

@@ -86,8 +86,11 @@ function cellView(position, options, move) {
   const fault = verdict && FAULTS[verdict.judgement];
   const better = fault && sameMove(verdict.best.move, move);
   const ghost = sameMove(pending, move) || (playable && sameMove(state.pointed, move));
+  const inLine = move.board === 0 && position.winningLine.includes(move.cell);
   const classes = [
-    last && `last ${taken}`,
+    taken,
+    last && "last",
+    inLine && "winning",
     playable && "playable",
     sendsTo === 0 && "frees",
     ghost && "ghost",
@@ -110,7 +113,7 @@ function cellView(position, options, move) {
     best && "best",
     sendsTo && `sends to the ${placeName(sendsTo)} board`,
     sendsTo === 0 && "gives a free choice",
-    move.board === 0 && position.winningLine.includes(move.cell) && "in the winning line",
+    inLine && "in the winning line",
   ];
   const tabStop = state.cursor ?? position.legalMoves[0] ?? position.lastMove;
   const isTabStop = tabStop ? sameMove(tabStop, move) : `${place}` === "0,0";
@@ -144,10 +147,17 @@ function smallBoardView(position, options, board) {
     active && "in play",
     inLine && "in the winning line",
   ];
+  const classes = [
+    owner && `won ${owner}`,
+    drawn && "drawn",
+    active && "active",
+    next && "next",
+    inLine && "winning",
+  ];
   return h(
     "div.small",
     {
-      class: [owner && `won ${owner}`, drawn && "drawn", active && "active", next && "next"],
+      class: classes,
       role: "group",
       "aria-label": label.filter(Boolean).join(", "),
     },
@@ -161,15 +171,10 @@ function smallBoardView(position, options, board) {
 function winningLineView({ winningLine, winner }) {
   if (winningLine.length === 0) return null;
   const [[top, left], , [bottom, right]] = winningLine.map((cell) => placeOf({ board: 0, cell }));
-  const overhang = 0.16;
-  const across = (right - left) * overhang;
-  const down = (bottom - top) * overhang;
-  const d = `M${left - across} ${top - down}L${right + across} ${bottom + down}`;
   return h(
     `svg.line.${letterOf(winner)}`,
     { viewBox: "-.5 -.5 3 3", "aria-hidden": "true" },
-    h("path", { d, pathLength: 1 }),
-    h("path", { d, pathLength: 1 }),
+    h("path", { d: `M${left} ${top}L${right} ${bottom}`, pathLength: 1 }),
   );
 }
 

@@ -14,7 +14,7 @@ import { boardView, emptyBoardView, keysView } from "./board.js";
 import { invitationView } from "./invitation.js";
 import { movesView } from "./moves.js";
 import { copyButton, icon, linkButton, markIcon, messageView, QUIET, unseen } from "./parts.js";
-import { reviewView, verdictInWords } from "./review.js";
+import { reviewView, tallyView, verdictInWords } from "./review.js";
 import * as words from "./words.js";
 
 const LOW_TIME_MS = 10_000;
@@ -124,21 +124,19 @@ export function gameView(visit) {
   const near = words.isYou(game, "MARK_O") ? "MARK_O" : "MARK_X";
   const invitation = invitationView(visit, game);
   const board = position ? boardView(position, options) : emptyBoardView();
+  const controls = h("div.controls", { "aria-busy": String(visit.busy) }, actionsView(visit, game));
+  const history = movesView(moves, ply, (wanted) => showPly(visit, wanted), { verdicts });
+  const panel = verdicts
+    ? [reviewView(visit, game, verdicts), history, tallyView(game, verdicts), controls]
+    : [controls, history];
   return h(
     "div.table",
-    {},
+    { class: [verdicts && "study"] },
     gameStatusView(visit, game, position, verdict),
-    playerView(game, read.otherMark(near), "far"),
+    !verdicts && playerView(game, read.otherMark(near), "far"),
     h("div.stage", {}, h("div", { inert: !!invitation }, board), invitation),
-    playerView(game, near, "near"),
-    h(
-      "div.panel",
-      {},
-      verdicts && reviewView(visit, game, verdicts),
-      h("div.controls", { "aria-busy": String(visit.busy) }, actionsView(visit, game)),
-      movesView(moves, ply, (wanted) => showPly(visit, wanted), verdicts),
-      toolsView(game, ply),
-    ),
+    !verdicts && playerView(game, near, "near"),
+    h("div.panel", {}, panel, toolsView(game, ply)),
     keysView(),
   );
 }

@@ -8,14 +8,16 @@ import { FAULTS } from "./words.js";
  * @param {string[]} moves
  * @param {number} ply How many of them the board shows.
  * @param {(ply: number) => void} show
- * @param {Verdict[]} [verdicts]
+ * @param {{verdicts?: Verdict[], oFirst?: boolean}} options
  */
-export function movesView(moves, ply, show, verdicts) {
+export function movesView(moves, ply, show, { verdicts, oFirst }) {
+  const sides = oFirst ? ["O", "X"] : ["X", "O"];
   const items = moves.map((move, index) => {
     const fault = FAULTS[verdicts?.[index]?.judgement ?? ""];
     const current = index + 1 === ply;
     const props = {
       type: "button",
+      class: sides[index % sides.length],
       // One tab stop serves the list, since the arrow keys step through it.
       tabindex: index + 1 === Math.max(ply, 1) ? 0 : -1,
       "aria-current": current && "step",
@@ -29,7 +31,6 @@ export function movesView(moves, ply, show, verdicts) {
   return h(
     "section.history",
     { "aria-label": "Moves" },
-    items.length > 0 ? h("ol.moves", {}, items) : h("p.moves", {}, "No moves yet"),
     h(
       "div.steps",
       {},
@@ -38,5 +39,6 @@ export function movesView(moves, ply, show, verdicts) {
       iconButton("Next move", () => show(ply + 1), "forward", atEnd),
       iconButton("Latest position", () => show(moves.length), "last", atEnd),
     ),
+    items.length > 0 ? h("ol.moves", {}, items) : h("p.moves", {}, "No moves yet"),
   );
 }

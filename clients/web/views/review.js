@@ -61,17 +61,18 @@ function graphView(visit, verdicts, total) {
 }
 
 /** @type {(game: Game, verdicts: Verdict[]) => View} */
-function tallyView(game, verdicts) {
+export function tallyView(game, verdicts) {
   const kinds = Object.entries(FAULTS);
   const rows = MARKS.map((mark) => {
     const own = verdicts.filter((verdict) => moverOf(verdict) === mark);
     const counts = kinds.map(([kind]) => own.filter((each) => each.judgement === kind).length);
-    const who = h("th", { scope: "row" }, markIcon(letterOf(mark)), unseen(nameOf(game, mark)));
+    const name = h("b", {}, nameOf(game, mark));
+    const who = h("th", { scope: "row" }, h("div", {}, markIcon(letterOf(mark)), name));
     const cells = counts.map((count) => h("td", {}, String(count)));
     return h("tr", {}, who, cells);
   });
   const titles = kinds.map(([, fault]) =>
-    h("th", { scope: "col" }, fault?.plural, h(`span.fault.${fault?.name}`, {}, fault?.sign)),
+    h("th", { scope: "col" }, h(`div.fault.${fault?.name}`, {}, fault?.sign), fault?.plural),
   );
   return h("table.tally", {}, h("tr", {}, h("th", {}, unseen("Player")), titles), rows);
 }
@@ -104,6 +105,5 @@ export function reviewView(visit, game, verdicts) {
       h("p.hint", {}, progress),
       next && button("Next mistake", () => showPly(visit, next.moveNumber), "forward"),
     ),
-    tallyView(game, verdicts),
   );
 }

@@ -46,9 +46,9 @@ export class Server {
     this.url = `http://127.0.0.1:${this.port}/`;
   }
 
-  /** Kills the server with no warning, as a crash would. */
-  async kill() {
-    if (this.process?.pid && this.process.kill("SIGKILL")) await once(this.process, "close");
+  /** Kills the server, by default with no warning, as a crash would. */
+  async kill(signal = "SIGKILL") {
+    if (this.process?.pid && this.process.kill(signal)) await once(this.process, "close");
   }
 
   async remove() {
