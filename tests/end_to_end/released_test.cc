@@ -93,6 +93,43 @@ TEST(Fixture, PostgresKeepsRunningClocksDrawsAndExpiry) {
   ExpectMoreOfFormatOne(postgres.Url(database));
 }
 
+// Its games have every kind of event that format 1 lacks, and all are in one feed.
+void ExpectFormatTwo(const std::string& store) {
+  const Server server({"--store=" + store, "--feed_retention=0"});
+  const Api api(server.address());
+  int versions = 0;
+  for (const std::string& line : FixtureLines("format-2.txt")) {
+    const auto expected = Text<v1::GetGameResponse>(line);
+    v1::GetGameResponse got = api.Get(expected.game().id()).response;
+    got.clear_server_time();
+    EXPECT_EQ(got.DebugString(), expected.DebugString());
+    versions += expected.events_size();
+  }
+  const auto feed = api.Feed(kOwner);
+  int removals = 0;
+  for (int entry = 0; entry < versions + 2; ++entry) {  // One more game was made and deleted.
+    removals += feed->Read().value().has_removed_game_id() ? 1 : 0;
+  }
+  EXPECT_EQ(removals, 1);
+  const auto offered = api.Create(kOwner + kAllowAll + "feed: true request_id: 'offered'");
+  const std::string accept = As(offered->x_token()) + "offer_version: 3 accept: true";
+  EXPECT_EQ(api.Do("AnswerOffer", offered->game().id(), accept).outcome, "OK");
+  EXPECT_TRUE(feed->Read().value().event().has_draw_agreed());
+}
+
+TEST(Fixture, SqliteFormatTwoOpensWhole) {
+  const Scratch folder;
+  ExpectFormatTwo("sqlite:" +
+                  folder.Write("old.db", Contents(Source("tests/fixtures/format-2.db"))));
+}
+
+TEST(Fixture, PostgresFormatTwoOpensWhole) {
+  Postgres& postgres = Postgres::Shared();
+  const std::string database = postgres.NewDatabase();
+  postgres.Sql(database, Contents(Source("tests/fixtures/format-2.sql")));
+  ExpectFormatTwo(postgres.Url(database));
+}
+
 // A server on the released games, and a terminal client with the released secrets.
 class Released : public ::testing::Test {
  protected:
