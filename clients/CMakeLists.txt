@@ -7,9 +7,24 @@ target_include_directories(tictactoe_client
 target_link_libraries(tictactoe_client PUBLIC tictactoe_proto absl::cord absl::statusor absl::time PRIVATE OpenSSL::SSL)
 
 add_executable(tictactoe
-  cli/console.cc cli/course.cc cli/flags.cc cli/keychain.cc cli/main.cc cli/picture.cc cli/records.cc
-  cli/review.cc cli/seats.cc cli/sitting.cc cli/words.cc)
-target_link_libraries(tictactoe PRIVATE tictactoe::client tictactoe_command_line tictactoe_glue)
+  cli/clocks.cc cli/course.cc cli/failures.cc cli/flags.cc cli/glyphs.cc cli/invitation.cc cli/keychain.cc
+  cli/live_game.cc cli/main.cc cli/my_games.cc cli/next_commands.cc cli/picture.cc cli/play_commands.cc
+  cli/records.cc cli/review.cc cli/seats.cc cli/signals.cc cli/words.cc
+  cli/line/console.cc cli/line/line_editor.cc cli/line/prompt.cc
+  cli/screen/cursor.cc cli/screen/game_page.cc cli/screen/game_screen.cc cli/screen/menu.cc
+  cli/screen/new_game_form.cc cli/screen/page.cc cli/screen/panels.cc cli/screen/review_page.cc
+  cli/screen/terminal.cc
+  cli/ugi/engine_player.cc cli/ugi/engine_process.cc cli/ugi/go_command.cc)
+target_link_libraries(tictactoe
+  PRIVATE tictactoe::client tictactoe_command_line tictactoe_glue ${NCURSES_LIBRARY} ${EDIT_LIBRARY})
+# The client spends its time waiting, so it is built for a short compile. ncurses' macros stay in one file.
+set_target_properties(tictactoe PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(tictactoe PRIVATE $<$<CONFIG:Release>:-Og>)
+set_source_files_properties(cli/screen/terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(tictactoe-sample sample/play_a_bot.cc)
+target_link_libraries(tictactoe-sample PRIVATE tictactoe::client)
+target_compile_options(tictactoe-sample PRIVATE -O0)
 
 install(TARGETS tictactoe)
 install(TARGETS tictactoe_client EXPORT client-targets)

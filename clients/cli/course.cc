@@ -30,13 +30,6 @@ const char* BarAt(double x_score, int row) {
   return row > 0 ? "▄" : "▀";
 }
 
-// Empty for a good move.
-std::string NameOf(const v1::ReviewGameResponse& verdict) {
-  if (verdict.judgement() == v1::JUDGEMENT_BLUNDER) return "Blunder";
-  if (verdict.judgement() == v1::JUDGEMENT_MISTAKE) return "Mistake";
-  return verdict.judgement() == v1::JUDGEMENT_INACCURACY ? "Inaccuracy" : "";
-}
-
 std::string DrawGraph(Verdicts verdicts) {
   const size_t width = std::clamp<size_t>(kMaxColumns / verdicts.size(), 1, 3);
   std::string text;
@@ -95,6 +88,12 @@ std::optional<size_t> CostliestMove(const std::vector<double>& x_scores, Outcome
     }
   }
   return costliest;
+}
+
+std::string NameOf(const v1::ReviewGameResponse& verdict) {
+  if (verdict.judgement() == v1::JUDGEMENT_BLUNDER) return "Blunder";
+  if (verdict.judgement() == v1::JUDGEMENT_MISTAKE) return "Mistake";
+  return verdict.judgement() == v1::JUDGEMENT_INACCURACY ? "Inaccuracy" : "";
 }
 
 std::string DrawCourse(Verdicts verdicts) {

@@ -20,6 +20,9 @@ std::vector<double> ScoresForX(Verdicts verdicts);
 // cost anyone most.
 std::optional<size_t> CostliestMove(const std::vector<double>& x_scores, Outcome result);
 
+// "Inaccuracy", "Mistake" or "Blunder"; empty for a good move.
+std::string NameOf(const v1::ReviewGameResponse& verdict);
+
 // A bar for each move, up when X stands better, with the mistakes marked below and then listed. It
 // fits in 80 columns.
 std::string DrawCourse(Verdicts verdicts);

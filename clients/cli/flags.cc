@@ -39,7 +39,12 @@ ABSL_FLAG(std::string, cursor, "", "feed: go on after this cursor, which --json 
 ABSL_FLAG(bool, from_now, false, "feed: leave out what has happened already.");
 ABSL_FLAG(std::string, opening, "", "A record of moves to start the game after.");
 ABSL_FLAG(absl::Duration, time, absl::ZeroDuration(),
-          "analyze: the time for each position, up to 5s. 0 picks one to suit.");
+          "analyze: the time for each position, up to 5s. With --engine: the most for a move. 0 "
+          "picks one to suit.");
+ABSL_FLAG(std::string, engine, "",
+          "play, host, join, resume: a shell command that starts a UGI engine, to play your seat.");
+ABSL_FLAG(bool, plain, false, "Print lines and read a prompt, even on a terminal.");
+ABSL_FLAG(bool, ascii, false, "Draw with ASCII characters only.");
 ABSL_FLAG(bool, json, false, "Print one JSON value a line, for scripts.");
 ABSL_FLAG(bool, tls, false, "Use TLS, trusting the system's authorities.");
 ABSL_FLAG(std::string, tls_ca, "", "Use TLS, trusting the certificates in this PEM file.");
@@ -53,23 +58,30 @@ namespace {
 constexpr Program kProgram = {"tictactoe",
                               R"(Plays classic and Ultimate tic-tac-toe on a tictactoe-server.
 
+  tictactoe                a menu, on a terminal
   tictactoe play           two people at this keyboard, or you and a --bot
   tictactoe host           start a game, and print the command for a friend
-  tictactoe join CODE      take the seat that a friend has offered
-  tictactoe resume ID      return to one of your games
+  tictactoe join CODE      take the seat that a friend has offered; a link will do
+  tictactoe resume [ID]    return to one of your games, or the latest unfinished
   tictactoe watch ID       follow any game to its end
   tictactoe show ID        draw any game as it is now
-  tictactoe list           list the games that you have made
+  tictactoe list           list the games that you have made or joined
   tictactoe feed           follow all that you have made with --feed
   tictactoe delete ID      remove a game that you have made
   tictactoe export ID      print any game as a record with tags
   tictactoe analyze GAME   the best move, or a finished game's course and mistakes;
                            GAME is an id, a record, a position, or - to read one
 
+The first few characters of an ID will do, for a game that list shows.
+
 Examples:
   tictactoe play --variant=ultimate --bot=4
   tictactoe host --name=Ann --clock=5m+3s
+  tictactoe join CODE --engine=tictactoe-engine
   tictactoe analyze 1 3 4 8 7
+
+Without --bot, play reads any name that it lacks before it reads moves:
+  printf '5\n1\n' | tictactoe play --x_name=Ann --o_name=Bob
 
 Each flag can also come from the environment: TICTACTOE_SERVER for --server.
 )",
@@ -80,13 +92,6 @@ bool ReadSpan(absl::string_view text, google::protobuf::Duration& out) {
   if (!absl::ParseDuration(text, &span) || span < absl::ZeroDuration()) return false;
   WriteSpan(span, out);
   return true;
-}
-
-bool ReadClock(absl::string_view text, v1::TimeControl& control) {
-  if (absl::ConsumeSuffix(&text, "/move")) return ReadSpan(text, *control.mutable_per_move());
-  const std::vector<absl::string_view> parts = absl::StrSplit(text, absl::MaxSplits('+', 1));
-  return ReadSpan(parts[0], *control.mutable_initial()) &&
-         (parts.size() == 1 || ReadSpan(parts[1], *control.mutable_increment()));
 }
 
 // The clock must have been read already.
@@ -122,19 +127,7 @@ absl::Status ReadConnection(Flags& flags) {
   options.tls_cert = absl::GetFlag(FLAGS_tls_cert);
   options.tls_key = absl::GetFlag(FLAGS_tls_key);
   const std::string key_file = absl::GetFlag(FLAGS_api_key_file);
-
-  const std::string server =
-      options.server == client::Options().server ? "" : " --server=" + options.server;
-  const bool tls = options.tls || !options.tls_ca.empty() || !options.tls_cert.empty();
-  flags.friend_connection_flags = server + (tls ? " --tls" : "");
-  const char* inherited = std::getenv("TICTACTOE_SERVER");
-  flags.own_connection_flags =
-      (inherited && inherited == options.server ? "" : server) + (options.tls ? " --tls" : "");
-  for (const auto& [name, path] :
-       {std::pair(" --tls_ca=", options.tls_ca), std::pair(" --tls_cert=", options.tls_cert),
-        std::pair(" --tls_key=", options.tls_key), std::pair(" --api_key_file=", key_file)}) {
-    if (!path.empty()) flags.own_connection_flags += name + path;
-  }
+  flags.api_key_file = key_file;
 
   if (key_file.empty()) return absl::OkStatus();
   const std::optional<std::string> text = ReadFile(key_file, 1 << 20);
@@ -147,6 +140,13 @@ absl::Status ReadConnection(Flags& flags) {
 }
 
 }  // namespace
+
+bool ReadClock(absl::string_view text, v1::TimeControl& control) {
+  if (absl::ConsumeSuffix(&text, "/move")) return ReadSpan(text, *control.mutable_per_move());
+  const std::vector<absl::string_view> parts = absl::StrSplit(text, absl::MaxSplits('+', 1));
+  return ReadSpan(parts[0], *control.mutable_initial()) &&
+         (parts.size() == 1 || ReadSpan(parts[1], *control.mutable_increment()));
+}
 
 bool TurnOn(std::string_view word, v1::CreateGameRequest& game) {
   bool known = word == "none";
@@ -172,13 +172,20 @@ absl::Status CheckName(const std::string& name) {
 }
 
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
-  Flags flags = {.words = ReadCommandLine(kProgram, argc, argv),
+  Flags flags = {.program = argv[0],
+                 .words = ReadCommandLine(kProgram, argc, argv),
                  .json = absl::GetFlag(FLAGS_json),
+                 .plain = absl::GetFlag(FLAGS_plain),
+                 .ascii = absl::GetFlag(FLAGS_ascii),
                  .reading = {absl::GetFlag(FLAGS_variant).value,
                              absl::GetFlag(FLAGS_tiebreak).value, absl::GetFlag(FLAGS_notation)},
                  .bot = absl::GetFlag(FLAGS_bot),
                  .name = absl::GetFlag(FLAGS_name),
-                 .analysis = {absl::GetFlag(FLAGS_time), absl::GetFlag(FLAGS_all_moves)}};
+                 .analysis = {absl::GetFlag(FLAGS_time), absl::GetFlag(FLAGS_all_moves)},
+                 .engine = absl::GetFlag(FLAGS_engine)};
+  if (flags.analysis.time < absl::ZeroDuration()) {
+    return absl::InvalidArgumentError("--time cannot be negative.");
+  }
   if (flags.bot < 0 || flags.bot > 10)
     return absl::InvalidArgumentError("--bot is a level from 1 to 10.");
   const std::string side = absl::AsciiStrToLower(absl::GetFlag(FLAGS_as));
@@ -195,6 +202,10 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
     return absl::InvalidArgumentError("--opening is moves, not a position.");
   flags.reading.position = absl::GetFlag(FLAGS_position);
   game.set_variant(ToProto(opening.position.rules().variant));
+  // Engines play only Ultimate, so it need not be said.
+  if (!flags.engine.empty() && !flags.reading.variant && opening.moves.empty()) {
+    game.set_variant(v1::VARIANT_ULTIMATE);
+  }
   game.set_tiebreak(ToProto(opening.position.rules().tiebreak));
   game.set_opening(WriteRecord(opening.moves));
   if (const std::string clock = absl::GetFlag(FLAGS_clock);

@@ -9,12 +9,13 @@
 namespace tictactoe::cli {
 
 struct Flags {
+  std::string program;             // As it was called.
   std::vector<std::string> words;  // The command and its arguments.
   client::Options connection;
-  // Those flags as a later command must repeat them: one on this machine, and a friend's.
-  std::string own_connection_flags;
-  std::string friend_connection_flags;
+  std::string api_key_file;
   bool json;
+  bool plain;
+  bool ascii;
   ReadOptions reading;
   v1::CreateGameRequest game;  // The rules, clock, opening, what is turned on, and any names.
   bool allow_given;
@@ -23,9 +24,13 @@ struct Flags {
   v1::Mark side;
   std::string name;
   AnalysisOptions analysis;
+  std::string engine;  // A shell command.
 };
 
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv);
+
+// Reads "5m", "5m+3s" or "30s/move". False if it is none of them.
+bool ReadClock(absl::string_view text, v1::TimeControl& control);
 
 // Takes one word of --allow. False if it is not one.
 bool TurnOn(std::string_view word, v1::CreateGameRequest& game);

@@ -1,49 +1,44 @@
-// Carries what other threads learn to the one that owns the screen.
+// Carries what other threads learn to the one that owns the screen, as steps for it to run.
 #pragma once
 
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include <deque>
+#include <functional>
 #include <mutex>
-#include <optional>
-#include <string>
-#include <variant>
-
-#include "absl/status/status.h"
-#include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe::cli {
 
 class Inbox {
  public:
-  // A version, a remark, or the failure that ended the watch.
-  using Item = std::variant<v1::WatchGameResponse, std::string, absl::Status>;
-
   Inbox() = default;
   ~Inbox() { close(bell_); }
 
-  void Post(Item item) {
+  void Post(std::function<void()> step) {
     const std::scoped_lock lock(mutex_);
-    items_.push_back(std::move(item));
+    steps_.push_back(std::move(step));
     eventfd_write(bell_, 1);
   }
 
-  std::optional<Item> Take() {
-    const std::scoped_lock lock(mutex_);
-    if (eventfd_t one = 0; eventfd_read(bell_, &one) != 0) return std::nullopt;
-    Item item = std::move(items_.front());
-    items_.pop_front();
-    return item;
+  // Runs the oldest step. False if there is none.
+  bool RunOne() {
+    std::unique_lock lock(mutex_);
+    if (eventfd_t one = 0; eventfd_read(bell_, &one) != 0) return false;
+    const std::function<void()> step = std::move(steps_.front());
+    steps_.pop_front();
+    lock.unlock();
+    step();
+    return true;
   }
 
-  // Polls as readable while there is something to take.
+  // Polls as readable while there is a step to run.
   int descriptor() const { return bell_; }
 
  private:
   const int bell_ = eventfd(0, EFD_SEMAPHORE | EFD_NONBLOCK | EFD_CLOEXEC);
   std::mutex mutex_;
-  std::deque<Item> items_;
+  std::deque<std::function<void()>> steps_;
 };
 
 }  // namespace tictactoe::cli

@@ -20,6 +20,26 @@ Record RecordOf(const v1::Game& game) {
   return record;
 }
 
+v1::Game GameAfter(const v1::Game& game, size_t moves) {
+  const Record record = RecordOf(game);
+  Position position(record.position.rules());
+  v1::Game past;
+  past.set_variant(game.variant());
+  for (const Move move : std::span(record.moves).first(moves)) {
+    position.Play(move);
+    *past.mutable_last_move() = ToProto(move);
+  }
+  for (const std::string& row : WriteRows(position)) past.add_rows(row);
+  for (const Move move : position.LegalMoves()) *past.add_legal_moves() = ToProto(move);
+  for (const int square : Each(position.WinningLine())) past.add_winning_line(square);
+  constexpr std::array kStates = {v1::BOARD_STATE_OPEN, v1::BOARD_STATE_X_WON,
+                                  v1::BOARD_STATE_O_WON, v1::BOARD_STATE_DRAWN};
+  for (int board = 1; board <= std::min(game.boards_size(), 9); ++board) {
+    past.add_boards(kStates[static_cast<size_t>(position.BoardOutcome(board))]);
+  }
+  return past;
+}
+
 std::string Export(const v1::Game& game) {
   std::vector<std::pair<std::string, std::string>> tags = {
       {"Game", Printable(game.id())},

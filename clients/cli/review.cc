@@ -18,6 +18,8 @@ namespace {
 
 constexpr absl::Duration kBudgetForOne = absl::Milliseconds(500);
 constexpr absl::Duration kBudgetForEach = absl::Milliseconds(100);
+// The API cuts a longer `time_budget` to this.
+constexpr absl::Duration kLongestBudget = absl::Seconds(5);
 
 template <typename Request>
 Request RequestAbout(Rules rules, std::span<const Move> moves, absl::Duration budget) {
@@ -50,29 +52,28 @@ std::string Prospect(const v1::ScoredMove& move) {
   }
 }
 
-std::string BestMove(const v1::ScoredMove& best) {
-  return absl::StrFormat("Best move: %s (%s).", MoveText(best.move()), Prospect(best));
-}
-
 // For a server with no ReviewGame: the scores and the best moves, but no judgements.
-absl::StatusOr<std::vector<v1::ReviewGameResponse>> ReviewPositionByPosition(
-    client::Client& client, const Record& game, absl::Duration budget) {
-  std::vector<v1::ReviewGameResponse> verdicts(game.moves.size());
-  for (size_t i = 0; i <= verdicts.size(); ++i) {
+absl::Status ReviewPositionByPosition(
+    client::Client& client, const Record& game, absl::Duration budget,
+    const std::function<void(const v1::ReviewGameResponse&)>& on_move) {
+  v1::ReviewGameResponse verdict;
+  for (size_t i = 0; i <= game.moves.size(); ++i) {
     const auto analysis = client.AnalyzePosition(RequestAbout<v1::AnalyzePositionRequest>(
         game.position.rules(), std::span(game.moves).first(i), budget));
-    const bool over = i == verdicts.size() && game.position.over();
+    const bool over = i == game.moves.size() && game.position.over();
     if (!analysis.ok() && !over) return analysis.status();
-    if (i < verdicts.size()) {
-      verdicts[i].set_move_number(static_cast<int>(i) + 1);
-      *verdicts[i].mutable_best() = BestIn(*analysis);
+    if (i > 0) {
+      v1::ScoredMove& played = *verdict.mutable_played();
+      *played.mutable_move() = ToProto(game.moves[i - 1]);
+      played.set_score(over ? ScoreLastMove(game.moves.back(), game.position).score
+                            : 1 - analysis->score());
+      on_move(verdict);
     }
-    if (i == 0) continue;
-    v1::ReviewGameResponse& last = verdicts[i - 1];
-    last.mutable_played()->set_score(over ? ScoreLastMove(game.moves.back(), game.position).score
-                                          : 1 - analysis->score());
+    if (over) break;
+    verdict.set_move_number(static_cast<int>(i) + 1);
+    *verdict.mutable_best() = BestIn(*analysis);
   }
-  return verdicts;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::vector<v1::ReviewGameResponse>> FetchReview(client::Client& client,
@@ -87,10 +88,8 @@ absl::StatusOr<std::vector<v1::ReviewGameResponse>> FetchReview(client::Client& 
     }
     verdicts.push_back(verdict);
   };
-  const absl::Status status = client.ReviewGame(
-      RequestAbout<v1::ReviewGameRequest>(game.position.rules(), game.moves, budget), on_move);
+  const absl::Status status = ReviewMoves(client, game, budget, on_move);
   if (live) std::cerr << std::string(40, ' ') << '\r';
-  if (absl::IsUnimplemented(status)) return ReviewPositionByPosition(client, game, budget);
   if (!status.ok()) return status;
   return verdicts;
 }
@@ -147,12 +146,28 @@ absl::Status Review(client::Client& client, Console& console, const Record& game
 
 }  // namespace
 
-absl::StatusOr<std::string> Advise(client::Client& client, const v1::Game& game) {
+absl::StatusOr<v1::ScoredMove> Advise(client::Client& client, const v1::Game& game) {
   const Record record = RecordOf(game);
   const auto analysis = client.AnalyzePosition(RequestAbout<v1::AnalyzePositionRequest>(
       record.position.rules(), record.moves, kBudgetForOne));
   if (!analysis.ok()) return analysis.status();
-  return BestMove(BestIn(*analysis));
+  return BestIn(*analysis);
+}
+
+std::string BestMove(const v1::ScoredMove& best) {
+  return absl::StrFormat("Best move: %s (%s).", MoveText(best.move()), Prospect(best));
+}
+
+absl::Status ReviewMoves(client::Client& client, const Record& game, absl::Duration budget,
+                         const std::function<void(const v1::ReviewGameResponse&)>& on_move,
+                         const std::stop_token& stop) {
+  if (budget == absl::ZeroDuration()) budget = kBudgetForEach;
+  absl::Status status = client.ReviewGame(
+      RequestAbout<v1::ReviewGameRequest>(game.position.rules(), game.moves, budget), on_move,
+      stop);
+  if (!absl::IsUnimplemented(status)) return status;
+  client::Client stoppable = client.StoppedBy(stop);
+  return ReviewPositionByPosition(stoppable, game, budget, on_move);
 }
 
 absl::Status Analyze(client::Client& client, Console& console, const Record& game,
@@ -161,6 +176,10 @@ absl::Status Analyze(client::Client& client, Console& console, const Record& gam
   const bool whole_game = result != Outcome::kOpen && !game.from_position && !options.all_moves;
   absl::Duration budget = options.time;
   if (budget == absl::ZeroDuration()) budget = whole_game ? kBudgetForEach : kBudgetForOne;
+  if (budget > kLongestBudget) {
+    std::cerr << "The server thinks for at most " << kLongestBudget
+              << " about a position, so --time=" << budget << " is cut to that.\n";
+  }
   if (whole_game) return Review(client, console, game, result, budget);
 
   auto request =

@@ -3,14 +3,22 @@
 
 #include <string>
 
-#include "clients/cli/console.h"
+#include "clients/cli/line/console.h"
 #include "tictactoe/client/client.h"
 #include "tictactoe/engine/notation.h"
 
 namespace tictactoe::cli {
 
-// One line on the best move in a game in progress.
-absl::StatusOr<std::string> Advise(client::Client& client, const v1::Game& game);
+// The best move in a game in progress.
+absl::StatusOr<v1::ScoredMove> Advise(client::Client& client, const v1::Game& game);
+// "Best move: 7 (a forced win)."
+std::string BestMove(const v1::ScoredMove& best);
+
+// Passes on the verdict on each move, in order. A server without ReviewGame gives no judgements.
+// A `budget` of zero picks one to suit.
+absl::Status ReviewMoves(client::Client& client, const Record& game, absl::Duration budget,
+                         const std::function<void(const v1::ReviewGameResponse&)>& on_move,
+                         const std::stop_token& stop = {});
 
 struct AnalysisOptions {
   absl::Duration time;  // For each position. Zero picks one to suit.

@@ -1,13 +1,12 @@
 #include "clients/cli/seats.h"
 
+#include "absl/strings/str_join.h"
 #include "clients/cli/keychain.h"
 #include "clients/cli/messages.h"
-#include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
 namespace {
 
-constexpr size_t kIdSize = 36;
 // Leads from a game to the saved call that made it. A request id is no secret.
 constexpr const char* kRequestLabel = "request_id";
 
@@ -16,23 +15,43 @@ std::string SeatName(const std::string& id, v1::Mark mark) {
 }
 
 // Every address of this machine counts as one server.
-std::string ServerName(const std::string& server) {
-  const bool local = server.starts_with("127.") || server.starts_with("localhost:") ||
-                     server.starts_with("[::1]:");
-  return local ? "local" : server;
-}
+std::string ServerName(const std::string& server) { return IsLoopback(server) ? "local" : server; }
 
 std::string PendingPrefix(const std::string& server) {
   return "pending." + ServerName(server) + ".";
 }
 
 Seats Saved(const v1::Game& game) {
-  Seats seats = {game, {}, keychain::Get(game.id() + ".code")};
+  Seats seats = {game, {}, keychain::Get(game.id() + ".code"), keychain::Get(game.id() + ".url")};
   for (const v1::Mark mark : {v1::MARK_X, v1::MARK_O}) {
     if (std::string token = keychain::Get(SeatName(game.id(), mark)); !token.empty())
       seats.tokens[mark] = token;
   }
+  seats.one_keyboard = seats.tokens.size() == 2 && seats.join_code.empty();
   return seats;
+}
+
+// An older server, or one in the middle of an upgrade, makes the game without what it does not
+// know.
+std::string DescribeIgnored(const v1::CreateGameRequest& request, const v1::Game& game) {
+  std::vector<std::string> ignored;
+  if (request.has_allow() && !game.has_allow()) ignored.emplace_back("offers or rematches");
+  if (request.time_control().has_first_move() && !game.time_control().has_first_move()) {
+    ignored.emplace_back("--first_move");
+  }
+  if (request.has_join_timeout() && !game.has_join_timeout())
+    ignored.emplace_back("--join_timeout");
+  if (request.feed() && !game.feed()) ignored.emplace_back("--feed");
+  if (ignored.empty()) return "";
+  return "This server made the game without " + absl::StrJoin(ignored, ", ") + ".";
+}
+
+// The server is noted too, so that a listing does not tell one server the ids of another's games.
+absl::Status KeepJoinedSeat(const std::string& server, const std::string& id, v1::Mark mark,
+                            const std::string& token) {
+  absl::Status status = keychain::Keep(SeatName(id, mark), token).status();
+  status.Update(keychain::Keep(id + ".server", ServerName(server)).status());
+  return status;
 }
 
 // Makes the saved call, or repeats it, and saves the secrets that it returns.
@@ -52,9 +71,10 @@ absl::StatusOr<Seats> Complete(client::Client& client, const std::string& pendin
   const std::string& id = created->game().id();
   const std::string invitation = created->x_invitation() + created->o_invitation();
   const std::string code = invitation.empty() ? "" : id + "." + invitation;
-  for (const auto& [name, secret] :
-       {std::pair(SeatName(id, v1::MARK_X), created->x_token()),
-        std::pair(SeatName(id, v1::MARK_O), created->o_token()), std::pair(id + ".code", code)}) {
+  const std::string url = invitation.empty() ? "" : created->web_url();
+  for (const auto& [name, secret] : {std::pair(SeatName(id, v1::MARK_X), created->x_token()),
+                                     std::pair(SeatName(id, v1::MARK_O), created->o_token()),
+                                     std::pair(id + ".code", code), std::pair(id + ".url", url)}) {
     if (secret.empty()) continue;
     if (const auto kept = keychain::Keep(name, secret); !kept.ok()) return kept.status();
   }
@@ -68,6 +88,11 @@ absl::StatusOr<std::string> OwnerToken(const std::string& server) {
   return keychain::Keep("owner." + ServerName(server), client::NewSecret());
 }
 
+void SeatBot(int level, v1::Seat& seat) {
+  seat.set_bot_level(level);
+  if (seat.name().empty()) seat.set_name("Bot level " + std::to_string(level));
+}
+
 absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& server,
                                   v1::CreateGameRequest request) {
   const absl::StatusOr<std::string> owner = OwnerToken(server);
@@ -78,29 +103,27 @@ absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& ser
   const std::string pending = PendingPrefix(server) + request.request_id();
   if (const auto kept = keychain::Keep(pending, request.SerializeAsString()); !kept.ok())
     return kept.status();
-  return Complete(client, pending);
+  absl::StatusOr<Seats> seats = Complete(client, pending);
+  if (seats.ok()) seats->notice = DescribeIgnored(request, seats->game);
+  return seats;
 }
 
-absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& code,
-                               const std::string& name) {
-  const std::string trimmed(Trim(code));
-  if (trimmed.find('.') != kIdSize || trimmed.size() > 200 || !IsPrintable(trimmed)) {
-    return absl::InvalidArgumentError(
-        "That is not a join code. Paste the whole command that `host` printed.");
-  }
-  const absl::StatusOr<std::string> token = keychain::Keep(trimmed, client::NewSecret());
+absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& server,
+                               const Invitation& invitation, const std::string& name) {
+  const absl::StatusOr<std::string> token =
+      keychain::Keep(invitation.game_id + "." + invitation.secret, client::NewSecret());
   if (!token.ok()) return token.status();
   v1::JoinGameRequest request;
-  request.set_game_id(trimmed.substr(0, kIdSize));
-  request.set_invitation(trimmed.substr(kIdSize + 1));
+  request.set_game_id(invitation.game_id);
+  request.set_invitation(invitation.secret);
   request.set_name(name);
   request.set_seat_token(*token);
   const absl::StatusOr<v1::JoinGameResponse> joined = client.JoinGame(request);
+  if (absl::IsNotFound(joined.status())) return NoSuchGameToJoin(server);
   if (!joined.ok()) return joined.status();
-  if (const auto kept = keychain::Keep(SeatName(joined->game().id(), joined->mark()), *token);
-      !kept.ok())
-    return kept.status();
-  return Seats{joined->game(), {{joined->mark(), *token}}, ""};
+  const absl::Status kept = KeepJoinedSeat(server, joined->game().id(), joined->mark(), *token);
+  if (!kept.ok()) return kept;
+  return Seats{joined->game(), {{joined->mark(), *token}}};
 }
 
 absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& server,
@@ -115,11 +138,13 @@ absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& serve
   return Saved(*game);
 }
 
-absl::StatusOr<Seats> RematchSeats(client::Client& client, const Seats& seats) {
+absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& server,
+                                   const Seats& seats) {
   Seats rematch;
+  if (seats.engine_mark != v1::MARK_UNSPECIFIED) rematch.engine_mark = Other(seats.engine_mark);
   for (const auto& [mark, token] : seats.tokens) {
-    const auto kept = keychain::Keep(SeatName(seats.game.rematch_id(), Other(mark)), token);
-    if (!kept.ok()) return kept.status();
+    const absl::Status kept = KeepJoinedSeat(server, seats.game.rematch_id(), Other(mark), token);
+    if (!kept.ok()) return kept;
     v1::CreateRematchRequest request;
     request.set_game_id(seats.game.id());
     request.set_seat_token(token);
@@ -133,6 +158,30 @@ absl::StatusOr<Seats> RematchSeats(client::Client& client, const Seats& seats) {
 
 void ForgetSeats(const std::string& id) {
   for (const std::string& name : keychain::NamesStartingWith(id + ".")) keychain::Forget(name);
+}
+
+std::set<std::string> SeatedGames() {
+  std::set<std::string> ids;
+  for (const std::string& name : keychain::NamesStartingWith("")) {
+    const std::string id = name.substr(0, kIdSize);
+    const bool seat = name == SeatName(id, v1::MARK_X) || name == SeatName(id, v1::MARK_O);
+    if (seat && IsGameId(id)) ids.insert(id);
+  }
+  return ids;
+}
+
+std::set<std::string> JoinedGames(const std::string& server) {
+  const std::set<std::string> seated = SeatedGames();
+  std::set<std::string> ids;
+  for (const std::string& name : keychain::NamesStartingWith("")) {
+    const std::string id = name.substr(0, kIdSize);
+    if (!seated.contains(id)) continue;
+    const std::string noted = keychain::Get(id + ".server");
+    // Release 1.0.0 noted no server. It did leave a file named after the invitation.
+    const bool invited = name.size() > (id + ".server").size();
+    if (noted.empty() ? invited : noted == ServerName(server)) ids.insert(id);
+  }
+  return ids;
 }
 
 }  // namespace tictactoe::cli

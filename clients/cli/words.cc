@@ -47,16 +47,6 @@ std::string Verdict(const v1::Game& game) {
   return Printable(PlayerOf(game, game.winner()).name()) + " wins";
 }
 
-std::string ShortState(const v1::Game& game) {
-  if (game.state() == v1::GAME_STATE_WAITING) return "waiting";
-  if (game.state() == v1::GAME_STATE_IN_PROGRESS) {
-    return absl::StrFormat("%c to move", LetterOf(game.turn()));
-  }
-  if (game.result() == v1::GAME_RESULT_ABORTED) return "aborted";
-  if (game.winner() == v1::MARK_UNSPECIFIED) return "draw";
-  return absl::StrFormat("%c won", LetterOf(game.winner()));
-}
-
 }  // namespace
 
 std::string Who(const v1::Game& game, v1::Mark mark) {
@@ -110,10 +100,35 @@ std::string DescribeEvent(const v1::Game& game, const v1::Event& event) {
   }
 }
 
+std::string ShortState(const v1::Game& game) {
+  if (game.state() == v1::GAME_STATE_WAITING) return "waiting";
+  if (game.state() == v1::GAME_STATE_IN_PROGRESS) {
+    return absl::StrFormat("%c to move", LetterOf(game.turn()));
+  }
+  if (game.result() == v1::GAME_RESULT_ABORTED) return "aborted";
+  if (game.winner() == v1::MARK_UNSPECIFIED) return "draw";
+  return absl::StrFormat("%c won", LetterOf(game.winner()));
+}
+
 std::string Summarize(const v1::Game& game) {
   return absl::StrFormat("%s %-8s %-9s %s vs %s", Printable(game.id()),
                          game.variant() == v1::VARIANT_ULTIMATE ? "ultimate" : "classic",
                          ShortState(game), Printable(game.x().name()), Printable(game.o().name()));
+}
+
+std::string DescribeRules(v1::Variant variant, v1::Tiebreak tiebreak) {
+  if (variant != v1::VARIANT_ULTIMATE) {
+    return "X and O take turns to mark a free cell, and X goes first. Three in a row, a\n"
+           "column or a diagonal wins. A full board with no line is a draw.";
+  }
+  return absl::StrCat(
+      "There are nine small boards. Three marks in a line win a board, and three\n"
+      "boards in a line win the game. X goes first, anywhere.\n"
+      "The cell that you take sends your opponent to the board in the same place:\n"
+      "take a top left cell, and they must play in the top left board. If that\n"
+      "board is won or full, they may play in any open one.\n",
+      tiebreak == v1::TIEBREAK_MOST_BOARDS ? "If no move is left, whoever has won more boards wins."
+                                           : "If no move is left, it is a draw.");
 }
 
 }  // namespace tictactoe::cli

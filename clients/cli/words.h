@@ -19,7 +19,12 @@ std::string DescribeEvent(const v1::Game& game, const v1::Event& event);
 // "Ann (X) offers a draw."
 std::string DescribeOffer(const v1::Game& game, v1::Mark offerer, v1::OfferKind kind);
 
+// "waiting", "X to move", "O won", "draw" or "aborted".
+std::string ShortState(const v1::Game& game);
 // One line of a listing.
 std::string Summarize(const v1::Game& game);
+
+// How the variant is played, in lines of at most 76 columns.
+std::string DescribeRules(v1::Variant variant, v1::Tiebreak tiebreak);
 
 }  // namespace tictactoe::cli

@@ -166,18 +166,21 @@ class Client::Connection {
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                              Response*),
-                                const Request& request, int* attempts = nullptr) {
+                                const Request& request, const std::stop_token& stop,
+                                int* attempts = nullptr) {
     if (!invalid_.ok()) return invalid_;
     Stub& stub = std::get<Stub&>(std::tie(games_, analysis_));
     for (Backoff backoff(*this);;) {
       grpc::ClientContext context;
       Prepare(context);
       context.set_deadline(absl::ToChronoTime(absl::Now() + options_.attempt_time));
+      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
       Response response;
       const absl::Status status = FromGrpc((stub.*method)(&context, request, &response));
       if (attempts != nullptr) ++*attempts;
-      if (!backoff.Retry(status, {}))
-        return status.ok() ? absl::StatusOr<Response>(std::move(response)) : status;
+      if (backoff.Retry(status, stop)) continue;
+      if (status.ok()) return response;
+      return stop.stop_requested() ? absl::CancelledError() : status;
     }
   }
 
@@ -294,17 +297,23 @@ std::string ReasonOf(const absl::Status& status) {
   return std::string(status.GetPayload(kReasonKey).value_or(absl::Cord()));
 }
 
-Client::Client(Options options) : connection_(std::make_unique<Connection>(std::move(options))) {}
+Client::Client(Options options) : connection_(std::make_shared<Connection>(std::move(options))) {}
 Client::~Client() = default;
+
+Client Client::StoppedBy(std::stop_token stop) const {
+  Client client = *this;
+  client.stop_ = std::move(stop);
+  return client;
+}
 
 absl::StatusOr<v1::CreateGameResponse> Client::CreateGame(v1::CreateGameRequest request) {
   if (request.owner_token().empty()) request.set_owner_token(NewSecret());
   if (request.request_id().empty()) request.set_request_id(NewSecret());
-  return connection_->Call(&v1::GameService::Stub::CreateGame, request);
+  return connection_->Call(&v1::GameService::Stub::CreateGame, request, stop_);
 }
 
 absl::StatusOr<v1::GetGameResponse> Client::GetGame(const v1::GetGameRequest& request) {
-  return connection_->Call(&v1::GameService::Stub::GetGame, request);
+  return connection_->Call(&v1::GameService::Stub::GetGame, request, stop_);
 }
 
 absl::StatusOr<v1::Game> Client::GetGame(const std::string& id) {
@@ -320,26 +329,26 @@ absl::StatusOr<v1::MakeMoveResponse> Client::MakeMove(v1::MakeMoveRequest reques
     if (!game.ok()) return game.status();
     request.set_move_number(game->next_move_number());
   }
-  return connection_->Call(&v1::GameService::Stub::MakeMove, request);
+  return connection_->Call(&v1::GameService::Stub::MakeMove, request, stop_);
 }
 
 absl::StatusOr<v1::JoinGameResponse> Client::JoinGame(v1::JoinGameRequest request) {
   if (request.seat_token().empty()) request.set_seat_token(NewSecret());
-  return connection_->Call(&v1::GameService::Stub::JoinGame, request);
+  return connection_->Call(&v1::GameService::Stub::JoinGame, request, stop_);
 }
 
 absl::StatusOr<v1::ResignGameResponse> Client::ResignGame(const v1::ResignGameRequest& request) {
-  return connection_->Call(&v1::GameService::Stub::ResignGame, request);
+  return connection_->Call(&v1::GameService::Stub::ResignGame, request, stop_);
 }
 
 absl::StatusOr<v1::ListGamesResponse> Client::ListGames(const v1::ListGamesRequest& request) {
-  return connection_->Call(&v1::GameService::Stub::ListGames, request);
+  return connection_->Call(&v1::GameService::Stub::ListGames, request, stop_);
 }
 
 absl::Status Client::DeleteGame(const v1::DeleteGameRequest& request) {
   int attempts = 0;
   const absl::Status status =
-      connection_->Call(&v1::GameService::Stub::DeleteGame, request, &attempts).status();
+      connection_->Call(&v1::GameService::Stub::DeleteGame, request, stop_, &attempts).status();
   return absl::IsNotFound(status) && attempts > 1 ? absl::OkStatus() : status;
 }
 
@@ -349,33 +358,33 @@ absl::StatusOr<v1::MakeOfferResponse> Client::MakeOffer(v1::MakeOfferRequest req
     if (!game.ok()) return game.status();
     request.set_move_number(game->next_move_number());
   }
-  return connection_->Call(&v1::GameService::Stub::MakeOffer, request);
+  return connection_->Call(&v1::GameService::Stub::MakeOffer, request, stop_);
 }
 
 absl::StatusOr<v1::AnswerOfferResponse> Client::AnswerOffer(const v1::AnswerOfferRequest& request) {
-  return connection_->Call(&v1::GameService::Stub::AnswerOffer, request);
+  return connection_->Call(&v1::GameService::Stub::AnswerOffer, request, stop_);
 }
 
 absl::StatusOr<v1::AbortGameResponse> Client::AbortGame(const v1::AbortGameRequest& request) {
-  return connection_->Call(&v1::GameService::Stub::AbortGame, request);
+  return connection_->Call(&v1::GameService::Stub::AbortGame, request, stop_);
 }
 
 absl::StatusOr<v1::CreateRematchResponse> Client::CreateRematch(
     const v1::CreateRematchRequest& request) {
-  return connection_->Call(&v1::GameService::Stub::CreateRematch, request);
+  return connection_->Call(&v1::GameService::Stub::CreateRematch, request, stop_);
 }
 
 absl::StatusOr<v1::EndGameResponse> Client::EndGame(const v1::EndGameRequest& request) {
-  return connection_->Call(&v1::GameService::Stub::EndGame, request);
+  return connection_->Call(&v1::GameService::Stub::EndGame, request, stop_);
 }
 
 absl::StatusOr<v1::GetSecretsResponse> Client::GetSecrets(const v1::GetSecretsRequest& request) {
-  return connection_->Call(&v1::GameService::Stub::GetSecrets, request);
+  return connection_->Call(&v1::GameService::Stub::GetSecrets, request, stop_);
 }
 
 absl::StatusOr<v1::AnalyzePositionResponse> Client::AnalyzePosition(
     const v1::AnalyzePositionRequest& request) {
-  return connection_->Call(&v1::AnalysisService::Stub::AnalyzePosition, request);
+  return connection_->Call(&v1::AnalysisService::Stub::AnalyzePosition, request, stop_);
 }
 
 absl::Status Client::ReviewGame(const v1::ReviewGameRequest& request,

@@ -48,6 +48,10 @@ class Client {
   explicit Client(Options options);
   ~Client();
 
+  // A client on the same connection, whose calls with one answer end with CANCELLED after `stop`.
+  // As after a missed deadline, such a call may or may not have taken effect.
+  Client StoppedBy(std::stop_token stop) const;
+
   absl::StatusOr<v1::CreateGameResponse> CreateGame(v1::CreateGameRequest request);
   absl::StatusOr<v1::GetGameResponse> GetGame(const v1::GetGameRequest& request);
   absl::StatusOr<v1::MakeMoveResponse> MakeMove(v1::MakeMoveRequest request);
@@ -91,7 +95,8 @@ class Client {
 
  private:
   class Connection;
-  std::unique_ptr<Connection> connection_;
+  std::shared_ptr<Connection> connection_;
+  std::stop_token stop_;
 };
 
 }  // namespace tictactoe::client

@@ -1,19 +1,20 @@
-#include "clients/cli/console.h"
+#include "clients/cli/line/console.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
-#include <csignal>
 #include <cstdlib>
 #include <iostream>
-#include <list>
 
+#include "clients/cli/glyphs.h"
 #include "google/protobuf/util/json_util.h"
 #include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
 namespace {
+
+constexpr int kTickMilliseconds = 200;
 
 std::string_view Variable(const char* name) {
   const char* value = std::getenv(name);
@@ -22,15 +23,16 @@ std::string_view Variable(const char* name) {
 
 }  // namespace
 
-Console::Console(bool json)
+Console::Console(bool json, bool ascii)
     : json_(json),
       typed_(isatty(STDIN_FILENO)),
       attended_(typed_ && !json && isatty(STDOUT_FILENO)),
       live_(!json && isatty(STDOUT_FILENO) && Variable("TERM") != "dumb"),
-      colour_(live_ && Variable("NO_COLOR").empty()) {}
+      colour_(live_ && Variable("NO_COLOR").empty()),
+      ascii_(ascii) {}
 
 void Console::Write(const std::string& text) const {
-  (json_ ? std::cerr : std::cout) << text << std::flush;
+  (json_ ? std::cerr : std::cout) << (ascii_ ? ToAscii(text) : text) << std::flush;
 }
 
 void Console::Say(const std::string& text) {
@@ -44,15 +46,38 @@ void Console::SayJson(const google::protobuf::Message& message) {
     std::cout << Printable(json) << std::endl;
 }
 
-void Console::Prompt(const std::string& text) {
-  if (!json_ && !std::exchange(prompting_, true)) Write(text);
+void Console::Prompt(const std::string& text, bool wants_answer) {
+  if (json_ || std::exchange(prompting_, true)) return;
+  const bool editable = wants_answer && attended_ && live_;
+  if (editable && !editor_) editor_ = LineEditor::Open();
+  if (editable && editor_) {
+    editor_->Show(ascii_ ? ToAscii(text) : text);
+  } else {
+    Write(text);
+  }
 }
 
 void Console::RedrawPromptStart(const std::string& start) const {
   if (live_ && prompting_) Write("\0337\r" + start + "\0338");
 }
 
+void Console::Wait(bool for_input, std::vector<int> others, bool briefly) {
+  others.push_back(for_input ? STDIN_FILENO : -1);
+  std::vector<pollfd> sources;
+  sources.reserve(others.size());
+  for (const int descriptor : others) sources.push_back({descriptor, POLLIN, 0});
+  poll(sources.data(), sources.size(), live_ || briefly ? kTickMilliseconds : -1);
+  if (editing()) editor_->FollowSignals();
+  if (sources.back().revents != 0) Read();
+}
+
 void Console::Read() {
+  if (editing()) {
+    const std::optional<std::string> line = editor_->ReadKey();
+    if (line) pending_ += *line + '\n';
+    ended_ = editor_->ended();
+    return;
+  }
   std::array<char, 4096> buffer;
   const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
   ended_ = size == 0 || (size < 0 && errno != EINTR);
@@ -93,21 +118,14 @@ std::optional<std::string> Console::Ask(const std::string& question) {
   Prompt(question);
   while (true) {
     if (std::optional<std::string> line = TakeLine(); line || ended()) return line;
-    Read();
+    Wait(/*for_input=*/true);
   }
 }
 
-void Console::OnInterrupt(const std::string& farewell) {
-  // Each text is kept, since the handler may be reading it on another thread.
-  static std::list<std::string> texts;
-  static std::atomic<const std::string*> latest;
-  latest = &texts.emplace_back('\n' + farewell + '\n');
-  // Leaving from the handler works even while a call is being retried; nothing is left to save.
-  std::signal(SIGINT, [](int) {
-    const std::string& text = *latest;
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
-    _exit(128 + SIGINT);
-  });
+void Console::StopEditing() {
+  if (!editing()) return;
+  if (std::exchange(prompting_, false)) Write("\r\033[K");
+  editor_->Stop();
 }
 
 }  // namespace tictactoe::cli

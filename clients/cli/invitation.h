@@ -1,0 +1,35 @@
+// Ids, join codes and links, as people paste them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace tictactoe::cli {
+
+inline constexpr size_t kIdSize = 36;
+
+struct Invitation {
+  std::string game_id;
+  std::string secret;
+};
+
+bool IsGameId(std::string_view text);
+
+// The id in a link to a game's page. Any other text comes back as it is, but safe to print.
+std::string IdFromLink(const std::string& text);
+
+// Takes a join code or an invitation link, alone or among the words of a pasted command.
+absl::StatusOr<Invitation> ReadInvitation(const std::string& text);
+
+// The link that seats whoever opens it.
+std::string InvitationLink(const std::string& web_url, const std::string& join_code);
+
+// An invitation does not choose the server, which is the usual reason that its game is missing.
+absl::Status NoSuchGameToJoin(const std::string& server);
+
+// Whether a server's address is of use only on this machine.
+bool IsLoopback(const std::string& server);
+
+}  // namespace tictactoe::cli

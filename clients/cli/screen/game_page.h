@@ -1,0 +1,26 @@
+// How a game looks on the full screen. It is a function of the game and of this state alone.
+#pragma once
+
+#include <string>
+
+#include "clients/cli/flags.h"
+#include "clients/cli/live_game.h"
+#include "clients/cli/screen/cursor.h"
+
+namespace tictactoe::cli {
+
+struct GamePageState {
+  Cursor cursor;
+  std::string remark;
+  Key confirming = kNoKey;  // The key whose action waits for a yes.
+  bool helping = false;
+  bool connection_lost = false;
+};
+
+void DrawGamePage(Terminal& terminal, const Flags& flags, const LiveGame& live,
+                  const GamePageState& state);
+
+// A hint in a timed game between two people would be help that the opponent cannot see.
+bool OffersHints(const LiveGame& live);
+
+}  // namespace tictactoe::cli

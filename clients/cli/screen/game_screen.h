@@ -1,0 +1,15 @@
+// A game on the full screen: what each key does, and when the bell rings.
+#pragma once
+
+#include "clients/cli/flags.h"
+#include "clients/cli/live_game.h"
+#include "clients/cli/screen/terminal.h"
+
+namespace tictactoe::cli {
+
+// Plays or watches the game and any rematches, until the player leaves. `seats` is kept up to date,
+// so that the caller can say how things stand.
+absl::Status PlayOnScreen(Terminal& terminal, Connection& connection, const Flags& flags,
+                          Seats& seats, EnginePlayer* engine);
+
+}  // namespace tictactoe::cli

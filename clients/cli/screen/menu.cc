@@ -1,0 +1,229 @@
+#include "clients/cli/screen/menu.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "clients/cli/failures.h"
+#include "clients/cli/glyphs.h"
+#include "clients/cli/my_games.h"
+#include "clients/cli/screen/game_screen.h"
+#include "clients/cli/screen/new_game_form.h"
+#include "clients/cli/screen/page.h"
+#include "clients/cli/screen/panels.h"
+#include "clients/cli/words.h"
+
+namespace tictactoe::cli {
+namespace {
+
+struct MenuItem {
+  char key;
+  const char* label;
+  const char* purpose;
+};
+
+constexpr auto kMenuItems = std::to_array<MenuItem>({
+    {'n', "New game", "Play the computer, or a friend here or elsewhere."},
+    {'m', "My games", "Go back to a game, or review a finished one."},
+    {'i', "Join", "Take the seat that a friend's invitation offers."},
+    {'r', "Rules", "How classic and Ultimate tic-tac-toe are played."},
+    {'q', "Quit", "Your games are kept."},
+});
+
+// Moves `chosen` among `count` items as `key` says. True if the key opens the chosen one.
+bool Choose(Key key, int count, int& chosen) {
+  key = AsDirection(key);
+  if (key == kUp) chosen = std::max(chosen - 1, 0);
+  if (key == kDown || key == kTab) chosen = std::min(chosen + 1, count - 1);
+  if (key == kHome) chosen = 0;
+  if (key == kEnd) chosen = count - 1;
+  if (key >= kItem) chosen = key - kItem;
+  return key == kEnter || key >= kItem;
+}
+
+// A won game of classic, as an emblem.
+v1::Game Emblem() {
+  v1::Game game;
+  for (const char* row : {"XOO", "OXX", "XOX"}) game.add_rows(row);
+  for (const int cell : {1, 5, 9}) game.add_winning_line(cell);
+  return game;
+}
+
+std::string GameLine(const v1::Game& game) {
+  const v1::Game named = WithShortNames(game);
+  const std::string date =
+      absl::FormatTime("%b %d %H:%M", Moment(game.update_time()), absl::LocalTimeZone());
+  return absl::StrFormat("%s  %-8s  %-9s  %s vs %s", date,
+                         IsUltimate(game) ? "Ultimate" : "Classic", ShortState(game),
+                         named.x().name(), named.o().name());
+}
+
+class Menu {
+ public:
+  Menu(Terminal& terminal, Connection& connection, const Flags& flags)
+      : terminal_(terminal), connection_(connection), flags_(flags), form_(flags) {}
+
+  void Run() {
+    for (int chosen = 0;;) {
+      DrawHome(chosen);
+      Key key = terminal_.ReadKey();
+      if (Choose(key, kMenuItems.size(), chosen))
+        key = static_cast<uint8_t>(kMenuItems[chosen].key);
+      if (key == 'q') return;
+      absl::Status status;
+      if (key == 'n') status = NewGame();
+      if (key == 'm') status = ShowMyGames();
+      if (key == 'i') status = Join();
+      if (key == 'r') ShowRules();
+      if (!status.ok() && !absl::IsCancelled(status)) {
+        ShowNotice(terminal_, "That did not work", DescribeFailure(status, server()));
+      }
+    }
+  }
+
+ private:
+  const std::string& server() const { return connection_.server(); }
+
+  template <typename Work>
+  auto Call(Work work) {
+    return CallOnScreen(terminal_, connection_, work);
+  }
+
+  absl::Status Sit(absl::StatusOr<Seats> seats) {
+    if (!seats.ok()) return seats.status();
+    return PlayOnScreen(terminal_, connection_, flags_, *seats, /*engine=*/nullptr);
+  }
+
+  void DrawHome(int chosen) {
+    constexpr int kItemColumn = 48;
+    constexpr int kItemWidth = 16;
+    terminal_.Begin();
+    DrawTitle(terminal_, "Tic-tac-toe", server());
+    int row = PanelRow(terminal_);
+    for (const Row& pieces : DrawBoard(Emblem(), {.ascii = terminal_.ascii()})) {
+      terminal_.Put(row++, kMargin, pieces);
+    }
+    for (int i = 0; i < std::ssize(kMenuItems); ++i) {
+      row = PanelRow(terminal_) + 4 + 2 * i;
+      const MenuItem& item = kMenuItems[i];
+      const std::string label =
+          absl::StrFormat("%s %-*s", i == chosen ? "▸" : " ", kItemWidth - 2, item.label);
+      terminal_.Put(row, kItemColumn,
+                    {{label, i == chosen ? Style::kCursor : Style::kPlain},
+                     {{' ', item.key}, Style::kFaint}});
+      terminal_.AddButton({row, kItemColumn, 1, kItemWidth + 2}, kItem + i);
+    }
+    DrawMessage(terminal_, {kMenuItems[chosen].purpose});
+    DrawKeys(terminal_, {{"↑↓", "choose", kDown}, {"Enter", "open", kEnter}, {"q", "quit", 'q'}});
+    terminal_.Show();
+  }
+
+  absl::Status NewGame() {
+    const std::optional<v1::CreateGameRequest> request = form_.Ask(terminal_);
+    if (!request) return absl::OkStatus();
+    return Sit(
+        Call([&](client::Client& client) { return CreateSeats(client, server(), *request); }));
+  }
+
+  absl::Status ShowMyGames() {
+    auto games = Call([&](client::Client& client) { return MyGames(client, server()); });
+    if (!games.ok()) return games.status();
+    if (games->empty()) {
+      ShowNotice(terminal_, "My games", "You have no games on this server yet.");
+      return absl::OkStatus();
+    }
+    std::ranges::stable_partition(*games, std::not_fn(IsFinished));
+    for (int chosen = 0;;) {
+      DrawGames(*games, chosen);
+      const Key key = terminal_.ReadKey();
+      if (IsBack(key)) return absl::OkStatus();
+      if (!Choose(key, static_cast<int>(games->size()), chosen)) continue;
+      const std::string& id = (*games)[chosen].id();
+      return Sit(Call([&](client::Client& client) { return FindSeats(client, server(), id); }));
+    }
+  }
+
+  void DrawGames(const std::vector<v1::Game>& games, int chosen) {
+    terminal_.Begin();
+    DrawTitle(terminal_, "My games", absl::StrCat(chosen + 1, " of ", games.size()));
+    const int rows = StatusRow(terminal_) - 1;
+    const int first = chosen / rows * rows;
+    for (int i = first; i < first + rows && i < std::ssize(games); ++i) {
+      Piece line = {Fit((i == chosen ? "▸ " : "  ") + GameLine(games[i]), kTextWidth)};
+      if (IsFinished(games[i])) line.style = Style::kFaint;
+      if (i == chosen) line.style = Style::kCursor;
+      terminal_.Put(2 + i - first, kMargin, {line});
+      terminal_.AddButton({2 + i - first, kMargin, 1, kTextWidth}, kItem + i);
+    }
+    DrawKeys(terminal_,
+             {{"↑↓", "choose", kDown}, {"Enter", "open", kEnter}, {"Esc", "back", kEscape}});
+    terminal_.Show();
+  }
+
+  // A refusal leaves what was typed, to be put right.
+  absl::Status Join() {
+    std::array<std::string, 2> fields = {"", form_.player_name()};
+    std::string complaint;
+    for (int focus = 0;;) {
+      DrawJoin(fields, focus, complaint);
+      const Key key = terminal_.ReadKey();
+      if (EditText(key, fields[focus])) continue;
+      if (key == kEscape) return absl::OkStatus();
+      if (key == kUp || key == kDown || key == kTab) focus = 1 - focus;
+      if (key >= kItem) focus = key - kItem;
+      if (key != kEnter) continue;
+      const absl::StatusOr<Seats> seats = TakeSeat(fields[0], fields[1]);
+      if (seats.ok()) return Sit(seats);
+      complaint =
+          absl::IsCancelled(seats.status()) ? "" : DescribeFailure(seats.status(), server());
+    }
+  }
+
+  absl::StatusOr<Seats> TakeSeat(const std::string& text, const std::string& name) {
+    const absl::StatusOr<Invitation> invitation = ReadInvitation(text);
+    if (!invitation.ok()) return invitation.status();
+    if (absl::Status status = CheckName(name); !status.ok()) return status;
+    return Call(
+        [&](client::Client& client) { return JoinSeat(client, server(), *invitation, name); });
+  }
+
+  void DrawJoin(const std::array<std::string, 2>& fields, int focus, const std::string& complaint) {
+    constexpr std::array kLabels = {
+        "Paste the code, the command or the link that your friend sent:", "Your name:"};
+    terminal_.Begin();
+    DrawTitle(terminal_, "Join a game", server());
+    for (int i = 0; i < 2; ++i) {
+      const int row = 3 + 3 * i;
+      terminal_.Put(row, kMargin, {{kLabels[i], i == focus ? Style::kPlain : Style::kFaint}});
+      terminal_.Put(
+          row + 1, kMargin,
+          i == focus ? DrawField(fields[i], kTextWidth) : Row{{Fit(fields[i], kTextWidth)}});
+      terminal_.AddButton({row, kMargin, 2, kTextWidth}, kItem + i);
+    }
+    DrawText(terminal_, 10, {complaint, Style::kPlayable});
+    DrawKeys(terminal_,
+             {{"Tab", "next", kTab}, {"Enter", "join", kEnter}, {"Esc", "back", kEscape}});
+    terminal_.Show();
+  }
+
+  void ShowRules() {
+    ShowNotice(
+        terminal_, "Rules",
+        absl::StrCat("CLASSIC\n", DescribeRules(v1::VARIANT_CLASSIC, v1::TIEBREAK_NONE),
+                     "\n\nULTIMATE\n", DescribeRules(v1::VARIANT_ULTIMATE, v1::TIEBREAK_NONE),
+                     "\nA game can also be set up so that whoever has won more boards then "
+                     "wins.\n\nCLOCKS\n5m+3s gives each player five minutes, and three more "
+                     "seconds for each move."));
+  }
+
+  Terminal& terminal_;
+  Connection& connection_;
+  const Flags& flags_;
+  NewGameForm form_;
+};
+
+}  // namespace
+
+void RunMenu(Terminal& terminal, Connection& connection, const Flags& flags) {
+  Menu(terminal, connection, flags).Run();
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,113 @@
+#include "clients/cli/screen/page.h"
+
+#include <poll.h>
+
+#include "clients/cli/glyphs.h"
+#include "tictactoe/engine/text.h"
+
+namespace tictactoe::cli {
+namespace {
+
+constexpr size_t kLongestField = 1024;
+// A call that is answered sooner than this leaves the page as it is, and the keys unread.
+constexpr int kUnnoticedMilliseconds = 400;
+
+}  // namespace
+
+void DrawTitle(Terminal& terminal, const std::string& title, const std::string& corner) {
+  const std::string right = Fit(corner, kTextWidth / 2);
+  const int column = Terminal::kWidth - kMargin - Columns(right);
+  terminal.Put(0, kMargin, {{Fit(title, column - 2 * kMargin), Style::kStrong}});
+  terminal.Put(0, column, {{right, Style::kFaint}});
+}
+
+void DrawMessage(Terminal& terminal, const Piece& message) {
+  const std::vector<std::string> lines = Wrap(message.text, kTextWidth);
+  for (int i = 0; i < 2 && i < std::ssize(lines); ++i) {
+    terminal.Put(StatusRow(terminal) + 1 + i, kMargin, {{lines[i], message.style}});
+  }
+}
+
+void DrawKeys(Terminal& terminal, const std::vector<KeyHint>& hints) {
+  const int row = terminal.height() - 1;
+  int column = kMargin;
+  for (const KeyHint& hint : hints) {
+    const int end = terminal.Put(
+        row, column, {{hint.label, Style::kStrong}, {" " + hint.action, Style::kFaint}});
+    terminal.AddButton({row, column, 1, end - column}, hint.key);
+    column = end + 2;
+  }
+}
+
+int DrawText(Terminal& terminal, int row, const Piece& text) {
+  for (const std::string& line : Wrap(text.text, kTextWidth)) {
+    if (row <= StatusRow(terminal)) terminal.Put(row++, kMargin, {{line, text.style}});
+  }
+  return row;
+}
+
+Key AsDirection(Key key) {
+  switch (key) {
+    case 'h':
+      return kLeft;
+    case 'j':
+      return kDown;
+    case 'k':
+      return kUp;
+    case 'l':
+      return kRight;
+    case ' ':
+      return kEnter;
+    default:
+      return key;
+  }
+}
+
+bool EditText(Key key, std::string& text) {
+  std::wstring characters = Widen(text);
+  if (key == kEraseLine) {
+    characters.clear();
+  } else if (key == kBackspace) {
+    if (!characters.empty()) characters.pop_back();
+  } else if (key >= ' ' && key < kUp && IsPrintable(Narrow(std::wstring(1, key)))) {
+    if (characters.size() < kLongestField) characters += key;
+  } else {
+    return false;
+  }
+  text = Narrow(characters);
+  return true;
+}
+
+Row DrawField(const std::string& text, int columns) {
+  std::wstring shown = Glyphs(text);
+  shown.erase(0, shown.size() - std::min<size_t>(shown.size(), 2 * columns));
+  while (Columns(Narrow(shown)) >= columns) shown.erase(0, 1);
+  return {{Narrow(shown), Style::kStrong}, {"_", Style::kCursor}};
+}
+
+void ShowNotice(Terminal& terminal, const std::string& title, const std::string& text) {
+  do {
+    terminal.Begin();
+    DrawTitle(terminal, title);
+    DrawText(terminal, 2, {text});
+    DrawKeys(terminal, {{"Any key", "back", kEscape}});
+    terminal.Show();
+  } while (terminal.ReadKey() == kNoKey);
+}
+
+bool WaitOnScreen(Terminal& terminal, const Connection& connection, Inbox& done) {
+  pollfd answer = {done.descriptor(), POLLIN, 0};
+  poll(&answer, 1, kUnnoticedMilliseconds);
+  while (!done.RunOne()) {
+    terminal.Begin();
+    DrawTitle(terminal, "Tic-tac-toe", connection.server());
+    DrawText(terminal, 2,
+             {connection.lost() ? DescribeConnection(true) : "Waiting for the server..."});
+    DrawKeys(terminal, {{"Esc", "give up", kEscape}});
+    terminal.Show();
+    if (IsBack(terminal.ReadKey({done.descriptor()}))) return false;
+  }
+  return true;
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,30 @@
+// What must be put right when a signal ends or stops the program. Call all of it from the main
+// thread.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+
+namespace tictactoe::cli {
+
+// What to say if a signal ends the program. After Ctrl-C it exits with 130.
+void SetFarewell(const std::string& farewell);
+
+// A process group to kill if a signal ends the program, or 0 for none.
+void SetChildGroup(pid_t group);
+
+// Notes the terminal's modes, before they are changed. Until ReturnTerminal, a signal that ends the
+// program restores them and writes `reset`, and one that would stop it waits for TakeStopRequest.
+void BorrowTerminal(const std::string& reset);
+void ReturnTerminal();
+
+// Whether SIGTSTP has come since the last call. If so, restore the terminal and call StopJob.
+bool TakeStopRequest();
+// Stops this program and any script that runs it, as Ctrl-Z does, and returns when it is continued.
+void StopJob();
+
+// Whether this program may read the terminal and change its modes.
+bool IsInForeground();
+
+}  // namespace tictactoe::cli
