@@ -1,47 +1,19 @@
-// The sample client in real 80x24 terminals.
-#include "tests/end_to_end/fixture.h"
+// The client's line mode in real 80x24 terminals.
+#include "tests/terminal/tmux.h"
 
 namespace tictactoe::testing {
 namespace {
 
-class Terminal : public ServerTest {
+class Terminal : public TmuxTest {
  protected:
-  ~Terminal() override { Tmux({"kill-server"}); }
-
-  std::string Tmux(Words words) const {
-    words.insert(words.begin(), {"tmux", "-u", "-f", "/dev/null", "-S", folder_ / "tmux"});
-    return Execute(words).output;
-  }
-  void Open(const std::string& user, const std::string& command) const {
-    Tmux({"new-session", "-d", "-x80", "-y24", "-s", user, "-e", "XDG_STATE_HOME=" + folder_ / user,
-          "sh", "-c", "trap : INT; unset NO_COLOR; " + command + "; echo exit $?; read -r _"});
-  }
-  void Type(const std::string& user, const std::string& line) const {
-    Tmux({"send-keys", "-t", user + ":", line, "Enter"});
-  }
-  std::string Screen(const std::string& user, const std::string& flags = "-pJ") const {
-    return Tmux({"capture-pane", flags, "-t", user + ":"});
-  }
-  ::testing::AssertionResult Shows(const std::string& user, const std::string& text) const {
-    if (Eventually([&] { return CountOf(Screen(user), text) > 0; }))
-      return ::testing::AssertionSuccess();
-    return ::testing::AssertionFailure() << Screen(user);
-  }
-  std::string JoinCommand(const std::string& host) const {
-    EXPECT_TRUE(Shows(host, "Waiting for a player"));
-    const std::string screen = Screen(host);
-    const std::string command = screen.substr(screen.find("joins with:\n") + 12);
-    return command.substr(0, command.find('\n'));
-  }
-
-  const std::string client_ = Binary("tictactoe") + " --server=" + server_.address();
+  const std::string plain_ = client_ + " --plain";
 };
 
 TEST_F(Terminal, TwoFriendsAndAWatcherPlayAcrossARestart) {
-  Open("ann", client_ + " host --name=Ann --clock=5m+3s");
+  Open("ann", plain_ + " host --name=Ann --clock=5m+3s");
   const std::string command = JoinCommand("ann");
-  Open("bob", command + " --name=Bob");
-  Open("cat", client_ + " watch " + command.substr(command.find(" join ") + 6, 36));
+  Open("bob", command + " --plain --name=Bob");
+  Open("cat", plain_ + " watch " + command.substr(command.find(" join ") + 6, 36));
   ASSERT_TRUE(Shows("ann", "O 05:00] Ann (X), your cell:"));
   Type("ann", "1");
   ASSERT_TRUE(Shows("bob", "Bob (O), your cell:"));
@@ -65,8 +37,8 @@ TEST_F(Terminal, TwoFriendsAndAWatcherPlayAcrossARestart) {
 }
 
 TEST_F(Terminal, TwoFriendsTakeBackAgreeADrawAndPlayAgain) {
-  Open("ann", client_ + " host --name=Ann");
-  Open("bob", JoinCommand("ann") + " --name=Bob");
+  Open("ann", plain_ + " host --name=Ann");
+  Open("bob", JoinCommand("ann") + " --plain --name=Bob");
   for (const auto& [user, seen, line] : {
            std::tuple("ann", "Ann (X), your cell:", "5"),
            {"ann", "Bob (O) to move", "undo"},
@@ -90,7 +62,7 @@ TEST_F(Terminal, TwoFriendsTakeBackAgreeADrawAndPlayAgain) {
 
 TEST_F(Terminal, UltimateFitsTheScreenAndCtrlCSaysHowToResume) {
   const std::string play =
-      client_ + " play --variant=ultimate --x_name=A --o_name=B --opening='12 21 13 31 11 52'";
+      plain_ + " play --variant=ultimate --x_name=A --o_name=B --opening='12 21 13 31 11 52'";
   Open("colour", play);
   Open("plain", "NO_COLOR=1 " + play);
   for (const char* user : {"colour", "plain"}) {
@@ -103,6 +75,21 @@ TEST_F(Terminal, UltimateFitsTheScreenAndCtrlCSaysHowToResume) {
   Tmux({"send-keys", "-t", "plain:", "C-c"});
   EXPECT_TRUE(Shows("plain", "To resume: "));
   EXPECT_TRUE(Shows("plain", "exit 130"));
+}
+
+TEST_F(Terminal, ALineCanBeEditedAndRecalledAndOutlastsTheOpponentsMove) {
+  const auto made = api_.Create("variant: VARIANT_ULTIMATE o {open: true}");
+  const std::string& id = made->game().id();
+  Open("bob", plain_ + " join " + id + "." + made->o_invitation());
+  ASSERT_TRUE(Follow({{"bob", "X to move...", {"ules", "C-a", "r", "Enter"}},
+                      {"bob", "There are nine small boards.", {"Up"}},
+                      {"bob", "a draw.\nX to move... rules", {"C-u", "39", "BSpace"}},
+                      {"bob", "X to move... 3", {}}}));
+  api_.Move(id, made->x_token(), 55);
+  ASSERT_TRUE(Follow({{"bob", "your cell in board 5: 3", {"Left", "5", "Enter"}},
+                      {"bob", "Move 2: O played 53.", {"C-d"}},
+                      {"bob", "The input ended before the game did.", {}},
+                      {"bob", "exit 1", {}}}));
 }
 
 }  // namespace
