@@ -119,8 +119,9 @@ std::string Fit(std::string_view text, int columns) {
 
 std::vector<std::string> Wrap(std::string_view text, int columns) {
   std::vector<std::string> lines;
-  for (const absl::string_view paragraph : absl::StrSplit({text.data(), text.size()}, '\n')) {
-    std::wstring rest = Glyphs({paragraph.data(), paragraph.size()});
+  const std::vector<std::string> paragraphs = absl::StrSplit(std::string(text), '\n');
+  for (const std::string& paragraph : paragraphs) {
+    std::wstring rest = Glyphs(paragraph);
     do {
       size_t count = std::max<size_t>(CountThatFit(rest, columns), 1);
       const size_t space = count < rest.size() ? rest.rfind(' ', count) : std::wstring::npos;

@@ -77,8 +77,9 @@ class TmuxTest : public ServerTest {
     EXPECT_TRUE(Eventually([&] {
       const Words lines = absl::StrSplit(Screen(user), '\n');
       for (size_t i = 0; i + 1 < lines.size(); ++i) {
-        if (CountOf(lines[i], heading) > 0) line = absl::StripAsciiWhitespace(lines[i + 1]);
+        if (CountOf(lines[i], heading) > 0) line = lines[i + 1];
       }
+      absl::StripAsciiWhitespace(&line);
       return !line.empty();
     })) << Screen(user);
     return line;

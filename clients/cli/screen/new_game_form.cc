@@ -70,7 +70,7 @@ std::optional<v1::CreateGameRequest> NewGameForm::Ask(Terminal& terminal) {
     absl::Status names = CheckName(request.x().name());
     names.Update(CheckName(request.o().name()));
     if (names.ok()) return request;
-    complaint = names.message();
+    complaint = std::string(names.message());
   }
 }
 
