@@ -93,11 +93,15 @@ void SetChildGroup(pid_t group) {
   signal_state.child_group = group;
 }
 
-void BorrowTerminal(const std::string& reset) {
+void BorrowTerminal() {
   InstallHandlers();
   tcgetattr(STDIN_FILENO, &signal_state.terminal_modes);
-  signal_state.terminal_reset = KeepForHandlers(reset);
+  SetTerminalReset("");
   std::signal(SIGTSTP, [](int) { signal_state.stop_requested = true; });
+}
+
+void SetTerminalReset(const std::string& reset) {
+  signal_state.terminal_reset = KeepForHandlers(reset);
 }
 
 void ReturnTerminal() {
@@ -112,7 +116,9 @@ void StopJob() {
   ReturnTerminal();
   kill(0, SIGTSTP);
   tcdrain(STDOUT_FILENO);  // After `bg`, this stops the program again until `fg`.
-  if (reset != nullptr) BorrowTerminal(*reset);
+  if (reset == nullptr) return;
+  BorrowTerminal();
+  SetTerminalReset(*reset);
 }
 
 bool IsInForeground() {

@@ -15,8 +15,10 @@ void SetFarewell(const std::string& farewell);
 void SetChildGroup(pid_t group);
 
 // Notes the terminal's modes, before they are changed. Until ReturnTerminal, a signal that ends the
-// program restores them and writes `reset`, and one that would stop it waits for TakeStopRequest.
-void BorrowTerminal(const std::string& reset);
+// program restores them, and one that would stop it waits for TakeStopRequest.
+void BorrowTerminal();
+// What such a signal also writes to the borrowed terminal.
+void SetTerminalReset(const std::string& reset);
 void ReturnTerminal();
 
 // Whether SIGTSTP has come since the last call. If so, restore the terminal and call StopJob.

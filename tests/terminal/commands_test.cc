@@ -56,8 +56,8 @@ TEST_F(ClientCommands, JoinTakesALinkButNotItsServer) {
   const std::string link = "https://games.invalid/play/?game=" + made->game().id();
   EXPECT_THAT(Client("join '" + link + "'").output, HasSubstr("holds no invitation"));
   EXPECT_THAT(Client("join " + kNoGame + ".abc").output, HasSubstr("name it with --server"));
-  EXPECT_EQ(Client("join '" + link + "#invitation=" + made->x_invitation() + "'", "5\n").code, 1);
-  EXPECT_THAT(Client("show '" + link + "'").output, HasSubstr("Record: 5\n"));
+  EXPECT_EQ(Client("join '" + link + "#invitation=" + made->x_invitation() + "'", "resign\n").code, 0);
+  EXPECT_THAT(Client("show '" + link + "'").output, HasSubstr("X resigned."));
 }
 
 TEST_F(ClientCommands, AnInvitationToASecuredServerWorksAsPrintedAndHoldsNoKey) {
@@ -74,8 +74,9 @@ TEST_F(ClientCommands, AnInvitationToASecuredServerWorksAsPrintedAndHoldsNoKey) 
   const std::string command = JoinCommand("ann");
   EXPECT_TRUE(Shows("ann", "They need one of the server's API keys in"));
   EXPECT_EQ(CountOf(Screen("ann"), "sesame"), 0);
-  const Ran joined = Shell(command, "5\n", "bob");
-  EXPECT_TRUE(Shows("ann", "1.[5]")) << joined.output;
+  const Ran joined = Shell(command, "resign\n", "bob");
+  EXPECT_EQ(joined.code, 0) << joined.output;
+  EXPECT_TRUE(Shows("ann", "X resigned."));
 }
 
 TEST_F(ClientCommands, AMoveTakenForANameIsPointedOut) {

@@ -91,7 +91,7 @@ void LineEditor::Show(const std::string& prompt) {
     return;
   }
   active_ = true;
-  BorrowTerminal("");
+  BorrowTerminal();
   el_set(editor_, EL_UNBUFFERED, 1);
   ReadSuspendAsKey();
 }

@@ -42,9 +42,11 @@ bool Cursor::Press(Key key) {
     Step(0, key == kLeft ? -1 : 1);
   } else if (key >= '1' && key <= '9') {
     Type(static_cast<char>(key));
-  } else if (key == kBackspace || key == kEscape) {
-    if (!typed_.empty()) typed_.resize(key == kEscape ? 0 : typed_.size() - 1);
+  } else if (key == kBackspace && typed_.size() > 1) {
+    typed_.pop_back();
     FollowTyping();
+  } else if (key == kBackspace || key == kEscape) {
+    Enter(position_);
   } else {
     return false;
   }
@@ -78,8 +80,6 @@ void Cursor::Type(char digit) {
   FollowTyping();
 }
 
-void Cursor::FollowTyping() {
-  if (!typed_.empty()) cell_ = choice().value_or(MoveAt(typed_[0] - '0', 5));
-}
+void Cursor::FollowTyping() { cell_ = choice().value_or(MoveAt(typed_[0] - '0', 5)); }
 
 }  // namespace tictactoe::cli

@@ -13,10 +13,10 @@ namespace {
 
 constexpr const char* kHowToPlay =
     "Choose a cell with the arrows or h j k l, or type its digits as the board\n"
-    "shows them, and press Enter. A click plays at once. [X] is the last move.";
+    "shows them, and press Enter. A click plays at once.";
 constexpr const char* kHowToReadUltimate =
     "Heavy frames show where you may play, and \"reply\" where the move under the\n"
-    "cursor would send your opponent.";
+    "cursor would send your opponent. Brackets mark the last move.";
 
 // The move that Enter would play, if it is legal.
 std::optional<Move> LegalChoice(const Cursor& cursor) {

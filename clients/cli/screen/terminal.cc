@@ -129,10 +129,10 @@ bool Terminal::IsCapable() {
 }
 
 Terminal::Terminal(bool ascii) : ascii_(!AdoptLocale() || ascii) {
-  BorrowTerminal("");  // First, so that ncurses leaves the signals alone.
+  BorrowTerminal();  // First, so that ncurses leaves the signals alone.
   screen_ = newterm(nullptr, stdout, stdin);
   ListenToMouse(true);
-  BorrowTerminal(ResetSequence());
+  SetTerminalReset(ResetSequence());
   // Ctrl-Z must come as a key. As a signal it would stop a script that runs this program at once,
   // and the shell would take the terminal before it was restored.
   raw();
