@@ -50,6 +50,9 @@ absl::StatusOr<std::string> CompleteId(client::Client& client, const std::string
   std::erase_if(*games, [&](const v1::Game& game) { return !game.id().starts_with(start); });
   if (games->size() == 1) return games->front().id();
   if (games->empty()) {
+    std::set<std::string> seated = SeatedGames();
+    std::erase_if(seated, [&](const std::string& id) { return !id.starts_with(start); });
+    if (seated.size() == 1) return *seated.begin();
     return absl::NotFoundError(absl::StrCat("None of your games has an id that starts with ",
                                             Quote(start), ". Any other needs its whole id."));
   }

@@ -171,16 +171,10 @@ std::set<std::string> SeatedGames() {
 }
 
 std::set<std::string> JoinedGames(const std::string& server) {
-  const std::set<std::string> seated = SeatedGames();
-  std::set<std::string> ids;
-  for (const std::string& name : keychain::NamesStartingWith("")) {
-    const std::string id = name.substr(0, kIdSize);
-    if (!seated.contains(id)) continue;
-    const std::string noted = keychain::Get(id + ".server");
-    // Release 1.0.0 noted no server. It did leave a file named after the invitation.
-    const bool invited = name.size() > (id + ".server").size();
-    if (noted.empty() ? invited : noted == ServerName(server)) ids.insert(id);
-  }
+  std::set<std::string> ids = SeatedGames();
+  std::erase_if(ids, [&](const std::string& id) {
+    return keychain::Get(id + ".server") != ServerName(server);
+  });
   return ids;
 }
 

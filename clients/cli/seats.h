@@ -41,7 +41,8 @@ void ForgetSeats(const std::string& id);
 
 // The ids of the games in which this user has a seat, on any server.
 std::set<std::string> SeatedGames();
-// Those that the user may have joined on `server`, and so are not listed under their owner token.
+// Those that the user has joined on `server`, and so are not listed under their owner token. Seats
+// that release 1.0.0 joined name no server, and are left out: an id lets anyone watch its game.
 std::set<std::string> JoinedGames(const std::string& server);
 
 }  // namespace tictactoe::cli

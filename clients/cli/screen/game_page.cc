@@ -17,6 +17,9 @@ constexpr const char* kHowToPlay =
 constexpr const char* kHowToReadUltimate =
     "Heavy frames show where you may play, and \"reply\" where the move under the\n"
     "cursor would send your opponent. Brackets mark the last move.";
+constexpr const char* kOnlyHere =
+    "This server's address works only on this machine. For a friend on another, see \"Two "
+    "machines\" in clients/README.md.";
 
 // The move that Enter would play, if it is legal.
 std::optional<Move> LegalChoice(const Cursor& cursor) {
@@ -127,6 +130,7 @@ void DrawInvitation(Terminal& terminal, const Flags& flags, const Seats& seats) 
       row = DrawText(terminal, row, {"  It is too long for this page. Press q to print it."});
     }
   }
+  if (IsLoopback(flags.connection.server)) DrawText(terminal, row, {kOnlyHere, Style::kFaint});
 }
 
 }  // namespace
