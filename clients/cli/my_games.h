@@ -11,8 +11,8 @@ namespace tictactoe::cli {
 // Newest first.
 absl::StatusOr<std::vector<v1::Game>> MyGames(client::Client& client, const std::string& server);
 
-// The whole id, given that, a link to the game, or the start of the id of one of MyGames or, failing
-// those, of a game with a saved seat.
+// The whole id, given that, a link to the game, or the start of the id of one of MyGames or,
+// failing those, of a game with a saved seat.
 absl::StatusOr<std::string> CompleteId(client::Client& client, const std::string& server,
                                        const std::string& text);
 

@@ -24,7 +24,7 @@ constexpr Frame kTargetFrame = {"╭", "╮", "╰", "╯", "╌", "╎", Style:
 using LargeMarkParts = std::array<const char*, 9>;
 constexpr LargeMarkParts kLargeX = {" ▀▄", "   ", "▄▀ ", "   ", "███", "   ", " ▄▀", "   ", "▀▄ "};
 constexpr LargeMarkParts kLargeO = {" ▄▀", "▀▀▀", "▀▄ ", " █ ", "   ", " █ ", " ▀▄", "▄▄▄", "▄▀ "};
-constexpr LargeMarkParts kAsciiX = {" \\\\", "   ", "// ", "   ",  ">X<",
+constexpr LargeMarkParts kAsciiX = {" \\\\", "   ", "// ", "   ",  " X ",
                                     "   ",   " //", "   ", "\\\\ "};
 constexpr LargeMarkParts kAsciiO = {" .-", "---", "-. ", " | ", " O ", " | ", " '-", "---", "-' "};
 

@@ -1,4 +1,6 @@
 // Finding games again, invitations, and what the client says about input that may be a mistake.
+#include <filesystem>
+
 #include "tests/terminal/tmux.h"
 
 namespace tictactoe::testing {
@@ -32,8 +34,21 @@ TEST_F(ClientCommands, JoinedGamesAreListedAndTheLatestUnfinishedIsResumed) {
   Client("resume " + own.substr(0, 7), "5\nquit\n");
   EXPECT_THAT(Client("resume", "quit\n").output, StartsWith("Game " + own));
 
-  api_.Delete(joined, made->owner_token());
-  EXPECT_EQ(CountOf(Client("list").output, "\n"), 2);
+  EXPECT_EQ(CountOf(Client("list --json").output, "\n"), 3);
+
+  // Release 1.0.0 saved a joined seat without its server.
+  ASSERT_TRUE(std::filesystem::remove(folder_ / ("ann/tictactoe/secrets/" + joined + ".server")));
+  EXPECT_THAT(Client("list").output, Not(HasSubstr(joined)));
+  EXPECT_THAT(Client("resume " + joined.substr(0, 7), "quit\n").output,
+              StartsWith("Game " + joined));
+}
+
+TEST_F(ClientCommands, AJoinedGameThatIsGoneDoesNotHideTheRest) {
+  const std::string own = NewGame("quit\n");
+  const auto made = api_.Create("x {open: true}");
+  ASSERT_EQ(Client("join " + made->game().id() + "." + made->x_invitation(), "quit\n").code, 0);
+  api_.Delete(made->game().id(), made->owner_token());
+  EXPECT_EQ(Client("list").output, own + " classic  X to move A vs B\n");
 }
 
 TEST_F(ClientCommands, TheStartOfAnIdMustNameOneKnownGame) {
@@ -56,8 +71,24 @@ TEST_F(ClientCommands, JoinTakesALinkButNotItsServer) {
   const std::string link = "https://games.invalid/play/?game=" + made->game().id();
   EXPECT_THAT(Client("join '" + link + "'").output, HasSubstr("holds no invitation"));
   EXPECT_THAT(Client("join " + kNoGame + ".abc").output, HasSubstr("name it with --server"));
-  EXPECT_EQ(Client("join '" + link + "#invitation=" + made->x_invitation() + "'", "resign\n").code, 0);
+  EXPECT_EQ(Client("join '" + link + "#invitation=" + made->x_invitation() + "'", "resign\n").code,
+            0);
   EXPECT_THAT(Client("show '" + link + "'").output, HasSubstr("X resigned."));
+}
+
+TEST_F(ClientCommands, HostGivesALinkIfTheServerHasAPage) {
+  const Server with_page({"--public_url=https://games.invalid/play"});
+  const std::string client = Binary("tictactoe") + " --server=" + with_page.address();
+  Open("ann", client + " host --as=o");
+  const std::string link = LineAfter("ann", "Or in a browser:");
+  EXPECT_THAT(link, StartsWith("https://games.invalid/play/?game=" + IdIn(JoinCommand("ann")) +
+                               "#invitation="));
+  EXPECT_TRUE(Shows("ann", "works only on this machine"));
+  Process script({"sh", "-c", "exec " + client + " resume --json"},
+                 {"XDG_STATE_HOME=" + folder_ / "ann"});
+  EXPECT_THAT(script.ReadUntil("\"joinUrl\":\"").value_or(""), StartsWith(link + '"'));
+  EXPECT_EQ(Shell(client + " join '" + link + "'", "resign\n", "bob").code, 0);
+  EXPECT_TRUE(Shows("ann", "X resigned."));
 }
 
 TEST_F(ClientCommands, AnInvitationToASecuredServerWorksAsPrintedAndHoldsNoKey) {

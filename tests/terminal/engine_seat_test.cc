@@ -115,6 +115,19 @@ TEST_F(EngineSeat, OneThatFailsIsNamedWithItsLastOutputAndTheSeatCanBeResumed) {
   EXPECT_THAT(resumed.output, HasSubstr("Move 9:"));
 }
 
+// The server refuses such a name, but an engine can still say it.
+TEST_F(EngineSeat, ControlsInItsNameAndOutputReachTheFullScreenAsText) {
+  const std::string engine = folder_.Write("loud.sh", R"(while read -r line; do case $line in
+    ugi) printf 'id name \033]2;t\007\nugiok\n';;
+    isready) echo readyok;;
+    go*) printf 'info \033]2;t\007\n'; exit 3;;
+  esac; done)");
+  Open("ann", client_ + " play --as=o --engine='sh " + engine + "'");
+  EXPECT_TRUE(Follow({{"ann", R"(O  \u001b]2;t\u0007)", {"Enter"}},
+                      {"ann", "info \\u001b]2;t\\u0007\nexit 1", {}}}));
+  EXPECT_NE(Ask("ann", "#{pane_title}"), "t");
+}
+
 TEST_F(EngineSeat, OneThatLosesOnTimeIsNamedToo) {
   const Ran ran = Execute(Command({"play", "--bot=1", "--clock=1s", Scripted(":")}), "", home_);
   // On a busy machine, the game can end before the engine is asked.

@@ -78,7 +78,7 @@ TEST_F(FullScreen, LettersDigitsAndTheMouseAllMakeMoves) {
       {"ann", "Enter plays 55", {"5"}},
       {"ann", "Board 5. Now type the cell.", {"Space", "3", "Enter", "1", "Enter", "12", "Enter"}},
       {"ann", "in board 2.", {"99", "Enter"}},
-      {"ann", "board 2", {"Escape"}},
+      {"ann", "did not send you to board 9", {"Escape"}},
       {"ann", "Enter plays 25", {"k", "l", "j", "j", "h", "Space"}},
       {"ann", "in board 8.", {}},
   }));
@@ -159,7 +159,8 @@ TEST_F(FullScreen, ItFallsBackToAsciiAndHonoursNoColor) {
   Open("ascii", "NO_COLOR=1 " + play + " --ascii");
   for (const char* user : {"c", "ascii"}) {
     ASSERT_TRUE(Shows(user, "q leave"));
-    for (const char* part : {"#=== 2 ===#", "X won", "[O]", ">5<", "Zo? (X): your move"}) {
+    for (const char* part :
+         {"#=== 2 ===#", "X won", "[O]", ">5<", "Zo? (X): your move", "Arrows Enter play"}) {
       EXPECT_EQ(CountOf(Screen(user), part), 1) << part << Screen(user);
     }
     EXPECT_TRUE(std::ranges::all_of(Screen(user), absl::ascii_isascii)) << Screen(user);

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 
+#include "absl/strings/str_replace.h"
 #include "clients/cli/glyphs.h"
 #include "tictactoe/engine/text.h"
 
@@ -11,6 +12,12 @@ namespace {
 constexpr size_t kLongestField = 1024;
 // A call that is answered sooner than this leaves the page as it is, and the keys unread.
 constexpr int kUnnoticedMilliseconds = 400;
+
+std::string NameArrows(const std::string& label) {
+  return absl::StrReplaceAll(
+      label,
+      {{"←↑↓→", "Arrows"}, {"↑↓", "Up/Down"}, {"←→", "Left/Right"}, {"←", "Left"}, {"→", "Right"}});
+}
 
 }  // namespace
 
@@ -32,8 +39,9 @@ void DrawKeys(Terminal& terminal, const std::vector<KeyHint>& hints) {
   const int row = terminal.height() - 1;
   int column = kMargin;
   for (const KeyHint& hint : hints) {
-    const int end = terminal.Put(
-        row, column, {{hint.label, Style::kStrong}, {" " + hint.action, Style::kFaint}});
+    const std::string label = terminal.ascii() ? NameArrows(hint.label) : hint.label;
+    const int end =
+        terminal.Put(row, column, {{label, Style::kStrong}, {" " + hint.action, Style::kFaint}});
     terminal.AddButton({row, column, 1, end - column}, hint.key);
     column = end + 2;
   }

@@ -20,9 +20,9 @@ std::string DescribeTimeControl(const v1::TimeControl& control) {
     return absl::FormatDuration(Span(span));
   };
   std::string words;
-  if (control.has_initial()) words += " · " + text(control.initial());
+  if (control.has_initial()) words += ", " + text(control.initial());
   if (Span(control.increment()) > absl::ZeroDuration()) words += "+" + text(control.increment());
-  if (control.has_per_move()) words += " · " + text(control.per_move()) + "/move";
+  if (control.has_per_move()) words += ", " + text(control.per_move()) + "/move";
   return words;
 }
 
@@ -54,7 +54,7 @@ v1::Game WithShortNames(v1::Game game) {
 void DrawGameTitle(Terminal& terminal, const v1::Game& game) {
   DrawTitle(terminal,
             absl::StrCat(IsUltimate(game) ? "Ultimate tic-tac-toe" : "Tic-tac-toe",
-                         game.tiebreak() == v1::TIEBREAK_MOST_BOARDS ? " · most boards" : "",
+                         game.tiebreak() == v1::TIEBREAK_MOST_BOARDS ? ", most boards" : "",
                          DescribeTimeControl(game.time_control())),
             "Game " + game.id().substr(0, 8));
 }
