@@ -1,5 +1,6 @@
 #include "clients/cli/line/console.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -21,6 +22,10 @@ std::string_view Variable(const char* name) {
   return value ? value : "";
 }
 
+// If standard input was closed, gRPC has taken its number before main. Nothing that is inherited
+// has the close-on-exec flag.
+bool InputWasClosed() { return (fcntl(STDIN_FILENO, F_GETFD) & FD_CLOEXEC) != 0; }
+
 }  // namespace
 
 Console::Console(bool json, bool ascii)
@@ -29,7 +34,8 @@ Console::Console(bool json, bool ascii)
       attended_(typed_ && !json && isatty(STDOUT_FILENO)),
       live_(!json && isatty(STDOUT_FILENO) && Variable("TERM") != "dumb"),
       colour_(live_ && Variable("NO_COLOR").empty()),
-      ascii_(ascii) {}
+      ascii_(ascii),
+      ended_(InputWasClosed()) {}
 
 void Console::Write(const std::string& text) const {
   (json_ ? std::cerr : std::cout) << (ascii_ ? ToAscii(text) : text) << std::flush;

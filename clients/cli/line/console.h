@@ -67,7 +67,7 @@ class Console {
   std::unique_ptr<LineEditor> editor_;  // Made when first needed.
   bool prompting_ = false;
   std::string pending_;
-  bool ended_ = false;
+  bool ended_;
   bool after_return_ = false;
   bool skipping_ = false;
 };
