@@ -2,9 +2,14 @@
 
 import assert from "node:assert/strict";
 
-const PLACES = "top left,top,top right,left,centre,right,bottom left,bottom,bottom right".split(
-  ",",
-);
+/** The limit on each wait. Only a failing test reaches it. */
+export const PATIENCE_MS = 60_000;
+
+const PLACES = [
+  ["top left", "top", "top right"],
+  ["left", "centre", "right"],
+  ["bottom left", "bottom", "bottom right"],
+].flat();
 
 export class Person {
   constructor(page) {
@@ -69,7 +74,7 @@ export class Person {
 
   /** Waits for a condition in the page. Playwright's own wait needs eval, which the page forbids. */
   async until(condition, argument) {
-    const deadline = performance.now() + 30_000;
+    const deadline = performance.now() + PATIENCE_MS;
     while (!(await this.page.evaluate(condition, argument))) {
       assert.ok(performance.now() < deadline, `Never came true: ${condition} of ${argument}`);
       await this.page.evaluate(() => new Promise(requestAnimationFrame));

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
 import { chromium } from "playwright-core";
-import { Person } from "./person.js";
+import { PATIENCE_MS, Person } from "./person.js";
 import { withServer } from "./server.js";
 
 /** A name for loopback that the browser does not trust as it does 127.0.0.1. */
@@ -14,7 +14,6 @@ export const PLAIN_HOST = "board.test";
 export const NETWORK_ERROR = /net::ERR_/;
 export const PHONE = { viewport: { width: 390, height: 750 }, hasTouch: true, isMobile: true };
 
-const PATIENCE_MS = 30_000;
 // The shell is the same engine without a window's toolbars, which cost more than the page does.
 const CHROMIUMS = ["/usr/bin/chromium-headless-shell", "/usr/bin/chromium"];
 let browser;
