@@ -199,6 +199,5 @@ export const keysView = () =>
   h(
     "p.keys",
     { id: "keys" },
-    "On the board, arrows or 1 to 9 choose a cell and Enter plays it. ",
-    "Elsewhere, left and right step through the moves.",
+    "← and → step through the moves. On the board, arrows or 1 to 9 choose, and Enter plays.",
   );
