@@ -30,7 +30,7 @@ CallerFiles::CallerFiles(std::optional<std::string> key_file,
 absl::StatusOr<std::optional<CallerList>> CallerFiles::Read() {
   if (empty()) return std::optional<CallerList>();
   Load(/*first_time=*/true);
-  ASSIGN_OR_RETURN(CallerList list, Parse());
+  ASSIGN_OR_RETURN(CallerList list, Adopt());
   return std::optional(std::move(list));
 }
 
@@ -42,14 +42,21 @@ void CallerFiles::Reread(bool forced, Callers& callers, Metrics& metrics) {
   const bool settled = std::exchange(change_waiting_, changed && !forced) && !changed;
   if (!settled && !forced) return;
 
-  const absl::StatusOr<CallerList> list = Parse();
+  const absl::StatusOr<CallerList> list = Adopt();
   metrics.RecordCallerFiles(list.ok());
-  if (!list.ok()) {
-    Log(Level::kError, "keeping the old keys", {{"cause", std::string(list.status().message())}});
+  if (list.ok()) {
+    callers.Replace(*list);
+    Log(Level::kInfo, "reread the keys");
     return;
   }
-  callers.Replace(*list);
-  Log(Level::kInfo, "reread the keys");
+  // One bad file must not keep a key in use that the other has dropped.
+  for (const File& bad : files_) {
+    if (const auto rest = Adopt(&bad); rest.ok()) {
+      callers.Replace(*rest);
+      break;
+    }
+  }
+  Log(Level::kError, "keeping the old keys", {{"cause", std::string(list.status().message())}});
 }
 
 bool CallerFiles::Load(bool first_time) {
@@ -65,16 +72,19 @@ bool CallerFiles::Load(bool first_time) {
   return changed;
 }
 
-absl::StatusOr<CallerList> CallerFiles::Parse() const {
+absl::StatusOr<CallerList> CallerFiles::Adopt(const File* held_back) {
   CallerList list;
   for (const File& file : files_) {
     if (!file.path) continue;
-    const absl::Status status =
-        file.text.ok() ? (list.*file.parse)(*file.text) : file.text.status();
+    const absl::StatusOr<std::string> text = &file == held_back ? file.text_in_use : file.text;
+    const absl::Status status = text.ok() ? (list.*file.parse)(*text) : text.status();
     if (!status.ok()) {
       return absl::InvalidArgumentError("cannot use " + std::string(file.flag) + "=" + *file.path +
                                         ": " + std::string(status.message()));
     }
+  }
+  for (File& file : files_) {
+    if (&file != held_back) file.text_in_use = *file.text;
   }
   return list;
 }

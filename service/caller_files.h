@@ -20,7 +20,8 @@ class CallerFiles {
   absl::StatusOr<std::optional<CallerList>> Read();
 
   // Call it often. It takes up a change once that has stood for half a second, so that a file half
-  // written is passed over, or at once if `forced`. A bad file is logged, and changes nothing.
+  // written is passed over, or at once if `forced`. A bad file is logged, and its last good text
+  // stays in use.
   void Reread(bool forced, Callers& callers, Metrics& metrics);
 
  private:
@@ -29,13 +30,16 @@ class CallerFiles {
     absl::Status (CallerList::*parse)(std::string_view text);
     std::optional<std::string> path;
     absl::StatusOr<std::string> text = "";
+    std::string text_in_use;
     // A pipe can be read only once.
     bool rereadable = false;
   };
 
   // Returns whether any text has changed.
   bool Load(bool first_time);
-  absl::StatusOr<CallerList> Parse() const;
+  // From the files as they are now, but for `held_back`, of which it takes the text in use. If that
+  // works, those are the texts in use from then on.
+  absl::StatusOr<CallerList> Adopt(const File* held_back = nullptr);
 
   std::array<File, 2> files_;
   SteadyTime next_look_;

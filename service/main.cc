@@ -32,12 +32,13 @@ void WarnOfPooler() {
 }
 
 // Blocked before any thread starts, so that only Doors::Serve receives them.
-sigset_t BlockSignals() {
+sigset_t BlockSignals(const Flags& flags) {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGTERM);
   sigaddset(&signals, SIGINT);
-  sigaddset(&signals, SIGHUP);
+  // With no files to reread, a server ends with its terminal, as any program does.
+  if (!flags.caller_files.empty() || !flags.transport.tls_cert.empty()) sigaddset(&signals, SIGHUP);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
 }
@@ -62,7 +63,7 @@ void ShrinkThreadStacks() {
 }
 
 absl::Status Serve(const Flags& flags, const StoreAddress& address) {
-  const sigset_t signals = BlockSignals();
+  const sigset_t signals = BlockSignals(flags);
   RaiseFileLimit();
   ShrinkThreadStacks();
   ASSIGN_OR_RETURN(Doors doors, Doors::Prepare(flags));

@@ -13,11 +13,11 @@ namespace {
 // Empty unless it is as the W3C lays down: version, trace, parent and flags, in hexadecimal.
 std::string TraceparentOf(const Exchange& exchange) {
   constexpr std::string_view kShape = "00-00000000000000000000000000000000-0000000000000000-00";
-  const std::string_view given = exchange.header("traceparent");
+  const std::string given = exchange.header("traceparent");
   const auto fits = [](char c, char shape) {
     return shape == '-' ? c == '-' : absl::ascii_isxdigit(c);
   };
-  return std::ranges::equal(given, kShape, fits) ? std::string(given) : "";
+  return std::ranges::equal(given, kShape, fits) ? given : "";
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ void LogCall(const google::protobuf::MethodDescriptor& rpc, const Call& call,
        {"peer", call.peer},
        {"game", exchange.game ? exchange.game->ToString() : ""},
        {"duration_ms", absl::StrCat(std::chrono::duration<double, std::milli>(took).count())},
-       {"request_id", std::string(exchange.header("x-request-id").substr(0, kMaxRequestIdBytes))},
+       {"request_id", exchange.header("x-request-id").substr(0, kMaxRequestIdBytes)},
        {"traceparent", TraceparentOf(exchange)}});
 }
 

@@ -20,12 +20,12 @@ absl::Status BadApiKey() {
                 "Send one of this server's API keys in the header \"authorization: Bearer KEY\".");
 }
 
-// Nothing if there is no header. One of another scheme gives the digest of no key.
+// Nothing if there is no header, or if it is of another scheme, as for a proxy's own login.
 std::optional<KeyDigest> KeyIn(std::string_view authorization) {
   constexpr absl::string_view kScheme = "Bearer ";
-  if (authorization.empty()) return std::nullopt;
-  if (!absl::StartsWithIgnoreCase({authorization.data(), authorization.size()}, kScheme))
-    return DigestOfKey("");
+  if (!absl::StartsWithIgnoreCase({authorization.data(), authorization.size()}, kScheme)) {
+    return std::nullopt;
+  }
   return DigestOfKey(Trim(authorization.substr(kScheme.size())));
 }
 

@@ -29,8 +29,8 @@ class Exchange {
  public:
   virtual ~Exchange() = default;
 
-  // The value of the last header with that name, which is in lower case. Empty if there is none.
-  virtual std::string_view header(std::string_view name) const = 0;
+  // The values of the headers with that name, which is in lower case, joined by commas.
+  virtual std::string header(std::string_view name) const = 0;
   // Called once. Refuses if the caller's bytes are not such a message.
   virtual absl::Status ReadRequest(google::protobuf::Message& request) = 0;
 

@@ -30,8 +30,8 @@ class HttpConnection::RpcExchange final : public Exchange {
   }
 
  private:
-  std::string_view header(std::string_view name) const override {
-    return incoming_.request.header(name);
+  std::string header(std::string_view name) const override {
+    return std::string(incoming_.request.header(name));
   }
 
   absl::Status ReadRequest(google::protobuf::Message& request) override {

@@ -17,11 +17,9 @@ constexpr std::array kHttpStatuses = {200, 499, 500, 400, 504, 404, 409, 403, 42
 }  // namespace
 
 std::string_view HttpRequest::header(std::string_view name) const {
-  std::string_view found;
-  for (const auto& [key, value] : headers) {
-    if (key == name) found = value;
-  }
-  return found;
+  const auto found = headers.find(name);
+  if (found == headers.end()) return {};
+  return found->second;
 }
 
 std::string_view HttpRequest::path() const {

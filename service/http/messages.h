@@ -1,17 +1,16 @@
 // A request and a response, apart from any socket or library.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "absl/status/status.h"
 
 namespace tictactoe::service {
 
 struct HttpRequest {
-  // The value of the last header with that name, which is in lower case. Empty if there is none.
+  // Empty if there is no header with that name, which is in lower case.
   std::string_view header(std::string_view name) const;
   // The two parts of the target.
   std::string_view path() const;
@@ -19,7 +18,8 @@ struct HttpRequest {
 
   std::string method;
   std::string target;
-  std::vector<std::pair<std::string, std::string>> headers;
+  // The values of a header that was sent on several lines are joined by commas.
+  std::map<std::string, std::string, std::less<>> headers;
   std::string body;
 };
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -169,8 +170,11 @@ absl::StatusOr<const FieldDescriptor*> FindField(const Descriptor& type, const s
   std::vector<std::string> names;
   names.reserve(type.field_count());
   for (int i = 0; i < type.field_count(); ++i) names.emplace_back(type.field(i)->json_name());
-  return path.Invalid("It has no field " + Quote(name) + ". Its fields are " +
-                      absl::StrJoin(names, ", ") + ".");
+  // A secret can be put where a name should be, so only what looks like a name is repeated.
+  const auto is_in_a_name = [](char c) { return absl::ascii_isalpha(c) || c == '_'; };
+  const bool looks_like_a_name = name.size() <= 20 && std::ranges::all_of(name, is_in_a_name);
+  return path.Invalid("It has no field " + (looks_like_a_name ? Quote(name) : "of that name") +
+                      ". Its fields are " + absl::StrJoin(names, ", ") + ".");
 }
 
 absl::Status ReadObject(json_t* object, const FieldPath& path, Message& message) {

@@ -13,6 +13,9 @@ namespace tictactoe::service {
 // so that no load can make the backlog grow.
 class ExpiryPace {
  public:
+  // A batch of fewer games than `full_batch` shows that there is no backlog.
+  explicit ExpiryPace(int full_batch) : full_batch_(full_batch) {}
+
   // Any thread may call this, for each change that this replica commits.
   void NoteChange(absl::Time time, bool made_a_game) {
     last_change_micros_.store(absl::ToUnixMicros(time), std::memory_order_relaxed);
@@ -21,7 +24,9 @@ class ExpiryPace {
 
   // How long to rest after a batch that removed that many games in `taken`.
   absl::Duration PauseAfter(int removed, absl::Duration taken, absl::Time now) {
-    allowance_ = std::min(allowance_ + games_made_.exchange(0), kMostAllowance);
+    allowance_ += games_made_.exchange(0);
+    // Games made while there is no backlog earn nothing against a later one.
+    if (removed < full_batch_) allowance_ = std::min<int64_t>(allowance_, 2 * full_batch_);
     const bool allowed = allowance_ >= removed;
     if (allowed) allowance_ -= removed;
     const bool quiet = now - absl::FromUnixMicros(last_change_micros_) > kQuietAfter;
@@ -30,9 +35,9 @@ class ExpiryPace {
 
  private:
   static constexpr int kRestForEachWork = 250;
-  static constexpr int64_t kMostAllowance = 4096;
   static constexpr absl::Duration kQuietAfter = absl::Seconds(1);
 
+  const int64_t full_batch_;
   std::atomic<int64_t> last_change_micros_ = 0;
   std::atomic<int64_t> games_made_ = 0;
   int64_t allowance_ = 0;

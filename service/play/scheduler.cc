@@ -24,7 +24,8 @@ Scheduler::Scheduler(Background& background, Store& store, Referee& referee, Bot
       heartbeat_(heartbeat),
       poll_interval_(poll_interval),
       play_alarm_(background.loop()),
-      expiry_alarm_(background.loop()) {}
+      expiry_alarm_(background.loop()),
+      expiry_pace_(kGamesPerClaim) {}
 
 void Scheduler::Start() {
   background_.Spawn(Serve(DueKind::kPlay, play_alarm_));

@@ -54,7 +54,7 @@ class GrpcCall : public Reactor, public Exchange {
  private:
   virtual void End(const CallbackServerContext& context, const grpc::Status& status) = 0;
 
-  std::string_view header(std::string_view name) const override { return HeaderOf(context_, name); }
+  std::string header(std::string_view name) const override { return HeaderOf(context_, name); }
 
   absl::Status ReadRequest(Message& request) override {
     // Reading empties the buffer, which frees it while a long call goes on.
@@ -194,11 +194,14 @@ grpc::Status ToGrpc(const absl::Status& status, CallbackServerContext& context) 
           details.SerializeAsString()};
 }
 
-std::string_view HeaderOf(const grpc::ServerContextBase& context, std::string_view name) {
-  auto [first, end] = context.client_metadata().equal_range({name.data(), name.size()});
-  if (first == end) return {};
-  const grpc::string_ref value = std::prev(end)->second;
-  return {value.data(), value.size()};
+std::string HeaderOf(const grpc::ServerContextBase& context, std::string_view name) {
+  const auto [first, end] = context.client_metadata().equal_range({name.data(), name.size()});
+  std::string joined;
+  for (auto header = first; header != end; ++header) {
+    if (header != first) joined += ", ";
+    joined.append(header->second.data(), header->second.size());
+  }
+  return joined;
 }
 
 // gRPC gives a URI: "ipv4:127.0.0.1:80" or "ipv6:%5B::1%5D:80".

@@ -18,7 +18,7 @@ std::unique_ptr<grpc::Service> NewGrpcService(const google::protobuf::ServiceDes
 grpc::Status ToGrpc(const absl::Status& status, grpc::CallbackServerContext& context);
 
 // As Exchange::header.
-std::string_view HeaderOf(const grpc::ServerContextBase& context, std::string_view name);
+std::string HeaderOf(const grpc::ServerContextBase& context, std::string_view name);
 // The IP address at the other end of the call's connection.
 std::string AddressOf(const grpc::ServerContextBase& context);
 

@@ -75,24 +75,37 @@ Answer AnswerTo(const Question& question) {
   return answer;
 }
 
-// Reads a question, writes its answer, and reads again.
+absl::Status AdmitQuestion(Api& api, const grpc::CallbackServerContext& context) {
+  Call call = {.peer =
+                   api.proxies().Resolve(AddressOf(context), HeaderOf(context, "x-forwarded-for"))};
+  Callers::Permit permit;
+  return permit.End(api.callers().Admit(call, HeaderOf(context, "authorization"),
+                                        Callers::Use::kBrief, {}, permit));
+}
+
+// Reads a question, writes its answer, and reads again. Each question counts as a call, so a key
+// that has been removed gets no more answers.
 class Conversation final : public grpc::ServerBidiReactor<Question, Answer> {
  public:
-  explicit Conversation(const grpc::Status& admitted) {
-    if (admitted.ok()) {
-      StartRead(&question_);
-    } else {
-      Finish(admitted);
-    }
+  Conversation(Api& api, grpc::CallbackServerContext& context) : api_(api), context_(context) {
+    // A caller with no key must not be able to hold a stream open by asking nothing.
+    if (Admit()) StartRead(&question_);
   }
 
  private:
+  // Ends the stream if it is refused.
+  bool Admit() {
+    const absl::Status status = AdmitQuestion(api_, context_);
+    if (!status.ok()) Finish(ToGrpc(status, context_));
+    return status.ok();
+  }
+
   void OnReadDone(bool ok) override {
-    if (ok) {
+    if (!ok) {
+      Finish(grpc::Status::OK);
+    } else if (std::exchange(first_question_, false) || Admit()) {
       answer_ = AnswerTo(question_);
       StartWrite(&answer_);
-    } else {
-      Finish(grpc::Status::OK);
     }
   }
 
@@ -106,16 +119,19 @@ class Conversation final : public grpc::ServerBidiReactor<Question, Answer> {
 
   void OnDone() override { delete this; }
 
+  Api& api_;
+  grpc::CallbackServerContext& context_;
+  bool first_question_ = true;
   Question question_;
   Answer answer_;
 };
 
 class ReflectionService final : public grpc::Service {
  public:
-  explicit ReflectionService(Api& api) : api_(api) {
+  explicit ReflectionService(Api& api) {
     using grpc::internal::RpcMethod;
-    const auto start = [this](grpc::CallbackServerContext* context) {
-      return new Conversation(ToGrpc(Admit(*context), *context));
+    const auto start = [&api](grpc::CallbackServerContext* context) {
+      return new Conversation(api, *context);
     };
     int index = 0;
     for (const char* path : {"/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
@@ -124,17 +140,6 @@ class ReflectionService final : public grpc::Service {
       MarkMethodCallback(index++, new grpc::internal::CallbackBidiHandler<Question, Answer>(start));
     }
   }
-
- private:
-  absl::Status Admit(const grpc::CallbackServerContext& context) {
-    Call call = {
-        .peer = api_.proxies().Resolve(AddressOf(context), HeaderOf(context, "x-forwarded-for"))};
-    Callers::Permit permit;
-    return permit.End(api_.callers().Admit(call, HeaderOf(context, "authorization"),
-                                           Callers::Use::kBrief, {}, permit));
-  }
-
-  Api& api_;
 };
 
 }  // namespace

@@ -83,6 +83,15 @@ TEST_F(CallersFile, ABrokenFileChangesNothing) {
   EXPECT_EQ(server_->Metric("caller_files_unusable"), 0);
 }
 
+TEST_F(CallersFile, ABrokenKeyFileDoesNotKeepACallerWhoIsRemoved) {
+  Start(R"({"name": "chat", "keys": ["chat"]})",
+        {"--api_key_file=" + folder_.Write("keys", "old")});
+  folder_.Write("keys", "");
+  Write(R"({"name": "support", "keys": ["support"]})");
+  EXPECT_TRUE(Eventually([&] { return With("chat").Create().outcome == kBadKey; }));
+  EXPECT_EQ(With("old").Create().outcome, "OK");
+}
+
 TEST_F(CallersFile, EachMistakeInItIsNamed) {
   for (const auto& [callers, cause] :
        {std::pair("", "names no caller"),
@@ -129,6 +138,7 @@ TEST_F(CallersFile, OnlyAnAdminDeletesByIdAlone) {
   const std::string id = anyone.Create()->game().id();
   EXPECT_EQ(anyone.Delete(id, "").outcome, "PERMISSION_DENIED/BAD_TOKEN");
   EXPECT_EQ(With("wrong").Get(id).outcome, kBadKey) << "a wrong key is not anonymous";
+  EXPECT_EQ(Api(server_->address(), {"Basic YTpi"}).Get(id).outcome, "OK") << "a proxy's login is";
   EXPECT_EQ(With("support").Secrets(id, "").outcome, "PERMISSION_DENIED/BAD_TOKEN");
   EXPECT_EQ(With("support").Delete(id, "").outcome, "OK");
   EXPECT_EQ(anyone.Get(id).outcome, "NOT_FOUND/GAME_NOT_FOUND");

@@ -75,6 +75,21 @@ TEST_F(Callers, GrpcurlNeedsOnlyReflection) {
   EXPECT_EQ(CountOf(Grpcurl({games + "/WatchGame"}, request("from_version: 1")), "\"event\""), 2);
 }
 
+TEST(Reflection, AnOpenStreamGetsNoMoreAnswersOnceItsKeyIsRemoved) {
+  REQUIRE_TOOL("grpcurl");
+  const Scratch folder;
+  Server server({"--api_key_file=" + folder.Write("keys", "old")});
+  Process asker({"grpcurl", "-plaintext", "-H", "authorization: Bearer old", "-d", "@",
+                 server.address(), "grpc.reflection.v1.ServerReflection/ServerReflectionInfo"});
+  asker.Send(R"({"list_services": ""})");
+  ASSERT_TRUE(asker.ReadUntil("GameService"));
+  folder.Write("keys", "new");
+  ASSERT_TRUE(server.process().ReadUntil("reread the keys"));
+  asker.Send(R"({"list_services": ""})");
+  asker.CloseInput();
+  EXPECT_TRUE(asker.ReadUntil("Unauthenticated")) << asker.output();
+}
+
 TEST_F(Callers, TheReadmesCommandsWork) {
   REQUIRE_TOOL("grpcurl");
   const std::string output = RunPage("README.md");

@@ -30,6 +30,26 @@ TEST_F(HttpLimits, ALargeOrDeepRequestIsRefusedWithItsLimit) {
   EXPECT_THAT(Ask("POST", "/v1/games", std::string(60'000, '['))->ReadBody(), HasSubstr("2,048"));
 }
 
+TEST_F(HttpLimits, ManySmallHeadersAreRefusedAndAnAllowedPageCanReadARefusal) {
+  Start({"--http_origins=https://club.example"});
+  std::string request = "GET / HTTP/1.1\r\n";
+  for (int i = 0; i < 101; ++i) request += "a:\r\n";
+  EXPECT_THAT(SendRaw(request + "\r\n"), StartsWith("HTTP/1.1 431"));
+  const auto large =
+      Ask("POST", "/v1/games", std::string(70'000, ' '), {{"origin", "https://club.example"}});
+  EXPECT_EQ(large->status(), 413);
+  EXPECT_EQ(large->header("access-control-allow-origin"), "https://club.example");
+}
+
+TEST_F(HttpLimits, ThePeerComesFromEveryForwardedLineAndFromNoTrailer) {
+  Start({"--trusted_proxies=127.0.0.1,10.0.0.1", "--log_level=debug"});
+  SendRaw(
+      "POST /v1/games HTTP/1.1\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n"
+      "X-Forwarded-For: 192.0.2.1\r\nX-Forwarded-For: 10.0.0.1\r\n\r\n"
+      "2\r\n{}\r\n0\r\nX-Forwarded-For: 192.0.2.2\r\n\r\n");
+  EXPECT_THAT(server_->process().ReadUntil("call ended").value(), HasSubstr("192.0.2.1"));
+}
+
 TEST_F(HttpLimits, WhatIsNotHttpIsToldSo) {
   Start();
   for (const char* bytes :

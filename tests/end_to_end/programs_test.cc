@@ -34,6 +34,14 @@ TEST(Programs, TheServerKeepsItsGamesInTheStateFolderByDefault) {
   EXPECT_THAT(Contents(folder / "tictactoe/games.db"), StartsWith("SQLite"));
 }
 
+TEST(Programs, AServerWithNoFilesToRereadEndsWithItsTerminal) {
+  Process server({"env", "--default-signal=HUP", Binary("tictactoe-server"), "--store=memory",
+                  "--listen=127.0.0.1:0"});
+  ASSERT_TRUE(server.ReadUntil("listening on "));
+  server.Signal(SIGHUP);
+  EXPECT_EQ(server.Wait(), 128 + SIGHUP);
+}
+
 TEST(Programs, TheEngineCountsAndReplays) {
   const std::string engine = Binary("tictactoe-engine");
   EXPECT_EQ(Execute({engine, "perft", "--variant=ultimate", "--depth=3"}).output, "6336\n");

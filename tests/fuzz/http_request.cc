@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   std::getline(input, request.method, ' ');
   std::getline(input, request.target);
   for (const char* name : {"last-event-id", "host", "origin", "x-forwarded-for"}) {
-    std::getline(input, request.headers.emplace_back(name, "").second);
+    std::getline(input, request.headers[name]);
   }
   request.body.assign(std::istreambuf_iterator<char>(input), {});
 

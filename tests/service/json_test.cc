@@ -124,6 +124,7 @@ TEST(Json, AnErrorNamesThePlaceAndRepeatsNoValue) {
         {R"({"x": {"botLevel": 4294967297}})", "x.bot_level: It is out of range"},
         {R"({"variant": "secret"})", "variant: It must be one of VARIANT_CLASSIC"},
         {R"({"joinTimeout": "secret"})", "join_timeout: It must be seconds"},
+        {R"({"secret-1": true})", "request: It has no field of that name"},
         {R"(["secret"])", "request: It must be an object"}}) {
     v1::CreateGameRequest request;
     const std::string message(ReadJson(json, request).message());

@@ -64,7 +64,7 @@ class LocalExchange final : public Exchange {
   }
 
  private:
-  std::string_view header(std::string_view /*name*/) const override { return {}; }
+  std::string header(std::string_view /*name*/) const override { return {}; }
   absl::Status ReadRequest(Message& request) override {
     request.CopyFrom(request_);
     return absl::OkStatus();
