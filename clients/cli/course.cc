@@ -65,8 +65,9 @@ std::string DrawGraph(Verdicts verdicts) {
 
 std::vector<double> ScoresForX(Verdicts verdicts) {
   std::vector<double> scores = {ForX(verdicts.front(), verdicts.front().best())};
-  for (const v1::ReviewGameResponse& verdict : verdicts)
+  for (const v1::ReviewGameResponse& verdict : verdicts) {
     scores.push_back(ForX(verdict, verdict.played()));
+  }
   return scores;
 }
 

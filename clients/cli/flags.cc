@@ -131,8 +131,9 @@ absl::Status ReadConnection(Flags& flags) {
 
   if (key_file.empty()) return absl::OkStatus();
   const std::optional<std::string> text = ReadFile(key_file, 1 << 20);
-  if (!text)
+  if (!text) {
     return absl::InvalidArgumentError("Cannot read " + key_file + ": " + std::strerror(errno));
+  }
   const std::vector<Line> keys = ReadLines(*text);
   if (keys.empty()) return absl::InvalidArgumentError(key_file + " holds no key.");
   options.api_key = keys.front().text;
@@ -186,20 +187,24 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   if (flags.analysis.time < absl::ZeroDuration()) {
     return absl::InvalidArgumentError("--time cannot be negative.");
   }
-  if (flags.bot < 0 || flags.bot > 10)
+  if (flags.bot < 0 || flags.bot > 10) {
     return absl::InvalidArgumentError("--bot is a level from 1 to 10.");
+  }
   const std::string side = absl::AsciiStrToLower(absl::GetFlag(FLAGS_as));
-  flags.side = side == "x" ? v1::MARK_X : side == "o" ? v1::MARK_O : v1::MARK_UNSPECIFIED;
-  if (!side.empty() && flags.side == v1::MARK_UNSPECIFIED)
+  if (side == "x") flags.side = v1::MARK_X;
+  if (side == "o") flags.side = v1::MARK_O;
+  if (!side.empty() && flags.side == v1::MARK_UNSPECIFIED) {
     return absl::InvalidArgumentError("--as is x or o.");
+  }
 
   v1::CreateGameRequest& game = flags.game;
   game.mutable_x()->set_name(absl::GetFlag(FLAGS_x_name));
   game.mutable_o()->set_name(absl::GetFlag(FLAGS_o_name));
   const Record opening = ReadGame(absl::GetFlag(FLAGS_opening), flags.reading);
   if (!opening.error.empty()) return absl::InvalidArgumentError("--opening: " + opening.error);
-  if (opening.from_position)
+  if (opening.from_position) {
     return absl::InvalidArgumentError("--opening is moves, not a position.");
+  }
   flags.reading.position = absl::GetFlag(FLAGS_position);
   game.set_variant(ToProto(opening.position.rules().variant));
   // Engines play only Ultimate, so it need not be said.
@@ -216,8 +221,9 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   flags.feed.set_from_now(absl::GetFlag(FLAGS_from_now));
   absl::Status status = ReadConnection(flags);
   status.Update(ReadWhatToTurnOn(flags));
-  for (const std::string& name : {flags.name, game.x().name(), game.o().name()})
+  for (const std::string& name : {flags.name, game.x().name(), game.o().name()}) {
     status.Update(CheckName(name));
+  }
   return status.ok() ? absl::StatusOr<Flags>(std::move(flags)) : status;
 }
 

@@ -37,9 +37,10 @@ std::string Get(const std::string& name) {
 absl::StatusOr<std::string> Keep(const std::string& name, const std::string& value) {
   if (std::string kept = Get(name); !kept.empty()) return kept;
   const std::string folder = Folder();
-  if (folder.empty())
+  if (folder.empty()) {
     return absl::FailedPreconditionError(
         "Cannot make a folder for secrets under XDG_STATE_HOME or HOME.");
+  }
   mkdir(folder.c_str(), 0700);
   // The file gets its name only when it is whole, and never replaces one that another client made.
   std::string draft = folder + "draft-XXXXXX";
@@ -60,8 +61,9 @@ std::vector<std::string> NamesStartingWith(const std::string& prefix) {
   std::vector<std::string> names;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(Folder(), ignored)) {
-    if (std::string name = entry.path().filename(); name.starts_with(FileName(prefix)))
+    if (std::string name = entry.path().filename(); name.starts_with(FileName(prefix))) {
       names.push_back(std::move(name));
+    }
   }
   return names;
 }

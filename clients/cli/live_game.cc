@@ -117,8 +117,9 @@ void LiveGame::Receive(const v1::WatchGameResponse& version) {
   const v1::Event& event = version.event();
   if (newer.id() != game().id()) {
     rematch_made_ = newer;
-    if (event.has_created() && seated() && !busy())
+    if (event.has_created() && seated() && !busy()) {
       view_.OnRemark("Your opponent wants a rematch.");
+    }
     return;
   }
   if (newer.version() <= watched_version_) return;

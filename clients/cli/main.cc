@@ -14,7 +14,6 @@
 #include "clients/cli/server_clock.h"
 #include "clients/cli/words.h"
 #include "command_line/command_line.h"
-#include "google/protobuf/struct.pb.h"
 #include "proto/glue/library_logs.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/text.h"
@@ -87,8 +86,9 @@ class Commands {
         game.record().empty() ? "" : "Record: " + Printable(game.record()) + "\n";
     console_.Say(DrawGame(game, console_.colour(), console_.ascii()) + record +
                  DrawClocks(game, clock.Now()) + DescribeState(game));
-    if (game.has_offer())
+    if (game.has_offer()) {
       console_.Say(DescribeOffer(game, game.offer().mark(), game.offer().kind()));
+    }
     return absl::OkStatus();
   }
 
@@ -135,8 +135,9 @@ class Commands {
     request.set_game_id(id);
     request.set_owner_token(*owner);
     absl::Status status = client_.DeleteGame(request);
-    if (absl::IsPermissionDenied(status))
+    if (absl::IsPermissionDenied(status)) {
       return absl::PermissionDeniedError("Only whoever made a game can delete it.");
+    }
     if (!status.ok()) return status;
     ForgetSeats(id);
     if (console_.json()) {
@@ -150,13 +151,11 @@ class Commands {
   absl::Status ExportGame(const std::string& id) {
     const absl::StatusOr<v1::Game> game = client_.GetGame(id);
     if (!game.ok()) return game.status();
-    if (!console_.json()) {
+    if (console_.json()) {
+      console_.SayJson(Console::JsonFields{{"record", Export(*game)}});
+    } else {
       console_.Say(Export(*game));
-      return absl::OkStatus();
     }
-    google::protobuf::Struct exported;
-    (*exported.mutable_fields())["record"].set_string_value(Export(*game));
-    console_.SayJson(exported);
     return absl::OkStatus();
   }
 

@@ -168,8 +168,9 @@ absl::Status PlayCommands::SitOnScreen(Seats seats) {
     console.Say(DrawGame(seats.game, console.colour(), console.ascii()) +
                 DescribeState(seats.game));
   }
-  if (!IsFinished(seats.game) && !absl::IsNotFound(status))
+  if (!IsFinished(seats.game) && !absl::IsNotFound(status)) {
     console_.Say(HowToResume(flags_, seats));
+  }
   return status;
 }
 

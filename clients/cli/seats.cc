@@ -24,8 +24,9 @@ std::string PendingPrefix(const std::string& server) {
 Seats Saved(const v1::Game& game) {
   Seats seats = {game, {}, keychain::Get(game.id() + ".code"), keychain::Get(game.id() + ".url")};
   for (const v1::Mark mark : {v1::MARK_X, v1::MARK_O}) {
-    if (std::string token = keychain::Get(SeatName(game.id(), mark)); !token.empty())
+    if (std::string token = keychain::Get(SeatName(game.id(), mark)); !token.empty()) {
       seats.tokens[mark] = token;
+    }
   }
   seats.one_keyboard = seats.tokens.size() == 2 && seats.join_code.empty();
   return seats;
@@ -39,8 +40,9 @@ std::string DescribeIgnored(const v1::CreateGameRequest& request, const v1::Game
   if (request.time_control().has_first_move() && !game.time_control().has_first_move()) {
     ignored.emplace_back("--first_move");
   }
-  if (request.has_join_timeout() && !game.has_join_timeout())
+  if (request.has_join_timeout() && !game.has_join_timeout()) {
     ignored.emplace_back("--join_timeout");
+  }
   if (request.feed() && !game.feed()) ignored.emplace_back("--feed");
   if (ignored.empty()) return "";
   return "This server made the game without " + absl::StrJoin(ignored, ", ") + ".";
@@ -64,8 +66,9 @@ absl::StatusOr<Seats> Complete(client::Client& client, const std::string& pendin
   if (!created.ok()) {
     const absl::Status& why = created.status();
     if (absl::IsInvalidArgument(why) || absl::IsResourceExhausted(why) ||
-        absl::IsUnauthenticated(why))
+        absl::IsUnauthenticated(why)) {
       keychain::Forget(pending);
+    }
     return created.status();
   }
   const std::string& id = created->game().id();
@@ -101,8 +104,9 @@ absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& ser
   request.set_request_id(client::NewSecret());
   (*request.mutable_labels())[kRequestLabel] = request.request_id();
   const std::string pending = PendingPrefix(server) + request.request_id();
-  if (const auto kept = keychain::Keep(pending, request.SerializeAsString()); !kept.ok())
+  if (const auto kept = keychain::Keep(pending, request.SerializeAsString()); !kept.ok()) {
     return kept.status();
+  }
   absl::StatusOr<Seats> seats = Complete(client, pending);
   if (seats.ok()) seats->notice = DescribeIgnored(request, seats->game);
   return seats;

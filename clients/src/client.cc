@@ -32,8 +32,9 @@ absl::Status FromGrpc(const grpc::Status& status) {
   google::rpc::Status details;
   if (status.ok() || !details.ParseFromString(status.error_details())) return result;
   for (const auto& detail : details.details()) {
-    if (google::rpc::ErrorInfo info; detail.UnpackTo(&info))
+    if (google::rpc::ErrorInfo info; detail.UnpackTo(&info)) {
       result.SetPayload(kReasonKey, absl::Cord(info.reason()));
+    }
   }
   return result;
 }
@@ -72,8 +73,9 @@ absl::Status CheckOptions(const Options& options, std::optional<TlsFiles>& files
 
 // A proxy's loopback is not this machine's.
 bool IsOnThisMachine(absl::string_view target) {
-  for (const char* scheme : {"dns:///", "dns:", "ipv4:", "ipv6:"})
+  for (const char* scheme : {"dns:///", "dns:", "ipv4:", "ipv6:"}) {
     absl::ConsumePrefix(&target, scheme);
+  }
   return absl::StartsWith(target, "127.") || absl::StartsWith(target, "[::1]") ||
          target.substr(0, target.find(':')) == "localhost";
 }
@@ -133,8 +135,9 @@ class Client::Connection {
       const absl::Time now = absl::Now();
       failing_since_ = std::min(failing_since_, now);
       if (now - failing_since_ >=
-          (connection_.answered_ ? options.patience : options.first_patience))
+          (connection_.answered_ ? options.patience : options.first_patience)) {
         return false;
+      }
       connection_.Note(status);
 
       // Jitter keeps a crowd of clients from returning all at once.
@@ -220,8 +223,9 @@ class Client::Connection {
         continue;
       }
       // Watchers crowd onto the other replicas when one stops, and may have to wait for room.
-      if (!backoff.Retry(status, stop, /*await_room=*/passed_on > 0))
+      if (!backoff.Retry(status, stop, /*await_room=*/passed_on > 0)) {
         return stop.stop_requested() ? absl::CancelledError() : status;
+      }
     }
   }
 
@@ -255,8 +259,9 @@ class Client::Connection {
  private:
   void Prepare(grpc::ClientContext& context) {
     RereadTlsFiles();
-    if (!options_.api_key.empty())
+    if (!options_.api_key.empty()) {
       context.AddMetadata("authorization", "Bearer " + options_.api_key);
+    }
   }
 
   // If they are unfit for now, the last good ones stay.
@@ -288,8 +293,9 @@ class Client::Connection {
 
 std::string NewSecret() {
   std::string bytes(16, '\0');
-  if (getentropy(bytes.data(), bytes.size()) != 0)
+  if (getentropy(bytes.data(), bytes.size()) != 0) {
     std::abort();  // A guessable secret would be worse.
+  }
   return absl::BytesToHexString(bytes);
 }
 

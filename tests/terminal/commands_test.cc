@@ -86,7 +86,8 @@ TEST_F(ClientCommands, HostGivesALinkIfTheServerHasAPage) {
   EXPECT_TRUE(Shows("ann", "works only on this machine"));
   Process script({"sh", "-c", "exec " + client + " resume --json"},
                  {"XDG_STATE_HOME=" + folder_ / "ann"});
-  EXPECT_THAT(script.ReadUntil("\"joinUrl\":\"").value_or(""), StartsWith(link + '"'));
+  EXPECT_THAT(script.ReadUntil("{\"joinCode\":").value_or(""),
+              ::testing::EndsWith(",\"joinUrl\":\"" + link + "\"}"));
   EXPECT_EQ(Shell(client + " join '" + link + "'", "resign\n", "bob").code, 0);
   EXPECT_TRUE(Shows("ann", "X resigned."));
 }

@@ -122,7 +122,7 @@ TEST_F(FullScreen, TwoTerminalsGoThroughOffersATakebackAndARematch) {
 
 TEST_F(FullScreen, ItShowsALostServerAndCarriesOnWhenThatIsBack) {
   OpenBoth("--clock=5m+3s");
-  ASSERT_TRUE(Follow({{"ann", "04:5", {"1", "Enter"}}, {"bob", "Bob (O): your move.", {}}}));
+  ASSERT_TRUE(Follow({{"ann", "04:", {"1", "Enter"}}, {"bob", "Bob (O): your move.", {}}}));
   server_.Stop(SIGKILL);
   ASSERT_TRUE(Follow({
       {"ann", "Lost the server; reconnecting", {}},

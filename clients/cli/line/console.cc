@@ -8,7 +8,10 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "clients/cli/glyphs.h"
+#include "google/protobuf/struct.pb.h"
 #include "google/protobuf/util/json_util.h"
 #include "tictactoe/engine/text.h"
 
@@ -20,6 +23,12 @@ constexpr int kTickMilliseconds = 200;
 std::string_view Variable(const char* name) {
   const char* value = std::getenv(name);
   return value ? value : "";
+}
+
+// Empty if the message cannot be written so.
+std::string AsJson(const google::protobuf::Message& message) {
+  std::string json;
+  return google::protobuf::util::MessageToJsonString(message, &json).ok() ? Printable(json) : "";
 }
 
 // If standard input was closed, gRPC has taken its number before main. Nothing that is inherited
@@ -47,9 +56,17 @@ void Console::Say(const std::string& text) {
 }
 
 void Console::SayJson(const google::protobuf::Message& message) {
-  std::string json;
-  if (google::protobuf::util::MessageToJsonString(message, &json).ok())
-    std::cout << Printable(json) << std::endl;
+  if (const std::string json = AsJson(message); !json.empty()) std::cout << json << std::endl;
+}
+
+void Console::SayJson(const JsonFields& fields) {
+  std::vector<std::string> members;
+  for (const auto& [name, text] : fields) {
+    google::protobuf::Value value;
+    value.set_string_value(text);
+    members.push_back(absl::StrCat("\"", name, "\":", AsJson(value)));
+  }
+  std::cout << '{' << absl::StrJoin(members, ",") << '}' << std::endl;
 }
 
 void Console::Prompt(const std::string& text, bool wants_answer) {

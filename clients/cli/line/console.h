@@ -31,6 +31,9 @@ class Console {
   // Writes whole lines, in place of any prompt.
   void Say(const std::string& text);
   void SayJson(const google::protobuf::Message& message);
+  // An object of strings, in this order.
+  using JsonFields = std::vector<std::pair<std::string, std::string>>;
+  void SayJson(const JsonFields& fields);
   // Leaves the cursor after `text`, unless a prompt is already up. If it `wants_answer` from a
   // person, the line can be edited.
   void Prompt(const std::string& text, bool wants_answer = true);

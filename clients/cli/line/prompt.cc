@@ -10,7 +10,6 @@
 #include "clients/cli/picture.h"
 #include "clients/cli/signals.h"
 #include "clients/cli/words.h"
-#include "google/protobuf/struct.pb.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/text.h"
 
@@ -192,13 +191,12 @@ class GamePrompt : public GameView {
 void Invite(Console& console, const Flags& flags, const Seats& seats) {
   console.Say(absl::StrJoin(HowToJoin(flags, seats), "\n"));
   if (!console.json()) return;
-  google::protobuf::Struct invitation;
-  auto& fields = *invitation.mutable_fields();
-  fields["joinCode"].set_string_value(Printable(seats.join_code));
+  // The code stays first, for scripts that match the start of the line.
+  Console::JsonFields fields = {{"joinCode", Printable(seats.join_code)}};
   if (!seats.web_url.empty()) {
-    fields["joinUrl"].set_string_value(Printable(InvitationLink(seats.web_url, seats.join_code)));
+    fields.emplace_back("joinUrl", Printable(InvitationLink(seats.web_url, seats.join_code)));
   }
-  console.SayJson(invitation);
+  console.SayJson(fields);
 }
 
 }  // namespace

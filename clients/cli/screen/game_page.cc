@@ -46,8 +46,9 @@ std::string DescribeChoice(const v1::Game& game, const Cursor& cursor) {
   const Position after = cursor.position().After(*move);
   if (!IsUltimate(game) || after.over()) return start + ".";
   const std::string opponent = Who(game, Other(game.turn()));
-  if (after.required_board() == 0)
+  if (after.required_board() == 0) {
     return start + ", and lets " + opponent + " choose any open board.";
+  }
   return absl::StrCat(start, ", and sends ", opponent, " to board ", after.required_board(), ".");
 }
 

@@ -65,8 +65,9 @@ class Menu {
     for (int chosen = 0;;) {
       DrawHome(chosen);
       Key key = terminal_.ReadKey();
-      if (Choose(key, kMenuItems.size(), chosen))
+      if (Choose(key, kMenuItems.size(), chosen)) {
         key = static_cast<uint8_t>(kMenuItems[chosen].key);
+      }
       if (key == 'q') return;
       absl::Status status;
       if (key == 'n') status = NewGame();

@@ -128,8 +128,9 @@ v1::CreateGameRequest NewGameForm::Request() const {
                                                             : v1::TIEBREAK_NONE);
   const std::string& clock = clock_.options[clock_.chosen];
   if (clock != kClockOfFlags) request.clear_time_control();
-  if (clock != kClockOfFlags && clock != kNoClock)
+  if (clock != kClockOfFlags && clock != kNoClock) {
     ReadClock(clock, *request.mutable_time_control());
+  }
   if (!flags_.allow_given) TurnOn("all", request);
 
   const bool first = side_.chosen == 0;
