@@ -57,10 +57,10 @@ TEST_F(FullScreen, UltimateIsPlayedToTheEndByArrows) {
     const MoveList legal = position.LegalMoves();
     moves.push_back(legal[position.moves_played() * 7 % legal.size()]);
     Press("ann", ArrowsTo(position, moves.back()));
+    ASSERT_TRUE(Shows("ann", "[" + WriteMove(moves.back()) + "]"));
   }
   ASSERT_TRUE(Shows("ann", "v review"));
   EXPECT_EQ(GameOf("ann").record(), WriteRecord(moves));
-  EXPECT_TRUE(Shows("ann", "[" + WriteMove(moves.back()) + "]"));
 }
 
 TEST_F(FullScreen, ItShowsWhereAMoveMayGoAndWhereItSendsTheOpponent) {
@@ -76,7 +76,9 @@ TEST_F(FullScreen, LettersDigitsAndTheMouseAllMakeMoves) {
   Open("ann", "TERM=xterm-256color " + shared_ + "--variant=ultimate");
   ASSERT_TRUE(Follow({
       {"ann", "Enter plays 55", {"5"}},
-      {"ann", "Board 5. Now type the cell.", {"Space", "3", "Enter", "1", "Enter", "12", "Enter"}},
+      {"ann", "Board 5. Now type the cell.", {"Space", "3", "Enter"}},
+      {"ann", "in board 3.", {"1", "Enter"}},
+      {"ann", "in board 1.", {"12", "Enter"}},
       {"ann", "in board 2.", {"99", "Enter"}},
       {"ann", "did not send you to board 9", {"Escape"}},
       {"ann", "Enter plays 25", {"k", "l", "j", "j", "h", "Space"}},

@@ -78,7 +78,7 @@ bool EditText(Key key, std::string& text) {
   } else if (key == kBackspace) {
     if (!characters.empty()) characters.pop_back();
   } else if (key >= ' ' && key < kUp && IsPrintable(Narrow(std::wstring(1, key)))) {
-    if (characters.size() < kLongestField) characters += key;
+    if (characters.size() < kLongestField) characters += static_cast<wchar_t>(key);
   } else {
     return false;
   }
