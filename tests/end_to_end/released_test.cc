@@ -108,7 +108,7 @@ void ExpectFormatTwo(const std::string& store) {
   const auto feed = api.Feed(kOwner);
   int removals = 0;
   for (int entry = 0; entry < versions + 2; ++entry) {  // One more game was made and deleted.
-    removals += feed->Read().value().has_removed_game_id() ? 1 : 0;
+    removals += feed->Read().value().removed_game_id().empty() ? 0 : 1;
   }
   EXPECT_EQ(removals, 1);
   const auto offered = api.Create(kOwner + kAllowAll + "feed: true request_id: 'offered'");
