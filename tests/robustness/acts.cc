@@ -3,14 +3,14 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "clients/cli/messages.h"
 
 namespace tictactoe::testing {
 namespace {
 
-v1::Mark Other(v1::Mark mark) { return mark == v1::MARK_X ? v1::MARK_O : v1::MARK_X; }
-const v1::Player& PlayerOf(const v1::Game& game, v1::Mark mark) {
-  return mark == v1::MARK_X ? game.x() : game.o();
-}
+using cli::Other;
+using cli::PlayerOf;
+
 int CodeOf(const v1::Move& move) { return move.board() * 10 + move.cell(); }
 
 Act MoveAct(int number, const v1::Move& move) {
