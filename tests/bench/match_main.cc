@@ -2,104 +2,49 @@
 // score.
 #include <algorithm>
 #include <atomic>
-#include <cmath>
+#include <filesystem>
+#include <fstream>
 #include <iostream>
-#include <sstream>
+#include <mutex>
 
 #include "absl/flags/flag.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_split.h"
 #include "command_line/command_line.h"
-#include "tests/support/process.h"
+#include "tests/bench/match_player.h"
+#include "tests/bench/match_statistics.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/walk.h"
 
-namespace tictactoe {
+ABSL_FLAG(int, games, 200,
+          "An even number: each opening is played twice. With --sprt, the most to play.");
+ABSL_FLAG(int, move_time, 100,
+          "Milliseconds a move for a UGI engine. A CodinGame engine keeps its own time.");
+ABSL_FLAG(int, opening_moves, 4, "How many of a game's first moves are random.");
+ABSL_FLAG(int, jobs, 1, "Games to play at once.");
+ABSL_FLAG(uint64_t, seed, 1, "Picks the openings.");
+ABSL_FLAG(tictactoe::Tiebreak, tiebreak, tictactoe::Tiebreak::kNone, "none or most_boards.");
+ABSL_FLAG(std::string, as, "both", "The first engine's side: x, o, or both in turn.");
+ABSL_FLAG(std::string, records, "", "A folder in which to write each game as a record.");
+ABSL_FLAG(bool, sprt, false,
+          "Stop once a sequential test decides between --elo0 and --elo1, and exit 2 unless it "
+          "passes.");
+ABSL_FLAG(double, elo0, 0, "The first engine's lead at which --sprt should fail.");
+ABSL_FLAG(double, elo1, 20, "The first engine's lead at which --sprt should pass.");
+
+namespace tictactoe::match {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using Specs = std::vector<std::string>;
 
-struct Terms {
-  Rules rules;
-  int move_time;
-  int opening_moves;
-};
+constexpr Program kProgram = {"tictactoe-match", R"(Plays two Ultimate engines against each other.
 
-// One engine's process, for one game.
-class Player {
- public:
-  // `spec` is ugi[,OPTION=VALUE...]:COMMAND or codingame:COMMAND.
-  static bool IsSpec(const std::string& spec) {
-    return spec.starts_with("codingame:") || spec.starts_with("ugi:") ||
-           (spec.starts_with("ugi,") && spec.find(':') != std::string::npos);
-  }
+  tictactoe-match ENGINE ENGINE
 
-  Player(const std::string& spec, const Terms& terms)
-      : process_({"sh", "-c", "exec 2>/dev/null; exec " + spec.substr(spec.find(':') + 1)}),
-        ugi_(spec.starts_with("ugi")),
-        terms_(terms) {
-    if (!ugi_) return;
-    process_.Send("ugi\n");
-    process_.ReadUntil("ugiok");
-    if (terms.rules.tiebreak == Tiebreak::kMostBoards)
-      process_.Send("setoption name Tiebreak value most_boards\n");
-    const std::vector<std::string> options = absl::StrSplit(spec.substr(0, spec.find(':')), ',');
-    for (size_t i = 1; i < options.size(); ++i) {
-      const std::pair<std::string, std::string> option = absl::StrSplit(options[i], '=');
-      process_.Send("setoption name " + option.first + " value " + option.second + "\n");
-    }
-    process_.Send("uginewgame\nisready\n");
-    process_.ReadUntil("readyok");
-  }
+An ENGINE is ugi:COMMAND, ugi,OPTION=VALUE:COMMAND or codingame:COMMAND. Example:
+  tictactoe-match ugi,Level=5:tictactoe-engine ugi,Level=4:tictactoe-engine
+)"};
 
-  // Nothing if the engine dies or stays silent. Lines that hold no move are passed over.
-  //
-  // CodinGame's protocol cannot set up a position, so a `dictated` move is offered as the only one.
-  // An engine that ignores the offer may answer with another.
-  std::optional<Move> Choose(const std::vector<Move>& moves, const Position& position,
-                             std::optional<Move> dictated) {
-    if (ugi_ && dictated) return dictated;
-    MoveList offered;
-    if (dictated) offered.push_back(*dictated);
-    process_.Send(ugi_ ? UgiTurn(moves)
-                       : CodinGameTurn(moves, dictated ? offered : position.LegalMoves()));
-    const auto deadline = Clock::now() + std::chrono::milliseconds(5000 + 2 * terms_.move_time);
-    while (Clock::now() < deadline) {
-      const auto line =
-          process_.ReadLine(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()));
-      if (!line) break;
-      std::istringstream words(*line);
-      if (std::string word; ugi_ && words >> word && word == "bestmove")
-        return words >> word ? ReadUgiMove(word) : std::nullopt;
-      if (unsigned row = 0, column = 0; !ugi_ && words >> row >> column && row < 9 && column < 9) {
-        return MoveAt(Place{static_cast<int>(row), static_cast<int>(column)});
-      }
-    }
-    return std::nullopt;
-  }
-
- private:
-  std::string UgiTurn(const std::vector<Move>& moves) const {
-    std::string text = moves.empty() ? "position startpos" : "position startpos moves";
-    for (const Move move : moves) text += ' ' + WriteUgiMove(move);
-    return absl::StrCat(text, "\ngo movetime ", terms_.move_time, "\n");
-  }
-
-  static std::string CodinGameTurn(const std::vector<Move>& moves, const MoveList& offered) {
-    const auto line = [](Move move) {
-      return absl::StrCat(PlaceOf(move).row, " ", PlaceOf(move).column, "\n");
-    };
-    std::string text =
-        absl::StrCat(moves.empty() ? "-1 -1\n" : line(moves.back()), offered.size(), "\n");
-    for (const Move move : offered) text += line(move);
-    return text;
-  }
-
-  testing::Process process_;
-  const bool ugi_;
-  const Terms terms_;
-};
+constexpr int kExitNotPassed = 2;
 
 // What one engine did over the match.
 struct Tally {
@@ -110,110 +55,182 @@ struct Tally {
   std::atomic<int64_t> microseconds = 0;
 };
 
-// Returns the first engine's score. A missing or illegal move loses.
-double PlayGame(const std::array<std::string, 2>& specs, const Terms& terms, int game,
-                uint64_t seed, std::array<Tally, 2>& tallies) {
-  std::array<Player, 2> players = {Player(specs[0], terms), Player(specs[1], terms)};
-  Random random(seed);
-  Position position(terms.rules);
-  std::vector<Move> moves;
-  while (!position.over()) {
-    const size_t side = (moves.size() + game) % 2;
-    std::optional<Move> dictated = RandomMove(position, random);
-    if (std::ssize(moves) >= terms.opening_moves) dictated.reset();
-    const auto start = Clock::now();
-    const std::optional<Move> move = players[side].Choose(moves, position, dictated);
-    if (dictated) {
-      tallies[side].departures += move != dictated ? 1 : 0;
-    } else {
-      ++tallies[side].moves;
-      tallies[side].microseconds +=
-          std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - start).count();
-    }
-    if (!move || position.Check(*move)) {
-      ++tallies[side].forfeits;
-      ++tallies[1 - side].wins;
-      return static_cast<double>(side);
-    }
-    position.Play(moves.emplace_back(*move));
-  }
-  if (position.outcome() == Outcome::kDrawn) return 0.5;
-  const bool first_won = position.outcome() == WonBy(kMarks[game % 2]);
-  ++tallies[first_won ? 0 : 1].wins;
-  return first_won ? 1 : 0;
+struct Game {
+  int number;       // From 1.
+  size_t x_engine;  // 0 for the first engine, and 1 for the second.
+  std::vector<Move> moves = {};
+  Outcome outcome = Outcome::kOpen;
+  std::string forfeit = {};  // Who and why, if the game ended so.
+
+  size_t EngineOf(Mark mark) const { return mark == Mark::kX ? x_engine : 1 - x_engine; }
+};
+
+size_t EngineThatPlaysX(int game_number) {
+  const std::string side = absl::GetFlag(FLAGS_as);
+  if (side == "both") return (game_number - 1) % 2;
+  return side == "x" ? 0 : 1;
 }
 
-// The two games of a pair share an opening, so the error is taken over pairs.
-void Report(const std::vector<double>& scores, const std::array<Tally, 2>& tallies) {
-  const auto pairs = static_cast<double>(scores.size()) / 2;
-  double mean = 0;
-  double squares = 0;
-  for (size_t i = 0; i < scores.size(); i += 2) {
-    const double pair = (scores[i] + scores[i + 1]) / 2;
-    mean += pair / pairs;
-    squares += pair * pair / pairs;
+class Match {
+ public:
+  explicit Match(Specs specs) : specs_(std::move(specs)) {}
+
+  // Returns the exit code.
+  int Run() {
+    const int pairs = absl::GetFlag(FLAGS_games) / 2;
+    std::atomic<int> next = 0;
+    std::vector<std::jthread> jobs(std::clamp(absl::GetFlag(FLAGS_jobs), 1, pairs));
+    for (std::jthread& job : jobs) {
+      job = std::jthread([&] {
+        for (int pair = next++; pair < pairs && !stopped_; pair = next++) PlayPair(pair);
+      });
+    }
+    jobs.clear();
+    Report();
+    if (lost_a_record_) return 1;
+    return absl::GetFlag(FLAGS_sprt) && verdict_ != Sprt::Verdict::kPassed ? kExitNotPassed : 0;
   }
-  const double error =
-      1.96 * std::sqrt(std::max(squares - mean * mean, 0.0) / std::max(pairs - 1, 1.0));
-  const auto elo = [](double score) {
-    return -400 * std::log10(1 / std::clamp(score, 0.0, 1.0) - 1);
-  };
-  absl::PrintF("%d games: +%d =%d -%d\nscore %.1f%% +- %.1f, Elo %+.0f (95%%: %+.0f to %+.0f)\n",
-               scores.size(), tallies[0].wins.load(),
-               std::ssize(scores) - tallies[0].wins - tallies[1].wins, tallies[1].wins.load(),
-               100 * mean, 100 * error, elo(mean), elo(mean - error), elo(mean + error));
-  for (int side = 0; side < 2; ++side) {
-    absl::PrintF("engine %d: %.1f ms a move, %d forfeits, %d opening moves not followed\n",
-                 side + 1,
-                 static_cast<double>(tallies[side].microseconds) / 1000 /
-                     std::max(tallies[side].moves.load(), 1),
-                 tallies[side].forfeits.load(), tallies[side].departures.load());
+
+ private:
+  void PlayPair(int pair) {
+    double score = 0;
+    for (const int number : {2 * pair + 1, 2 * pair + 2}) {
+      const Game game = Play(number, Random(Scramble(absl::GetFlag(FLAGS_seed)) + pair));
+      Save(game);
+      score += TallyResult(game);
+    }
+    const std::scoped_lock lock(mutex_);
+    scores_.Add(score / 2);
+    // Pairs that end after the verdict count in the score, but cannot change the verdict.
+    if (!absl::GetFlag(FLAGS_sprt) || verdict_ != Sprt::Verdict::kUndecided) return;
+    tested_scores_ = scores_;
+    verdict_ = sprt_.Judge(scores_);
+    if (verdict_ != Sprt::Verdict::kUndecided) stopped_ = true;
   }
-}
 
-}  // namespace
-}  // namespace tictactoe
+  // A missing or illegal move loses.
+  Game Play(int number, Random opening) {
+    using std::chrono::steady_clock;
+    const int move_time = absl::GetFlag(FLAGS_move_time);
+    std::array<Player, 2> players = {Player(specs_[0], rules_.tiebreak, move_time),
+                                     Player(specs_[1], rules_.tiebreak, move_time)};
+    Game game = {number, EngineThatPlaysX(number)};
+    Position position(rules_);
+    while (!position.over()) {
+      const size_t engine = game.EngineOf(position.turn());
+      Tally& tally = tallies_[engine];
+      std::optional<Move> dictated;
+      if (position.moves_played() < absl::GetFlag(FLAGS_opening_moves)) {
+        dictated = RandomMove(position, opening);
+      }
+      const auto start = steady_clock::now();
+      const Player::Answer answer = players[engine].Choose(game.moves, position, dictated);
+      if (!dictated) {
+        ++tally.moves;
+        tally.microseconds += (steady_clock::now() - start) / std::chrono::microseconds(1);
+      } else if (answer.move != dictated) {
+        ++tally.departures;
+      }
+      if (!answer.move) {
+        ++tally.forfeits;
+        game.outcome = WonBy(Opponent(position.turn()));
+        game.forfeit = absl::StrFormat("engine %d forfeits at move %d: it %s", engine + 1,
+                                       position.moves_played() + 1, answer.fault);
+        absl::PrintF("game %d: %s\n", number, game.forfeit);
+        return game;
+      }
+      position.Play(game.moves.emplace_back(*answer.move));
+    }
+    game.outcome = position.outcome();
+    return game;
+  }
 
-ABSL_FLAG(int, games, 200, "An even number: each opening is played from both sides.");
-ABSL_FLAG(int, move_time, 100,
-          "Milliseconds a move for a UGI engine. A CodinGame engine keeps its own time.");
-ABSL_FLAG(int, opening_moves, 4, "How many of a game's first moves are random.");
-ABSL_FLAG(int, jobs, 1, "Games to play at once.");
-ABSL_FLAG(uint64_t, seed, 1, "Picks the openings.");
-ABSL_FLAG(tictactoe::Tiebreak, tiebreak, tictactoe::Tiebreak::kNone, "none or most_boards.");
+  // Returns the first engine's score.
+  double TallyResult(const Game& game) {
+    if (game.outcome == Outcome::kDrawn) return 0.5;
+    const size_t winner = game.EngineOf(game.outcome == Outcome::kXWon ? Mark::kX : Mark::kO);
+    ++tallies_[winner].wins;
+    return winner == 0 ? 1 : 0;
+  }
 
-int main(int argc, char** argv) {
-  using tictactoe::Player;
-  const auto specs = tictactoe::ReadCommandLine(
-      {"tictactoe-match", R"(Plays two Ultimate engines against each other.
+  void Save(const Game& game) {
+    const std::string folder = absl::GetFlag(FLAGS_records);
+    if (folder.empty()) return;
+    std::vector<std::pair<std::string, std::string>> tags = {
+        {"X", specs_[game.EngineOf(Mark::kX)]}, {"O", specs_[game.EngineOf(Mark::kO)]}};
+    if (!game.forfeit.empty()) tags.emplace_back("Forfeit", game.forfeit);
+    const std::string path = absl::StrFormat("%s/%04d.txt", folder, game.number);
+    std::ofstream file(path);
+    if (file << WriteGame(rules_, game.moves, game.outcome, tags) << std::flush) return;
+    std::cerr << "Cannot write " + path + "\n";
+    lost_a_record_ = true;
+    stopped_ = true;
+  }
 
-  tictactoe-match ENGINE ENGINE
+  void Report() const {
+    const int games = 2 * scores_.count();
+    const int wins = tallies_[0].wins;
+    const int losses = tallies_[1].wins;
+    const double mean = scores_.Mean();
+    const double error = scores_.Error();
+    absl::PrintF("%d games: +%d =%d -%d\n", games, wins, games - wins - losses, losses);
+    absl::PrintF("score %.1f%% +- %.1f, Elo %+.0f (95%%: %+.0f to %+.0f)\n", 100 * mean,
+                 100 * error, EloOf(mean), EloOf(mean - error), EloOf(mean + error));
+    for (size_t engine = 0; engine < tallies_.size(); ++engine) {
+      const Tally& tally = tallies_[engine];
+      const double milliseconds = static_cast<double>(tally.microseconds) / 1000;
+      absl::PrintF("engine %d: %.1f ms a move, %d forfeits, %d opening moves not followed\n",
+                   engine + 1, milliseconds / std::max(tally.moves.load(), 1),
+                   tally.forfeits.load(), tally.departures.load());
+    }
+    if (!absl::GetFlag(FLAGS_sprt)) return;
+    constexpr std::array kVerdicts = {"undecided", "passed", "failed"};
+    absl::PrintF("SPRT of Elo %+g against %+g: %s after %d games, LLR %.2f (bounds +-%.2f)\n",
+                 sprt_.elo1, sprt_.elo0, kVerdicts[static_cast<size_t>(verdict_)],
+                 2 * tested_scores_.count(), sprt_.LogLikelihoodRatio(tested_scores_),
+                 Sprt::kBound);
+  }
 
-An ENGINE is ugi:COMMAND, ugi,OPTION=VALUE:COMMAND or codingame:COMMAND. Example:
-  tictactoe-match ugi,Level=5:tictactoe-engine ugi,Level=4:tictactoe-engine
-)"},
-      argc, argv);
+  const Specs specs_;
+  const Rules rules_ = {Variant::kUltimate, absl::GetFlag(FLAGS_tiebreak)};
+  const Sprt sprt_ = {absl::GetFlag(FLAGS_elo0), absl::GetFlag(FLAGS_elo1)};
+  std::array<Tally, 2> tallies_;
+  std::atomic<bool> stopped_ = false;
+  std::atomic<bool> lost_a_record_ = false;
+
+  std::mutex mutex_;  // Guards the rest while games are played.
+  PairScores scores_;
+  PairScores tested_scores_;
+  Sprt::Verdict verdict_ = Sprt::Verdict::kUndecided;
+};
+
+// Makes the folder for records. Returns what is wrong with the arguments, if anything is.
+std::optional<std::string> Prepare(const Specs& specs) {
   const int games = absl::GetFlag(FLAGS_games);
   if (specs.size() != 2 || !std::ranges::all_of(specs, Player::IsSpec) || games < 2 ||
       games % 2 != 0) {
-    std::cerr << "Give two engines and an even number of games. See --help.\n";
+    return "Give two engines and an even number of games. See --help.";
+  }
+  const std::string side = absl::GetFlag(FLAGS_as);
+  if (side != "x" && side != "o" && side != "both") return "--as must be x, o or both.";
+  const bool is_in_order = absl::GetFlag(FLAGS_elo0) < absl::GetFlag(FLAGS_elo1);
+  if (!is_in_order) return "--elo0 must be less than --elo1.";
+  const std::string folder = absl::GetFlag(FLAGS_records);
+  std::error_code error;
+  if (!folder.empty()) std::filesystem::create_directories(folder, error);
+  if (error) return "Cannot make the folder " + folder + ": " + error.message();
+  return std::nullopt;
+}
+
+}  // namespace
+}  // namespace tictactoe::match
+
+int main(int argc, char** argv) {
+  namespace match = tictactoe::match;
+  const match::Specs specs = tictactoe::ReadCommandLine(match::kProgram, argc, argv);
+  if (const std::optional<std::string> problem = match::Prepare(specs)) {
+    std::cerr << *problem << "\n";
     return 1;
   }
-  const tictactoe::Terms terms = {{tictactoe::Variant::kUltimate, absl::GetFlag(FLAGS_tiebreak)},
-                                  absl::GetFlag(FLAGS_move_time),
-                                  absl::GetFlag(FLAGS_opening_moves)};
-  std::vector<double> scores(games);
-  std::array<tictactoe::Tally, 2> tallies;
-  std::atomic<int> next = 0;
-  std::vector<std::jthread> jobs(std::clamp(absl::GetFlag(FLAGS_jobs), 1, games));
-  for (std::jthread& job : jobs) {
-    job = std::jthread([&] {
-      for (int game = next++; game < games; game = next++) {
-        const uint64_t seed = tictactoe::Scramble(absl::GetFlag(FLAGS_seed)) + game / 2;
-        scores[game] = tictactoe::PlayGame({specs[0], specs[1]}, terms, game, seed, tallies);
-      }
-    });
-  }
-  jobs.clear();
-  tictactoe::Report(scores, tallies);
+  return match::Match(specs).Run();
 }
