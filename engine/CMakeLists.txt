@@ -3,16 +3,20 @@ include(cmake/version.cmake)
 project(tictactoe_engine VERSION ${TICTACTOE_VERSION} LANGUAGES CXX)
 include(cmake/settings.cmake)
 
-add_custom_command(
-  OUTPUT weights.inc
-  COMMAND ${CMAKE_COMMAND} -DIN=${PROJECT_SOURCE_DIR}/src/weights.bin -DOUT=weights.inc
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS src/weights.bin cmake/embed.cmake)
+foreach(name weights pattern_weights)
+  add_custom_command(
+    OUTPUT ${name}.inc
+    COMMAND ${CMAKE_COMMAND} -DIN=${PROJECT_SOURCE_DIR}/src/${name}.bin -DOUT=${name}.inc
+            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    DEPENDS src/${name}.bin cmake/embed.cmake)
+endforeach()
 
 add_library(tictactoe_engine STATIC
-  src/levels.cc src/network.cc src/notation.cc src/playouts.cc src/position.cc src/positions.cc
-  src/records.cc src/review.cc src/search.cc src/solver.cc src/text.cc src/walk.cc src/words.cc
-  weights.inc)
+  src/alpha_beta.cc src/deepening.cc src/guesser.cc src/levels.cc src/network.cc
+  src/network_evaluator.cc src/notation.cc src/pattern_evaluator.cc src/pattern_head.cc src/pattern_network.cc
+  src/patterns.cc src/playouts.cc src/position.cc src/positions.cc src/records.cc src/review.cc
+  src/search.cc src/solver.cc src/text.cc src/walk.cc src/words.cc
+  pattern_weights.inc weights.inc)
 add_library(tictactoe::engine ALIAS tictactoe_engine)
 set_target_properties(tictactoe_engine PROPERTIES EXPORT_NAME engine UNITY_BUILD OFF)
 target_compile_features(tictactoe_engine PUBLIC cxx_std_20)
@@ -37,13 +41,19 @@ if(NOT PROJECT_IS_TOP_LEVEL AND NOT TICTACTOE_BUILD_SERVICE)
 endif()
 find_package(Threads REQUIRED)
 
-add_executable(tictactoe-train EXCLUDE_FROM_ALL training/learner.cc training/main.cc training/self_play.cc)
+add_executable(tictactoe-train EXCLUDE_FROM_ALL
+  training/gradient.cc training/learner.cc training/main.cc training/self_play.cc training/trainer.cc
+  training/weights.cc)
+target_include_directories(tictactoe-train PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tictactoe-train PRIVATE tictactoe::engine Threads::Threads)
 # These let loops vectorise while every rounding stays as written, so that training is repeatable.
 target_compile_options(tictactoe-train PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off)
+# The trainer runs where it is built, so it may use every instruction that the processor has.
+target_compile_options(tictactoe-train PRIVATE -march=native)
 
 add_library(tictactoe_ugi STATIC program/ugi.cc)
 target_link_libraries(tictactoe_ugi PUBLIC tictactoe::engine Threads::Threads)
+target_include_directories(tictactoe_ugi PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(tictactoe_ugi PRIVATE TICTACTOE_VERSION="${PROJECT_VERSION}")
 
 find_package(absl CONFIG QUIET)

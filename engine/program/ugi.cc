@@ -1,7 +1,6 @@
 #include "ugi.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <condition_variable>
 #include <map>
@@ -10,6 +9,7 @@
 #include <sstream>
 #include <thread>
 
+#include "src/words.h"
 #include "tictactoe/engine/levels.h"
 #include "tictactoe/engine/notation.h"
 
@@ -25,12 +25,6 @@ constexpr int64_t kMaxMilliseconds = int64_t{1} << 40;
 std::string NextWord(std::istream& line) {
   std::string word;
   line >> word;
-  return word;
-}
-
-std::string NextWordInLowerCase(std::istream& line) {
-  std::string word = NextWord(line);
-  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return word;
 }
 
@@ -139,8 +133,8 @@ class Session {
   }
 
   void SetOption(std::istream& line) {
-    const std::array words = {NextWordInLowerCase(line), NextWordInLowerCase(line),
-                              NextWordInLowerCase(line), NextWordInLowerCase(line)};
+    const std::array words = {Lowered(NextWord(line)), Lowered(NextWord(line)),
+                              Lowered(NextWord(line)), Lowered(NextWord(line))};
     if (words[0] != "name" || words[2] != "value")
       return Complain("expected setoption name N value V");
     const std::string& name = words[1];

@@ -1,24 +1,22 @@
 // From the search's scores to the results that follow them.
 #pragma once
 
-#include <cmath>
-
-#include "tictactoe/engine/network.h"
+#include "tictactoe/engine/types.h"
 
 namespace tictactoe {
 
-// The shipped network learned from weak and partly random play, in which an advantage counts for
-// less than it does between strong players. `tictactoe-quality scores` measures by how much.
-inline double Calibrate(int score, const Position& position) {
-  constexpr double kWithNoTiebreak = 1.55;
-  constexpr double kWithMostBoards = 2.2;
-  return score * (position.rules().tiebreak == Tiebreak::kNone ? kWithNoTiebreak : kWithMostBoards);
-}
+// A network learns from quick games, in which an advantage counts for less than it does between
+// strong players. So its log-odds are stretched by a factor that `tictactoe-quality scores` fits.
+struct Calibration {
+  double with_no_tiebreak = 1;
+  double with_most_boards = 1;
 
-// Rounded, so that no processor's last digit shows.
-inline double ExpectedResult(double score) {
-  constexpr double kSteps = 10'000;
-  return std::round(kSteps / (1 + std::exp(-score / kScoreScale))) / kSteps;
-}
+  double For(Rules rules) const {
+    return rules.tiebreak == Tiebreak::kNone ? with_no_tiebreak : with_most_boards;
+  }
+};
+
+inline constexpr Calibration kNetworkCalibration = {1.55, 2.2};
+inline constexpr Calibration kPatternNetworkCalibration = {1.55, 2.2};
 
 }  // namespace tictactoe

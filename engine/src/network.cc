@@ -5,30 +5,12 @@
 #include <cstring>
 
 #include "dispatch.h"
+#include "patterns.h"
 
 namespace tictactoe {
 namespace {
 
 using Layer = Network::Layer;
-
-// For each set of squares, which of the eight lines it touches.
-constexpr auto kLinesTouched = [] {
-  std::array<uint8_t, 1024> touched{};
-  for (unsigned squares = 0; squares < touched.size(); ++squares) {
-    for (unsigned i = 0; i < kLines.size(); ++i) {
-      if (squares & kLines[i]) touched[squares] |= 1U << i;
-    }
-  }
-  return touched;
-}();
-
-uint32_t OpenGridFeatures(Squares own, Squares free) {
-  const uint32_t threats = Completions(own) & free;
-  const unsigned live_lines = 0xFFU & ~kLinesTouched[kAllSquares & ~(own | free)];
-  return own >> 1 | threats << 8 | uint32_t{threats != 0} << 20 | uint32_t{live_lines == 0} << 21 |
-         uint32_t{(live_lines & kLinesTouched[own]) != 0} << 22 |
-         uint32_t{(threats & (threats - 1)) != 0} << 23;
-}
 
 // Features that one move adds or removes, as X sees them.
 struct Changes {
@@ -76,7 +58,7 @@ constexpr int Mirrored(int feature) {
   }
 }
 
-[[gnu::always_inline]] inline int HeadKernel(const Network::Head& head, const Layer& sums) {
+[[gnu::always_inline]] inline int EvaluateKernel(const Network::Head& head, const Layer& sums) {
   alignas(32) Layer wide;
   for (int i = 0; i < Network::kWide; ++i) {
     const auto sum = static_cast<int16_t>(sums[i] + head.wide_bias[i]);
@@ -94,12 +76,7 @@ constexpr int Mirrored(int feature) {
 }  // namespace
 
 uint32_t GridFeatures(const Position& position, int grid, Mark mark) {
-  if (grid == 0) return OpenGridFeatures(position.boards_won(mark), position.open_boards());
-  if (position.open_boards() & Square(grid)) {
-    return OpenGridFeatures(position.marks(mark, grid), position.free(grid));
-  }
-  if (position.boards_won(mark) & Square(grid)) return 1U << 18;
-  return position.boards_won(Opponent(mark)) & Square(grid) ? 1U << 21 : 1U << 21 | 1U << 19;
+  return FeaturesOf(PatternOf(position, grid, mark));
 }
 
 const Network& Network::Trained() {
@@ -141,7 +118,7 @@ void Network::Advance(const Position& before, const Sums& from, const Position& 
 }
 
 int Network::Evaluate(const Position& position, const Sums& sums) const {
-  return Dispatch<HeadKernel>(heads[Context(position)], sums.seen_by[Index(position.turn())]);
+  return Dispatch<EvaluateKernel>(heads[Context(position)], sums.seen_by[Index(position.turn())]);
 }
 
 }  // namespace tictactoe

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <memory>
+#include <utility>
 
 #include "lines.h"
 #include "tictactoe/engine/random.h"
@@ -75,10 +76,7 @@ Solver::Verdict Solver::CanWin(const Position& position, Mark attacker, const Bu
 
   const Goal goal = GoalOf(root);
   Costs costs = Costs::Settled(goal == Goal::kReached);
-  if (goal == Goal::kOpen) {
-    network_.Start(position, sums_[0]);
-    costs = Prove(root, 0, {Costs::kEndless, Costs::kEndless});
-  }
+  if (goal == Goal::kOpen) costs = Prove(root, 0, {Costs::kEndless, Costs::kEndless});
   if (!costs.settled()) return {.nodes = nodes_};
   return {(costs.prove == 0) == (position.turn() == attacker), root_move_, nodes_};
 }
@@ -181,8 +179,6 @@ Costs Solver::Prove(const Node& node, int ply, Costs limits) {
     const Costs child_limits = {
         std::min(limits.refute - costs.refute + easiest->costs.prove, Costs::kEndless),
         static_cast<uint32_t>(std::min<uint64_t>(limits.prove, runner_up * 3 / 2 + 1))};
-    network_.Advance(node.position, sums_[ply], easiest->node.position, easiest->move.board,
-                     sums_[ply + 1]);
     easiest->costs = Prove(easiest->node, ply + 1, child_limits);
   }
   table_.Store(KeyOf(node), costs, nodes_ - nodes_before);
@@ -214,19 +210,31 @@ std::optional<int> Solver::Expand(const Node& node, int ply, std::span<Child> ch
     if (known && known->refute == 0) return settled_by(child.move);
     child.costs = known.value_or(kUnknown);
   }
-  for (Child& child : children.first(count)) {
-    if (child.costs.refute == 0) child.costs = Estimate(node, ply, child);
-  }
+  EstimateNew(node, children.first(count));
   return count;
 }
 
-Costs Solver::Estimate(const Node& parent, int ply, const Child& child) {
-  nodes_ += 2;
-  const Position& position = child.node.position;
-  network_.Advance(parent.position, sums_[ply], position, child.move.board, sums_[ply + 1]);
-  const int burden = kBurdenOfWinning + kBurdenOfADeadBoard * (7 - LiveBoards(child.node));
-  const int score = network_.Evaluate(position, sums_[ply + 1]) +
-                    (position.turn() == attacker_ ? -burden : burden);
+void Solver::EstimateNew(const Node& parent, std::span<Child> children) {
+  std::array<Squares, 10> new_cells = {};
+  for (const Child& child : children) {
+    if (child.costs.refute == 0) new_cells[child.move.board] |= Square(child.move.cell);
+  }
+  CellScores scores;
+  for (Child& child : children) {
+    if (child.costs.refute != 0) continue;
+    // Children come board by board, and a board's are scored together at the first of them.
+    if (const Squares cells = std::exchange(new_cells[child.move.board], 0)) {
+      evaluator_.ScoreMoves(parent.position, child.move.board, cells, scores);
+    }
+    nodes_ += 2;
+    child.costs = Estimate(child.node, -scores[child.move.cell]);
+  }
+}
+
+Costs Solver::Estimate(const Node& node, int score) const {
+  const Position& position = node.position;
+  const int burden = kBurdenOfWinning + kBurdenOfADeadBoard * (7 - LiveBoards(node));
+  score += position.turn() == attacker_ ? -burden : burden;
   const int steps = std::clamp(score / kScoreStep, -kScoreSteps, kScoreSteps);
   const auto cost = [&](float factor) {
     const float estimate = factor * kCostByCells[position.free_cells()];

@@ -11,8 +11,8 @@
 #include <optional>
 #include <span>
 
+#include "evaluator.h"
 #include "proof_table.h"
-#include "tictactoe/engine/network.h"
 
 namespace tictactoe {
 
@@ -30,7 +30,7 @@ class Solver {
     uint64_t nodes = 0;
   };
 
-  Solver(size_t memory_bytes, const Network& network) : network_(network), table_(memory_bytes) {}
+  Solver(size_t memory_bytes, Evaluator& evaluator) : evaluator_(evaluator), table_(memory_bytes) {}
 
   // A second call goes on from what the first one learned.
   Verdict CanWin(const Position& position, Mark attacker, const Budget& budget);
@@ -71,15 +71,17 @@ class Solver {
   Costs Prove(const Node& node, int ply, Costs limits);
   // Returns how many there are, or nothing if one of them settles the node in its mover's favour.
   std::optional<int> Expand(const Node& node, int ply, std::span<Child> children);
-  Costs Estimate(const Node& parent, int ply, const Child& child);
+  // Gives costs to those of `children` that have none.
+  void EstimateNew(const Node& parent, std::span<Child> children);
+  // `score` is the evaluator's, for the side to move in `node`.
+  Costs Estimate(const Node& node, int score) const;
 
   // Whether the side to move reaches its goal. It means nothing once the budget has run out.
   bool SolveEnding(const Node& node);
   int RankInEnding(const Node& node, const Node& child, Move move);
   int16_t& History(Mark mover, Move move) { return history_[Index(mover)][move.board][move.cell]; }
 
-  std::array<Network::Sums, kMaxMoves + 1> sums_;
-  const Network& network_;
+  Evaluator& evaluator_;
   ProofTable table_;
   std::array<std::array<std::array<int16_t, 10>, 10>, 2> history_{};
 

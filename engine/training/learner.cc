@@ -2,162 +2,103 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <numeric>
+#include <istream>
+#include <ostream>
+#include <vector>
 
-#if defined(__x86_64__) && !defined(__clang__)
-#define TICTACTOE_VECTORISED [[gnu::target_clones("avx2", "default")]]
-#else
-#define TICTACTOE_VECTORISED
-#endif
+#include "gradient.h"
+#include "weights.h"
 
 namespace tictactoe::training {
 namespace {
 
-constexpr size_t kWide = Network::kWide;
-constexpr size_t kNarrow = Network::kNarrow;
-constexpr size_t kWeights = sizeof(Network) / sizeof(int16_t);
-constexpr size_t kHeadsAt = Network::kFeatures * kWide;
-constexpr size_t kHeadSize = sizeof(Network::Head) / sizeof(int16_t);
-constexpr size_t kNarrowAt = kWide;
-constexpr size_t kNarrowBiasAt = kNarrowAt + kNarrow * kWide;
-constexpr size_t kOutputAt = kNarrowBiasAt + kNarrow;
-
-constexpr int kBatch = 1024;
-constexpr float kMaxWeight = 4;  // Keeps the integer sums in range.
+constexpr int kBatch = 2048;
 constexpr float kDecay = 0.02F;
+constexpr float kTraitHaste = 4;  // Traits start from nothing, and each is seldom met.
 
-// Where each of the eight symmetries takes each square. Number 0 stays.
-constexpr auto kTurned = [] {
-  std::array<std::array<int, 10>, 8> turned{};
-  for (int symmetry = 0; symmetry < 8; ++symmetry) {
-    for (int square = 0; square < 9; ++square) {
-      const int row = symmetry & 1 ? 2 - square / 3 : square / 3;
-      const int column = symmetry & 2 ? 2 - square % 3 : square % 3;
-      turned[symmetry][square + 1] = 1 + (symmetry & 4 ? column * 3 + row : row * 3 + column);
-    }
-  }
-  return turned;
-}();
+constexpr size_t kWeightCount = sizeof(Weights) / sizeof(float);
+constexpr size_t kFirstTrait = offsetof(Weights, traits) / sizeof(float);
 
-// Offsets into the weights for one example.
-struct Input {
-  std::array<size_t, Network::kFeatures> rows;
-  int size = 0;
-  size_t head;
+float* Flat(Weights& weights) { return reinterpret_cast<float*>(&weights); }
 
-  Input(const Example& example, const std::array<int, 10>& turned)
-      : head(kHeadsAt + kHeadSize * (example.context / 10 * 10 + turned[example.context % 10])) {
-    for (int grid = 0; grid <= 9; ++grid) {
-      for (int side = 0; side < 2; ++side) {
-        for (const int bit : Each(example.grids[grid][side])) {
-          const int turned_bit = bit < 18 ? bit / 9 * 9 + turned[bit % 9 + 1] - 1 : bit;
-          rows[size++] = kWide * Network::Feature(turned[grid], side == 0, turned_bit);
-        }
-      }
-    }
-  }
-};
-
-// Adds one example's cross-entropy gradient, and returns its error.
-TICTACTOE_VECTORISED float Backpropagate(const Input& input, float target,
-                                         const float* __restrict weights,
-                                         float* __restrict gradient) {
-  const float* head = weights + input.head;
-  float* head_gradient = gradient + input.head;
-
-  std::array<float, kWide> wide;
-  std::copy_n(head, kWide, wide.begin());
-  for (int k = 0; k < input.size; ++k) {
-    const float* row = weights + input.rows[k];
-    for (size_t i = 0; i < kWide; ++i) wide[i] += row[i];
-  }
-  for (float& value : wide) value = value < 0 ? 0 : value > 1 ? 1 : value;
-
-  std::array<float, kNarrow> narrow;
-  float output = 0;
-  for (size_t unit = 0; unit < kNarrow; ++unit) {
-    const float* row = head + kNarrowAt + unit * kWide;
-    std::array<float, 16> lanes{};  // A fixed order of addition that can still be vectorised.
-    for (size_t i = 0; i < kWide; i += lanes.size()) {
-#pragma GCC unroll 1
-      for (size_t k = 0; k < lanes.size(); ++k) lanes[k] += wide[i + k] * row[i + k];
-    }
-    const float sum = std::accumulate(lanes.begin(), lanes.end(), head[kNarrowBiasAt + unit]);
-    narrow[unit] = unit == 0 ? sum : std::max(sum, 0.0F);
-    output += narrow[unit] * head[kOutputAt + unit];
-  }
-  const float error = 1 / (1 + std::exp(-output)) - target;
-
-  std::array<float, kWide> blame{};
-  for (size_t unit = 0; unit < kNarrow; ++unit) {
-    if (narrow[unit] == 0) continue;
-    const float share = error * head[kOutputAt + unit];
-    head_gradient[kOutputAt + unit] += error * narrow[unit];
-    head_gradient[kNarrowBiasAt + unit] += share;
-    for (size_t i = 0; i < kWide; ++i) {
-      head_gradient[kNarrowAt + unit * kWide + i] += share * wide[i];
-      blame[i] += share * head[kNarrowAt + unit * kWide + i];
-    }
-  }
-  for (size_t i = 0; i < kWide; ++i) {
-    blame[i] = wide[i] * (1 - wide[i]) > 0 ? blame[i] : 0;
-    head_gradient[i] += blame[i];
-  }
-  for (int k = 0; k < input.size; ++k) {
-    float* row = gradient + input.rows[k];
-    for (size_t i = 0; i < kWide; ++i) row[i] += blame[i];
-  }
-  return error;
-}
-
-TICTACTOE_VECTORISED void Step(float rate, float* __restrict weights, float* __restrict gradient,
-                               float* __restrict mean, float* __restrict variance) {
-  constexpr float kTiny = 1e-12F;  // Keeps idle weights' averages from turning subnormal, and slow.
-  for (size_t i = 0; i < kWeights; ++i) {
-    mean[i] += 0.1F * (gradient[i] + kTiny - mean[i]);
-    variance[i] += 0.005F * (gradient[i] * gradient[i] + kTiny - variance[i]);
-    const float weight =
-        weights[i] - rate * (mean[i] / std::sqrt(variance[i]) + kDecay * weights[i]);
-    weights[i] = weight < -kMaxWeight ? -kMaxWeight : weight > kMaxWeight ? kMaxWeight : weight;
-    gradient[i] = 0;
-  }
+float Noise(float spread, Random& random) {
+  return spread * static_cast<float>(random.Below(2001) - 1000) / 1000;
 }
 
 }  // namespace
 
-Learner::Learner(Random& random)
-    : weights_(kWeights), gradient_(kWeights), mean_(kWeights), variance_(kWeights, 1) {
-  for (size_t i = 0; i < kHeadsAt + kHeadSize; ++i) {
-    const float spread = i >= kHeadsAt + kOutputAt ? 0.5F : 0.08F;
-    weights_[i] = spread * static_cast<float>(random.Below(2001) - 1000) / 1000;
-  }
-  // Every head starts alike, so that they ask the same of the first layer.
-  for (size_t i = kHeadsAt + kHeadSize; i < kWeights; ++i) weights_[i] = weights_[i - kHeadSize];
-}
-
-double Learner::Fit(const std::deque<Example>& examples, int steps, float rate, Random& random) {
-  double squared_error = 0;
-  std::vector<Example> batch(kBatch);
-  for (int step = 0; step < steps; ++step) {
-    for (Example& example : batch)
-      example = examples[random.Below(static_cast<int>(examples.size()))];
-    for (const Example& example : batch) {
-      const double error = Backpropagate(Input(example, kTurned[random.Below(8)]), example.result,
-                                         weights_.data(), gradient_.data());
-      squared_error += error * error;
+struct Learner::State {
+  // Moves the weights from `first` up to `last` against the gradient, and clears that.
+  void Step(size_t first, size_t last, float rate) {
+    constexpr float kTiny = 1e-12F;  // Keeps idle weights' averages from turning subnormal.
+    float* __restrict values = Flat(weights);
+    float* __restrict slopes = Flat(gradient);
+    float* __restrict means = Flat(mean);
+    float* __restrict variances = Flat(variance);
+    for (size_t i = first; i < last; ++i) {
+      means[i] += 0.1F * (slopes[i] + kTiny - means[i]);
+      variances[i] += 0.002F * (slopes[i] * slopes[i] + kTiny - variances[i]);
+      const float change = means[i] / std::sqrt(variances[i]) + kDecay * values[i];
+      values[i] = std::min(std::max(values[i] - rate * change, -Weights::kMax), Weights::kMax);
+      slopes[i] = 0;
     }
-    Step(rate, weights_.data(), gradient_.data(), mean_.data(), variance_.data());
   }
-  return squared_error / steps / kBatch;
+
+  Weights weights;
+  Weights gradient;
+  Weights mean;
+  Weights variance;
+};
+
+Learner::Learner(const Network& network) : state_(std::make_unique<State>()) {
+  Random random(1);
+  Weights& weights = state_->weights;
+  weights.Import(network);
+  for (Weights::Input& input : weights.inputs) {
+    for (Weights::Row& row : input.by_trait) {
+      for (float& weight : row) weight = Noise(0.02F, random);
+    }
+  }
+  for (size_t i = kFirstTrait; i < kWeightCount; ++i) Flat(weights)[i] = Noise(0.02F, random);
+  std::fill_n(Flat(state_->variance), kWeightCount, 0.1F);
 }
 
-void Learner::Export(Network& network) const {
-  std::vector<int16_t> rounded(kWeights);
-  std::ranges::transform(weights_, rounded.begin(), [](float weight) {
-    return static_cast<int16_t>(std::lround(weight * Network::kOne));
-  });
-  std::memcpy(&network, rounded.data(), sizeof(network));
+Learner::~Learner() = default;
+
+void Learner::Fit(std::span<const Example> examples, int steps, float first_rate, Random& random) {
+  std::vector<Example> picked(kBatch);
+  std::vector<Sample> batch;
+  for (int step = 0; step < steps; ++step) {
+    // Copied in a loop of their own, so that the waits for memory overlap.
+    for (Example& example : picked) {
+      example = examples[random.Below(static_cast<int>(examples.size()))];
+    }
+    batch.clear();
+    for (const Example& example : picked) batch.emplace_back(example, random.Below(kSymmetries));
+    std::ranges::stable_sort(batch, {}, &Sample::context);
+    Backpropagate(batch, state_->weights, &state_->gradient);
+
+    const float progress = static_cast<float>(step) / static_cast<float>(steps);
+    const float rate = first_rate * (1 - progress);
+    state_->Step(0, kFirstTrait, rate);
+    state_->Step(kFirstTrait, kWeightCount, rate * kTraitHaste);
+  }
+}
+
+double Learner::Error(std::span<const Example> examples) const {
+  std::vector<Sample> samples;
+  for (const Example& example : examples) samples.emplace_back(example, 0);
+  return Backpropagate(samples, state_->weights, nullptr) / static_cast<double>(samples.size());
+}
+
+void Learner::Export(PatternNetwork& network) const { state_->weights.Export(network); }
+
+void Learner::Save(std::ostream& out) const {
+  out.write(reinterpret_cast<const char*>(state_.get()), sizeof(State));
+}
+
+void Learner::Load(std::istream& in) {
+  in.read(reinterpret_cast<char*>(state_.get()), sizeof(State));
 }
 
 }  // namespace tictactoe::training

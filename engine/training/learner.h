@@ -1,30 +1,38 @@
-// A floating-point twin of the network, fitted to examples by Adam.
+// A floating-point twin of the pattern network, fitted to examples by Adam.
 #pragma once
 
-#include <deque>
-#include <vector>
+#include <iosfwd>
+#include <memory>
+#include <span>
 
 #include "self_play.h"
+#include "src/pattern_network.h"
 #include "tictactoe/engine/random.h"
 
 namespace tictactoe::training {
 
 class Learner {
  public:
-  explicit Learner(Random& random);
+  // Starts with the scores of `network`, give or take a little noise from which traits can grow.
+  explicit Learner(const Network& network);
+  ~Learner();
 
-  // Takes `steps` batches at random, each example in one of its eight symmetries. Returns the mean
-  // squared error.
-  double Fit(const std::deque<Example>& examples, int steps, float rate, Random& random);
+  // Takes `steps` batches at random, each example in one of its eight symmetries, at a rate that
+  // falls evenly from `first_rate` to nothing.
+  void Fit(std::span<const Example> examples, int steps, float first_rate, Random& random);
 
-  void Export(Network& network) const;
+  // The mean squared error of the expected results.
+  double Error(std::span<const Example> examples) const;
+
+  void Export(PatternNetwork& network) const;
+
+  // All that is needed to go on fitting, in this machine's byte order. The stream says if it fails.
+  void Save(std::ostream& out) const;
+  void Load(std::istream& in);
 
  private:
-  // All are laid out as a Network is.
-  std::vector<float> weights_;
-  std::vector<float> gradient_;
-  std::vector<float> mean_;
-  std::vector<float> variance_;
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace tictactoe::training

@@ -1,67 +1,91 @@
 #include "self_play.h"
 
-#include <algorithm>
 #include <atomic>
 #include <thread>
 
-#include "tictactoe/engine/search.h"
+#include "src/deepening.h"
+#include "src/lines.h"
 #include "tictactoe/engine/walk.h"
 
 namespace tictactoe::training {
 namespace {
 
 // How much of a position's target comes from what followed it, rather than from its own search.
-constexpr float kHindsight = 0.6F;
-// Random moves show the network the bad positions that a search spends most of its time in.
-constexpr int kMaxOpeningMoves = 8;
-constexpr int kRandomMoveOneIn = 14;
+constexpr float kHindsight = 0.7F;
+// A search spends most of its time in positions after bad moves, so the network is shown some.
+constexpr int kDetourOneIn = 3;
 
-std::vector<Example> PlayGame(Searcher& searcher, uint64_t nodes_per_move, Random random) {
-  searcher.Forget();
-  Position position(
-      {Variant::kUltimate, random.Below(3) ? Tiebreak::kMostBoards : Tiebreak::kNone});
-  const int opening_moves = 1 + random.Below(kMaxOpeningMoves);
-  std::vector<Example> examples;
-  std::vector<bool> trusts_next;
+constexpr double kNoStretch = 1;
+
+// Some moves at random, and then some that are only plausible, so that no two games are alike.
+Position Opening(Deepening& search, Random& random) {
+  constexpr int kMaxRandomMoves = 6;
+  constexpr int kPlausibleMoves = 4;
+  constexpr int kNoise = 60;
+  const Tiebreak tiebreak = random.Below(3) == 0 ? Tiebreak::kNone : Tiebreak::kMostBoards;
+  Position position({Variant::kUltimate, tiebreak});
+  for (int left = random.Below(kMaxRandomMoves + 1); left > 0; --left) {
+    position.Play(RandomMove(position, random));
+  }
+  while (position.moves_played() < kPlausibleMoves) {
+    const SearchLimits limits = {.depth = 1, .seed = random.Next(), .noise = kNoise};
+    position.Play(search.Search(position, limits, kNoStretch).best_move());
+  }
+  return position;
+}
+
+// Whether a search would ever ask the network about it.
+bool NeedsAGuess(const Position& position) { return !position.over() && !CanWinByLine(position); }
+
+std::vector<Example> PlayGame(Deepening& search, uint64_t nodes_per_move, Random random) {
+  const auto analyze = [&](const Position& position) {
+    return search.Search(position, {.nodes = nodes_per_move, .seed = random.Next()}, kNoStretch);
+  };
+  search.Forget();
+  std::vector<Example> game;
+  std::vector<Example> detours;
+  Position position = Opening(search, random);
   while (!position.over()) {
-    const Analysis analysis =
-        searcher.Search(position, {.nodes = nodes_per_move, .seed = random.Next()});
-    Example& example = examples.emplace_back();
-    for (int grid = 0; grid <= 9; ++grid) {
-      example.grids[grid] = {GridFeatures(position, grid, position.turn()),
-                             GridFeatures(position, grid, Opponent(position.turn()))};
+    const Analysis analysis = analyze(position);
+    game.push_back({position, static_cast<float>(analysis.score)});
+    const Move move = RandomMove(position, random);
+    const Position detour = position.After(move);
+    if (random.Below(kDetourOneIn) == 0 && move != analysis.best_move() && NeedsAGuess(detour)) {
+      detours.push_back({detour, static_cast<float>(analyze(detour).score)});
     }
-    example.context = Network::Context(position);
-    example.result = static_cast<float>(analysis.score);
-    const bool proved = analysis.proof != Proof::kNone;
-    const bool wander =
-        position.moves_played() < opening_moves || random.Below(proved ? 4 : kRandomMoveOneIn) == 0;
-    trusts_next.push_back(!wander && !proved);
-    position.Play(wander ? RandomMove(position, random) : analysis.best_move());
+    if (analysis.proof != Proof::kNone) break;
+    position.Play(analysis.best_move());
   }
-  for (size_t i = examples.size() - 1; i-- > 0;) {
-    if (!trusts_next[i]) continue;
-    examples[i].result += kHindsight * (1 - examples[i + 1].result - examples[i].result);
+  // The result is proven, but a search also meets the positions beyond a proof.
+  while (NeedsAGuess(position)) {
+    position.Play(RandomMove(position, random));
+    if (random.Below(2) == 0 && NeedsAGuess(position)) {
+      detours.push_back({position, static_cast<float>(analyze(position).score)});
+    }
   }
-  return examples;
+  for (size_t i = game.size() - 1; i-- > 0;) {
+    game[i].result += kHindsight * (1 - game[i + 1].result - game[i].result);
+  }
+  game.insert(game.end(), detours.begin(), detours.end());
+  return game;
 }
 
 }  // namespace
 
-std::vector<Example> SelfPlay(const Network& network, int games, uint64_t nodes_per_move,
-                              uint64_t seed) {
+std::vector<Example> SelfPlay(const PatternNetwork& network, int games, uint64_t nodes_per_move,
+                              uint64_t seed, int threads) {
   std::vector<std::vector<Example>> by_game(games);
   std::atomic<int> next = 0;
-  std::vector<std::jthread> threads(std::max(std::thread::hardware_concurrency(), 1U));
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
-      Searcher searcher(size_t{256} << 10, network);
+  std::vector<std::jthread> players(threads);
+  for (std::jthread& player : players) {
+    player = std::jthread([&] {
+      Deepening search(size_t{4} << 20, network);
       for (int game = next++; game < games; game = next++) {
-        by_game[game] = PlayGame(searcher, nodes_per_move, Random(seed + game));
+        by_game[game] = PlayGame(search, nodes_per_move, Random(seed + game));
       }
     });
   }
-  threads.clear();
+  players.clear();
   std::vector<Example> examples;
   for (const auto& game : by_game) examples.insert(examples.end(), game.begin(), game.end());
   return examples;

@@ -1,6 +1,11 @@
+#include <climits>
+#include <cmath>
+#include <span>
 #include <sstream>
 
 #include "engine/program/ugi.h"
+#include "engine/src/evaluator.h"
+#include "engine/src/pattern_network.h"
 #include "gmock/gmock.h"
 #include "tests/engine/oracle.h"
 #include "tests/support/records.h"
@@ -123,6 +128,71 @@ TEST(Search, UpdatedSumsEqualFreshOnes) {
       position.Play(move);
       network.Start(position, fresh);
       ASSERT_EQ(sums.seen_by, fresh.seen_by);
+    }
+  }
+}
+
+TEST(Search, UsesTheNetworkThatItIsGiven) {
+  const Position position = ReadRecord("55 51 15", kMostBoards).position;
+  const auto network = std::make_unique<Network>();
+  Searcher searcher(1 << 20, *network);
+  EXPECT_EQ(searcher.Search(position, {.depth = 3}).score, 0.5);
+
+  *network = Network::Trained();
+  searcher.Forget();
+  int best = INT_MIN;
+  for (const Move move : position.LegalMoves()) {
+    Network::Sums sums;
+    network->Start(position.After(move), sums);
+    best = std::max(best, -network->Evaluate(position.After(move), sums));
+  }
+  EXPECT_NEAR(searcher.Search(position, {.depth = 1}).score,
+              1 / (1 + std::exp(-best / double{kScoreScale})), 0.0001);
+}
+
+// Each move of whole games, scored along with the others in its board and then by itself.
+void ExpectSameScores(Evaluator& together, Evaluator& alone) {
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    const Rules rules = seed % 2 == 0 ? kUltimate : kMostBoards;
+    Position position(rules);
+    for (const Move played : FindRecord(rules, &Position::over, seed).moves) {
+      const int board = played.board;
+      Squares cells = 0;
+      for (const int cell : Each(position.free(board))) {
+        if (!position.After(MoveAt(board, cell)).over()) cells |= Square(cell);
+      }
+      CellScores scores = {};
+      together.ScoreMoves(position, board, cells, scores);
+      for (const int cell : Each(cells)) {
+        ASSERT_EQ(scores[cell], -alone.Score(position.After(MoveAt(board, cell))))
+            << WritePosition(position) << ", cell " << cell;
+      }
+      position.Play(played);
+    }
+  }
+}
+
+TEST(Evaluators, ScoreAMoveAsThePositionAfterItWhateverTheyRemember) {
+  const PatternNetwork& patterns = PatternNetwork::Trained();
+  ExpectSameScores(*MakeEvaluator(patterns, 1 << 20), *MakeEvaluator(patterns, 0));
+  ExpectSameScores(*MakeEvaluator(patterns, 0), *MakeEvaluator(patterns, 1 << 20));
+  ExpectSameScores(*MakeEvaluator(Network::Trained()), *MakeEvaluator(Network::Trained()));
+}
+
+TEST(Evaluators, GiveTheSameScoresWithEachKindOfProcessor) {
+  const std::vector<HeadKernel> kernels = HeadKernels();
+  if (kernels.size() == 1) GTEST_SKIP() << "this processor runs only the portable kernel";
+  Random random(1);
+  for (int trial = 0; trial < 1000; ++trial) {
+    // Wide enough that many units are clipped at either end.
+    std::array<PatternRow, 3> rows;
+    for (PatternRow& row : rows) {
+      for (int16_t& unit : row) unit = static_cast<int16_t>(random.Below(601) - 250);
+    }
+    const PatternHead& head = PatternNetwork::Trained().heads[trial % Network::kContexts];
+    const int portable = kernels.front()(head, rows[0], rows[1], rows[2]);
+    for (const HeadKernel kernel : std::span(kernels).subspan(1)) {
+      ASSERT_EQ(kernel(head, rows[0], rows[1], rows[2]), portable);
     }
   }
 }

@@ -1,5 +1,5 @@
-// The learned evaluation of Ultimate positions: 480 features -> 192 -> 16 -> 1, in integers.
-// Only the search and the trainer need this header.
+// A learned evaluation of Ultimate positions: 480 features -> 192 -> 16 -> 1, in integers. A
+// Searcher can be given one. By default it uses a private network, which is trained from this one.
 #pragma once
 
 #include <array>

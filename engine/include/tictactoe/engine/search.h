@@ -58,7 +58,7 @@ class Searcher {
   static constexpr size_t kDefaultMemory = size_t{16} << 20;
 
   explicit Searcher(size_t memory_bytes = kDefaultMemory);
-  // `network` must outlive the searcher.
+  // Uses `network` in place of the library's private one. It must outlive the searcher.
   Searcher(size_t memory_bytes, const Network& network);
   ~Searcher();
 
