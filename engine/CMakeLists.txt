@@ -18,7 +18,7 @@ add_library(tictactoe_engine STATIC
   src/search.cc src/solver.cc src/text.cc src/walk.cc src/words.cc
   pattern_weights.inc weights.inc)
 add_library(tictactoe::engine ALIAS tictactoe_engine)
-set_target_properties(tictactoe_engine PROPERTIES EXPORT_NAME engine UNITY_BUILD OFF)
+set_target_properties(tictactoe_engine PROPERTIES EXPORT_NAME engine)
 target_compile_features(tictactoe_engine PUBLIC cxx_std_20)
 # CI's sanitizer builds are unoptimised, to compile sooner. A search would crawl.
 target_compile_options(tictactoe_engine PRIVATE $<$<CONFIG:Check>:-O2>)

@@ -64,15 +64,16 @@ set_source_files_properties(http/embedded.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 target_include_directories(tictactoe_http SYSTEM PRIVATE ${BEAST_INCLUDE_DIR})
 target_link_libraries(tictactoe_http PUBLIC tictactoe_api)
 
-# Parsing the headers of Protobuf takes longer than compiling most of these files.
-set_target_properties(tictactoe_api tictactoe_http tictactoe_json tictactoe_ops tictactoe_rpc
+# Parsing their headers takes longer than compiling most of these files.
+set_target_properties(tictactoe_api tictactoe_backends tictactoe_game tictactoe_http tictactoe_json
+  tictactoe_ops tictactoe_play tictactoe_rpc tictactoe_store
   PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 add_library(tictactoe_core STATIC core.cc)
 target_link_libraries(tictactoe_core PUBLIC tictactoe_api)
 
 add_executable(tictactoe-server caller_files.cc doors.cc flags.cc main.cc maintenance.cc)
-set_target_properties(tictactoe-server PROPERTIES UNITY_BUILD OFF)
+set_target_properties(tictactoe-server PROPERTIES UNITY_BUILD ON)
 target_link_libraries(tictactoe-server PRIVATE
   tictactoe_backends tictactoe_command_line tictactoe_core tictactoe_http tictactoe_rpc)
 install(TARGETS tictactoe-server)

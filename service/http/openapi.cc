@@ -70,7 +70,7 @@ json_t* WithComment(json_t* object, const Described& described) {
 // "WatchGameResponseHeartbeat".
 template <typename Type>
 std::string SchemaName(const Type& type) {
-  const std::string full_name(type.full_name());
+  const absl::string_view full_name = type.full_name();
   return absl::StrReplaceAll(full_name.substr(type.file()->package().size()), {{".", ""}});
 }
 

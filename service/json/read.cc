@@ -39,9 +39,11 @@ struct FieldPath {
   const FieldDescriptor* field = nullptr;
 };
 
+bool Is(const json_t* value, json_type type) { return value && json_typeof(value) == type; }
+
 // Empty unless `value` is a string.
 std::string TextOf(const json_t* value) {
-  if (!json_is_string(value)) return "";
+  if (!Is(value, JSON_STRING)) return "";
   return {json_string_value(value), json_string_length(value)};
 }
 
@@ -56,7 +58,7 @@ template <typename Integer>
 absl::StatusOr<Integer> ReadInteger(const json_t* value, const FieldPath& path) {
   constexpr double kExactInADouble = 1ULL << 53;
   int64_t whole = json_integer_value(value);
-  if (!json_is_integer(value) && !absl::SimpleAtoi(TextOf(value), &whole)) {
+  if (!Is(value, JSON_INTEGER) && !absl::SimpleAtoi(TextOf(value), &whole)) {
     const std::optional<double> number = NumberOf(value);
     if (!number || *number != std::trunc(*number))
       return path.Invalid("It must be a whole number.");
@@ -118,7 +120,7 @@ absl::Status ReadValue(json_t* value, const FieldPath& path, const FieldDescript
     case FieldDescriptor::CPPTYPE_ENUM:
       return put(&Reflection::SetEnumValue, &Reflection::AddEnumValue, ReadEnum(value, path));
     case FieldDescriptor::CPPTYPE_STRING:
-      if (!json_is_string(value)) return path.Invalid("It must be a string.");
+      if (!Is(value, JSON_STRING)) return path.Invalid("It must be a string.");
       if (field->is_repeated()) {
         reflection.AddString(&message, field, TextOf(value));
       } else {
@@ -135,7 +137,7 @@ absl::Status ReadValue(json_t* value, const FieldPath& path, const FieldDescript
 }
 
 absl::Status ReadMap(json_t* object, const FieldPath& path, Message& message) {
-  if (!json_is_object(object)) return path.Invalid("It must be an object.");
+  if (!Is(object, JSON_OBJECT)) return path.Invalid("It must be an object.");
   const Descriptor& type = *path.field->message_type();
   const char* key = nullptr;
   json_t* value = nullptr;
@@ -148,7 +150,7 @@ absl::Status ReadMap(json_t* object, const FieldPath& path, Message& message) {
 }
 
 absl::Status ReadMember(json_t* value, const FieldPath& path, Message& message) {
-  if (json_is_null(value)) return absl::OkStatus();
+  if (Is(value, JSON_NULL)) return absl::OkStatus();
   if (const auto* oneof = path.field->containing_oneof()) {
     if (const auto* rival = message.GetReflection()->GetOneofFieldDescriptor(message, oneof)) {
       return path.Invalid("Give this or " + std::string(rival->name()) + ", and not both.");
@@ -156,7 +158,7 @@ absl::Status ReadMember(json_t* value, const FieldPath& path, Message& message) 
   }
   if (path.field->is_map()) return ReadMap(value, path, message);
   if (!path.field->is_repeated()) return ReadValue(value, path, path.field, message);
-  if (!json_is_array(value)) return path.Invalid("It must be a list.");
+  if (!Is(value, JSON_ARRAY)) return path.Invalid("It must be a list.");
   for (size_t i = 0; i < json_array_size(value); ++i) {
     RETURN_IF_ERROR(ReadValue(json_array_get(value, i), path, path.field, message));
   }
@@ -182,7 +184,7 @@ absl::Status ReadObject(json_t* object, const FieldPath& path, Message& message)
   if (type.well_known_type() == Descriptor::WELLKNOWNTYPE_DURATION) {
     return ReadSeconds(object, path, static_cast<google::protobuf::Duration&>(message));
   }
-  if (!json_is_object(object)) return path.Invalid("It must be an object.");
+  if (!Is(object, JSON_OBJECT)) return path.Invalid("It must be an object.");
   absl::InlinedVector<const FieldDescriptor*, 16> seen;
   const char* name = nullptr;
   json_t* value = nullptr;

@@ -1,4 +1,7 @@
 tictactoe_test(engine_tests SHARDS 2
-  SOURCES notation_test.cc proofs_test.cc records_test.cc rules_test.cc search_test.cc
+  SOURCES match_test.cc notation_test.cc proofs_test.cc records_test.cc rules_test.cc search_test.cc
   LIBRARIES tictactoe_ugi protobuf::libprotobuf)
+set_target_properties(engine_tests PROPERTIES UNITY_BUILD ON)
 target_compile_options(engine_tests PRIVATE -O1)
+# Started first, these use the processor while the fault runs wait.
+set_tests_properties(engine_tests.1 engine_tests.2 PROPERTIES COST 1000)
