@@ -21,9 +21,9 @@ uint64_t NodesBeforeProof(const Position& position) {
 }
 
 // Rounded, so that no processor's last digit shows.
-double ExpectedResult(double score) {
+double ExpectedResult(double score, ScoreCurve curve) {
   constexpr double kSteps = 10'000;
-  return std::round(kSteps / (1 + std::exp(-score / kScoreScale))) / kSteps;
+  return std::round(kSteps * curve.ExpectedResult(score / kScoreScale)) / kSteps;
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ void Deepening::Forget() {
   solver_.Forget();
 }
 
-Analysis Deepening::Search(const Position& position, const SearchLimits& limits, double stretch) {
+Analysis Deepening::Search(const Position& position, const SearchLimits& limits, ScoreCurve curve) {
   root_ = position;
   depth_ = 0;
   score_ = 0;
@@ -68,7 +68,7 @@ Analysis Deepening::Search(const Position& position, const SearchLimits& limits,
   } else if (drawn_) {
     analysis.proof = Proof::kDraw;
   } else {
-    analysis.score = ExpectedResult(score_ * stretch);
+    analysis.score = ExpectedResult(score_, curve);
   }
   return analysis;
 }

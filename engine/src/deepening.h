@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "alpha_beta.h"
+#include "calibration.h"
 #include "evaluator.h"
 #include "meter.h"
 #include "solver.h"
@@ -19,8 +20,8 @@ class Deepening {
   Deepening(size_t memory_bytes, const Network& network);
   Deepening(size_t memory_bytes, const PatternNetwork& network);
 
-  // As Searcher's. An unproven score's log-odds are multiplied by `stretch`.
-  Analysis Search(const Position& position, const SearchLimits& limits, double stretch);
+  // As Searcher's. An unproven score is read off `curve`.
+  Analysis Search(const Position& position, const SearchLimits& limits, ScoreCurve curve = {});
   void Forget();
 
  private:

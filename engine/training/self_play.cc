@@ -15,8 +15,6 @@ constexpr float kHindsight = 0.7F;
 // A search spends most of its time in positions after bad moves, so the network is shown some.
 constexpr int kDetourOneIn = 3;
 
-constexpr double kNoStretch = 1;
-
 // Some moves at random, and then some that are only plausible, so that no two games are alike.
 Position Opening(Deepening& search, Random& random) {
   constexpr int kMaxRandomMoves = 6;
@@ -29,7 +27,7 @@ Position Opening(Deepening& search, Random& random) {
   }
   while (position.moves_played() < kPlausibleMoves) {
     const SearchLimits limits = {.depth = 1, .seed = random.Next(), .noise = kNoise};
-    position.Play(search.Search(position, limits, kNoStretch).best_move());
+    position.Play(search.Search(position, limits).best_move());
   }
   return position;
 }
@@ -39,7 +37,7 @@ bool NeedsAGuess(const Position& position) { return !position.over() && !CanWinB
 
 std::vector<Example> PlayGame(Deepening& search, uint64_t nodes_per_move, Random random) {
   const auto analyze = [&](const Position& position) {
-    return search.Search(position, {.nodes = nodes_per_move, .seed = random.Next()}, kNoStretch);
+    return search.Search(position, {.nodes = nodes_per_move, .seed = random.Next()});
   };
   search.Forget();
   std::vector<Example> game;

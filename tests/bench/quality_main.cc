@@ -10,6 +10,7 @@
 #include "absl/flags/flag.h"
 #include "absl/strings/str_format.h"
 #include "command_line/command_line.h"
+#include "engine/src/calibration.h"
 #include "tictactoe/engine/search.h"
 #include "tictactoe/engine/walk.h"
 
@@ -82,21 +83,37 @@ struct Forecast {
   double result;
 };
 
-// By how much the scores' log-odds would have to be multiplied to fit the results best.
-double BestFactor(const std::vector<Forecast>& forecasts) {
-  double factor = 1;
-  for (int step = 0; step < 20; ++step) {
-    double slope = 0;
-    double curvature = 0;
-    for (const auto& [score, result] : forecasts) {
-      const double odds = std::log((score + 1e-4) / (1 - score + 1e-4));
-      const double fitted = 1 / (1 + std::exp(-factor * odds));
-      slope += (result - fitted) * odds;
-      curvature += fitted * (1 - fitted) * odds * odds;
-    }
-    factor += slope / curvature;
+// The lead that `curve` turns into `score`.
+double LeadOf(double score, ScoreCurve curve) {
+  double lead = 0;
+  for (int halvings = 0; halvings < 16; ++halvings) {
+    const double step = 4.0 / (1 << halvings);
+    lead += curve.ExpectedResult(lead) < score ? step : -step;
   }
-  return factor;
+  return lead;
+}
+
+// The curve that would have had the least squared error, in place of the one that was `used`.
+ScoreCurve BestCurve(const std::vector<Forecast>& forecasts, ScoreCurve used) {
+  std::vector<double> leads;
+  leads.reserve(forecasts.size());
+  for (const Forecast& forecast : forecasts) leads.push_back(LeadOf(forecast.score, used));
+
+  ScoreCurve best;
+  double least_error = INFINITY;
+  for (int steepness = 10; steepness <= 60; ++steepness) {
+    for (int margin = 0; margin <= 20; ++margin) {
+      const ScoreCurve curve = {steepness / 10.0, margin / 20.0};
+      double error = 0;
+      for (size_t i = 0; i < leads.size(); ++i) {
+        error += std::pow(curve.ExpectedResult(leads[i]) - forecasts[i].result, 2);
+      }
+      if (error >= least_error) continue;
+      least_error = error;
+      best = curve;
+    }
+  }
+  return best;
 }
 
 // Each position counts once for each side, so the bands mirror each other.
@@ -137,7 +154,9 @@ void MeasureScores() {
                  sum.result / count, count);
     worst = std::max(worst, std::abs(sum.score - sum.result) / count);
   }
-  absl::PrintF("worst gap %.3f, best factor %.2f\n", worst, BestFactor(forecasts));
+  const Rules rules = {Variant::kUltimate, absl::GetFlag(FLAGS_tiebreak)};
+  const ScoreCurve best = BestCurve(forecasts, kPatternNetworkCalibration.For(rules));
+  absl::PrintF("worst gap %.3f, best curve {%g, %g}\n", worst, best.steepness, best.draw_margin);
 }
 
 }  // namespace
