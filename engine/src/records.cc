@@ -56,6 +56,7 @@ bool Play(Record& record, std::optional<Move> read, std::string_view text,
 
 Record PlayStandard(WordSpan words, Record record) {
   const Variant variant = record.position.rules().variant;
+  record.moves.reserve(std::min<size_t>(words.size(), kMaxMoves));
   for (size_t i = 0; i < words.size(); ++i) {
     const std::string& word = words[i];
     const bool last = i + 1 == words.size();
@@ -149,8 +150,8 @@ Record ReadWords(const Words& split, ReadOptions options) {
   if (std::string error = ApplyTags(split, options); !error.empty()) return Refused(stated, error);
 
   const Tiebreak tiebreak = options.tiebreak.value_or(Tiebreak::kNone);
-  Record record = {
-      {}, Position({options.variant.value_or(InferVariant(split.words, options)), tiebreak}), ""};
+  const Variant variant = options.variant ? *options.variant : InferVariant(split.words, options);
+  Record record = {{}, Position({variant, tiebreak}), ""};
   if (!options.position.empty()) record = ReadPosition(options.position, options.variant, tiebreak);
   if (!record.error.empty()) return record;
   if (split.tags.contains("result")) {
@@ -158,7 +159,7 @@ Record ReadWords(const Words& split, ReadOptions options) {
   }
   if (options.notation == Notation::kRowColumn) return PlayRowsAndColumns(split.words, record);
 
-  record = PlayStandard(split.words, record);
+  record = PlayStandard(split.words, std::move(record));
   const bool all_pairs = 2 * split.lines_of_two_words == std::ssize(split.words);
   if (!record.error.empty()) {
     if (ReadsAsRowsAndColumns(split.words, Variant::kUltimate)) {

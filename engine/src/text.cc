@@ -37,6 +37,8 @@ Character Take(std::string_view& text) {
   return character;
 }
 
+bool IsPlainAscii(char c) { return c >= ' ' && c <= '~'; }
+
 bool IsControl(char32_t c) {
   return c < 0x20 || (c >= 0x7F && c <= 0x9F) || (c >= 0x2028 && c <= 0x202E) ||
          (c >= 0x2066 && c <= 0x2069);
@@ -149,14 +151,19 @@ std::vector<Line> ReadLinesAndComments(std::string_view bytes) {
   std::string line;
   int number = 1;
   for (std::string_view rest = text; !rest.empty();) {
+    // Most text needs no decoding. The newline that was added ends any run of it.
+    const size_t plain = std::ranges::find_if_not(rest, IsPlainAscii) - rest.begin();
+    line += rest.substr(0, plain);
+    rest.remove_prefix(plain);
+
     if (rest.starts_with("\r\n")) rest.remove_prefix(1);
     const Character character = Take(rest);
     if (!character.valid || !IsLineEnd(character.code)) {
       line += character.valid && IsSpace(character.code) ? " " : character.bytes;
       continue;
     }
-    const std::string_view trimmed = Trim(line);
-    if (!trimmed.empty()) lines.push_back({number, std::string(trimmed)});
+    line.erase(line.find_last_not_of(' ') + 1);
+    if (!line.empty()) lines.push_back({number, line.substr(line.find_first_not_of(' '))});
     line.clear();
     ++number;
   }

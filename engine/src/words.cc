@@ -8,6 +8,10 @@
 namespace tictactoe {
 namespace {
 
+bool IsSeparator(char c) { return c == ' ' || c == ',' || c == ';'; }
+
+bool EndsAWord(char c) { return IsSeparator(c) || c == '{' || c == '#'; }
+
 // `text` begins with '['. Takes the tag off its front, or returns false.
 bool TakeTag(std::string_view& text, Words& into) {
   const size_t open = text.find_first_of("\"]");
@@ -38,6 +42,7 @@ std::string Lowered(std::string_view text) {
 
 Words SplitWords(std::string_view bytes) {
   Words split;
+  split.words.reserve(kMaxMoves);
   bool in_comment = false;
   for (const Line& line : ReadLinesAndComments(bytes)) {
     const size_t words_before = split.words.size();
@@ -58,8 +63,8 @@ Words SplitWords(std::string_view bytes) {
         split.error = "Line " + std::to_string(line.number) + ", " + Quote(rest) +
                       ": A tag looks like [X \"Ann\"], and moves need no brackets.";
         return split;
-      } else if (rest[0] != ' ' && rest[0] != ',' && rest[0] != ';') {
-        taken = std::min(rest.find_first_of(" ,;{#"), rest.size());
+      } else if (!IsSeparator(rest[0])) {
+        taken = std::ranges::find_if(rest, EndsAWord) - rest.begin();
         split.words.emplace_back(rest.substr(0, taken));
       }
       rest.remove_prefix(taken);
