@@ -8,8 +8,8 @@ constexpr std::chrono::seconds kGraceAfterDrain(2);
 // Past the limit, this many at a time are told why, and the rest are closed without a word.
 constexpr int kMaxBeingTurnedAway = 16;
 
-// Half of the processors, since gRPC and the store need theirs.
-size_t CountSocketThreads() { return std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U); }
+// Half of the processors, since gRPC and the store need theirs. Like gRPC, at least two.
+size_t CountSocketThreads() { return std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U); }
 
 }  // namespace
 

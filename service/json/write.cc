@@ -22,8 +22,9 @@ class JsonWriter {
  public:
   explicit JsonWriter(std::string& out) : out_(out) {}
 
-  void WriteMessage(const Message& message) {
-    switch (message.GetDescriptor()->well_known_type()) {
+  // The caller gives the type, since asking a message for it is slow.
+  void WriteMessage(const Message& message, const Descriptor& type) {
+    switch (type.well_known_type()) {
       case Descriptor::WELLKNOWNTYPE_TIMESTAMP:
         WriteName(TimeUtil::ToString(static_cast<const google::protobuf::Timestamp&>(message)));
         break;
@@ -35,7 +36,7 @@ class JsonWriter {
         break;
       default:
         out_ += '{';
-        WriteFields(message);
+        WriteFields(message, type);
         Close('}');
     }
   }
@@ -50,8 +51,7 @@ class JsonWriter {
     out_ += bracket;
   }
 
-  void WriteFields(const Message& message) {
-    const Descriptor& type = *message.GetDescriptor();
+  void WriteFields(const Message& message, const Descriptor& type) {
     const Reflection& reflection = *message.GetReflection();
     for (int i = 0; i < type.field_count(); ++i) {
       const FieldDescriptor* field = type.field(i);
@@ -122,7 +122,8 @@ class JsonWriter {
         break;
       case FieldDescriptor::CPPTYPE_MESSAGE:
         WriteMessage(index == kSingle ? reflection.GetMessage(message, field)
-                                      : reflection.GetRepeatedMessage(message, field, index));
+                                      : reflection.GetRepeatedMessage(message, field, index),
+                     *field->message_type());
         break;
       default:
         std::abort();  // A test fills every field of the protos, so a new type cannot get this far.
@@ -147,7 +148,7 @@ class JsonWriter {
     out_ += R"({"@type":)";
     WriteText(any.type_url());
     out_ += ',';
-    WriteFields(*content);
+    WriteFields(*content, *type);
     Close('}');
   }
 
@@ -185,6 +186,8 @@ class JsonWriter {
 
 }  // namespace
 
-void WriteJson(const Message& message, std::string& out) { JsonWriter(out).WriteMessage(message); }
+void WriteJson(const Message& message, std::string& out) {
+  JsonWriter(out).WriteMessage(message, *message.GetDescriptor());
+}
 
 }  // namespace tictactoe::service
