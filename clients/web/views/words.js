@@ -58,7 +58,7 @@ export function headline(game) {
  */
 export function situation(position, loser) {
   const ultimate = position.boards.length > 0;
-  if (isWaiting(position)) return "The game starts when both seats are taken.";
+  if (isWaiting(position)) return "It starts once both seats are taken.";
   if (position.requiredBoard) return `Play in the ${placeName(position.requiredBoard)} board.`;
   if (!isFinished(position)) return `Play in any ${ultimate ? "open board" : "empty cell"}.`;
   const endings = {
