@@ -393,6 +393,11 @@ absl::StatusOr<v1::AnalyzePositionResponse> Client::AnalyzePosition(
   return connection_->Call(&v1::AnalysisService::Stub::AnalyzePosition, request, stop_);
 }
 
+absl::StatusOr<v1::DescribePositionResponse> Client::DescribePosition(
+    const v1::DescribePositionRequest& request) {
+  return connection_->Call(&v1::AnalysisService::Stub::DescribePosition, request, stop_);
+}
+
 absl::Status Client::ReviewGame(const v1::ReviewGameRequest& request,
                                 const std::function<void(const v1::ReviewGameResponse&)>& on_move,
                                 const std::stop_token& stop) {

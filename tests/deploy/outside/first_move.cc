@@ -16,5 +16,10 @@ int main(int argc, char** argv) {
   move.set_wait_for_bot(true);
   const auto moved = client.MakeMove(move);
   if (!moved.ok()) return 1;
-  std::cout << moved->game().record() << '\n';
+
+  tictactoe::v1::DescribePositionRequest describe;
+  describe.set_record(moved->game().record());
+  const auto described = client.DescribePosition(describe);
+  if (!described.ok()) return 1;
+  std::cout << described->game().record() << '\n';
 }

@@ -68,6 +68,8 @@ class Client {
   absl::StatusOr<v1::GetSecretsResponse> GetSecrets(const v1::GetSecretsRequest& request);
   absl::StatusOr<v1::AnalyzePositionResponse> AnalyzePosition(
       const v1::AnalyzePositionRequest& request);
+  absl::StatusOr<v1::DescribePositionResponse> DescribePosition(
+      const v1::DescribePositionRequest& request);
 
   // Passes on each move's verdict once and in order. After a broken stream, the server starts
   // again.
