@@ -24,7 +24,8 @@ void WarnOfOpenDoors(const Flags& flags) {
   const bool http_is_local = flags.http_listen.empty() || IsLoopback(flags.http_listen);
   if (IsLoopback(flags.transport.listen) && http_is_local) return;
   if (flags.caller_files.empty()) {
-    Log(Level::kWarning, "no --api_key_file is set, and the address reaches beyond this machine");
+    Log(Level::kWarning,
+        "no --api_key_file or --callers_file is set, and the address reaches beyond this machine");
   }
   if (flags.transport.tls_cert.empty()) {
     Log(Level::kWarning, "no --tls_cert is set, so keys and tokens cross the network in the clear");

@@ -82,7 +82,8 @@ ABSL_FLAG(int64_t, max_bot_games, kLimits.max_bot_games,
           "The most unfinished games with a bot that have had an event within the hour.");
 ABSL_FLAG(int64_t, max_queued_writes, kLimits.max_queued,
           "The most writes and reads that may wait for the store.");
-ABSL_FLAG(int64_t, max_watchers, kCore.max_watchers, "The most open watches.");
+ABSL_FLAG(int64_t, max_watchers, kCore.max_watchers,
+          "The most open watches, feeds and calls that wait for a bot.");
 ABSL_FLAG(int64_t, max_analyses, kCore.search.max_analyses,
           "The most analyses waiting or running.");
 ABSL_FLAG(int, max_calls_per_connection, kTransport.max_calls_per_connection,
@@ -100,7 +101,7 @@ namespace {
 constexpr Program kProgram = {"tictactoe-server",
                               R"(A gRPC server for classic and Ultimate tic-tac-toe.
 
-  tictactoe-server               serve until SIGTERM; SIGHUP rereads TLS and keys
+  tictactoe-server               serve until SIGTERM; SIGHUP rereads any keys
   tictactoe-server backup FILE   copy the SQLite --store, even while it is served
   tictactoe-server copy STORE    copy every game from --store, not in use, to STORE
   tictactoe-server check         read every game, and name the damaged ones
