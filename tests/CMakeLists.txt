@@ -60,7 +60,7 @@ tictactoe_test(simulation_tests SHARDS 1
   SOURCES simulation/crowd.cc simulation/simulation_test.cc simulation/world.cc
   LIBRARIES test_checkers test_faulty_database tictactoe_backends tictactoe_core)
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON)
+set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 tictactoe_test(end_to_end_tests SHARDS 4
   SOURCES end_to_end/agreements_test.cc end_to_end/analysis_test.cc
           end_to_end/bad_day_test.cc end_to_end/bots_test.cc
@@ -72,7 +72,7 @@ tictactoe_test(end_to_end_tests SHARDS 4
           end_to_end/races_test.cc end_to_end/released_test.cc end_to_end/replicas_test.cc
           end_to_end/security_test.cc end_to_end/terminal_test.cc end_to_end/watch_test.cc
   LIBRARIES test_faulty_disk test_server)
-set_target_properties(end_to_end_tests PROPERTIES UNITY_BUILD ON)
+set_target_properties(end_to_end_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_subdirectory(terminal)
 
 # The tests of the contract run once more, through the other door.

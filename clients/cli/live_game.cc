@@ -39,7 +39,7 @@ LiveGame::~LiveGame() {
 // Runs `work` with a client on another thread, and then `sequel` with its result on this one. It
 // cancels any call before it, whose sequel is then not run.
 template <typename Work, typename Sequel>
-void LiveGame::Call(Work work, Sequel sequel) {
+void LiveGame::Call(const Work& work, const Sequel& sequel) {
   calling_ = true;
   call_ = std::jthread([this, work, sequel](const std::stop_token& stop) {
     client::Client client = connection_.client().StoppedBy(stop);

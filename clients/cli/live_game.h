@@ -85,7 +85,7 @@ class LiveGame {
   using Reply = absl::StatusOr<v1::Game>;
 
   template <typename Work, typename Sequel>
-  void Call(Work work, Sequel sequel);
+  void Call(const Work& work, const Sequel& sequel);
   template <typename Request>
   Request RequestFrom(v1::Mark mark) const;
 

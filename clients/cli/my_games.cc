@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<v1::Game>> MyGames(client::Client& client, const std:
 
 absl::StatusOr<std::string> CompleteId(client::Client& client, const std::string& server,
                                        const std::string& text) {
-  const std::string start = absl::AsciiStrToLower(IdFromLink(text));
+  std::string start = absl::AsciiStrToLower(IdFromLink(text));
   if (start.size() >= kIdSize) return start;
   if (start.empty()) return absl::InvalidArgumentError("The game's id is empty.");
   absl::StatusOr<std::vector<v1::Game>> games = MyGames(client, server);

@@ -88,7 +88,7 @@ absl::StatusOr<std::vector<v1::ReviewGameResponse>> FetchReview(client::Client& 
     }
     verdicts.push_back(verdict);
   };
-  const absl::Status status = ReviewMoves(client, game, budget, on_move);
+  absl::Status status = ReviewMoves(client, game, budget, on_move);
   if (live) std::cerr << std::string(40, ' ') << '\r';
   if (!status.ok()) return status;
   return verdicts;

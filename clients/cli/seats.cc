@@ -125,7 +125,7 @@ absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& server
   const absl::StatusOr<v1::JoinGameResponse> joined = client.JoinGame(request);
   if (absl::IsNotFound(joined.status())) return NoSuchGameToJoin(server);
   if (!joined.ok()) return joined.status();
-  const absl::Status kept = KeepJoinedSeat(server, joined->game().id(), joined->mark(), *token);
+  absl::Status kept = KeepJoinedSeat(server, joined->game().id(), joined->mark(), *token);
   if (!kept.ok()) return kept;
   return Seats{joined->game(), {{joined->mark(), *token}}};
 }
@@ -147,7 +147,7 @@ absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& se
   Seats rematch;
   if (seats.engine_mark != v1::MARK_UNSPECIFIED) rematch.engine_mark = Other(seats.engine_mark);
   for (const auto& [mark, token] : seats.tokens) {
-    const absl::Status kept = KeepJoinedSeat(server, seats.game.rematch_id(), Other(mark), token);
+    absl::Status kept = KeepJoinedSeat(server, seats.game.rematch_id(), Other(mark), token);
     if (!kept.ok()) return kept;
     v1::CreateRematchRequest request;
     request.set_game_id(seats.game.id());

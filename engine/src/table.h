@@ -13,7 +13,7 @@ namespace tictactoe {
 
 class Table {
  public:
-  enum Bound : uint8_t { kAtLeast = 1, kAtMost = 2, kExactly = 3 };
+  enum Bound : uint8_t { kUnbounded = 0, kAtLeast = 1, kAtMost = 2, kExactly = 3 };
 
   // Keeps the whole key: a false match could turn into a false proof.
   struct Entry {

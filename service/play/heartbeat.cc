@@ -60,7 +60,7 @@ absl::StatusOr<std::vector<Outage>> Heartbeat::CommitBeat(Database& database) {
   // Not the call's arrival, since it may have queued for long.
   const absl::Time now = background_.clock().Now();
   const absl::Time since = std::min(last_beat(), now) - Outage::kGreatestSkew;
-  ASSIGN_OR_RETURN(const std::vector<Outage> recent, database.Beat(now, since));
+  ASSIGN_OR_RETURN(std::vector<Outage> recent, database.Beat(now, since));
   const MutexLock lock(mutex_);
   last_beat_ = now;
   std::erase_if(outages_, [&](const Outage& outage) {

@@ -112,7 +112,7 @@ class Generator::Connection {
                       size_t /*name_size*/, const uint8_t* value, size_t /*value_size*/,
                       uint8_t /*flags*/, void* self) {
     if (std::strcmp(reinterpret_cast<const char*>(name), "grpc-status") == 0)
-      Find(self, frame->hd.stream_id).code = std::atoi(reinterpret_cast<const char*>(value));
+      Find(self, frame->hd.stream_id).code = std::stoi(reinterpret_cast<const char*>(value));
     return 0;
   }
 

@@ -7,7 +7,9 @@
 // A stop follows each line, so that no search outlasts the fuzzer's patience.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   std::stringstream in;
-  for (const uint8_t byte : std::span(data, size)) in << (byte == '\n' ? "\nstop" : "") << byte;
+  for (const char byte : std::span(reinterpret_cast<const char*>(data), size)) {
+    in << (byte == '\n' ? "\nstop" : "") << byte;
+  }
   in << "\nquit\n";
   std::ostringstream out;
   tictactoe::SpeakUgi(

@@ -42,9 +42,10 @@ bool NoReadIsOlderThanAnEarlierAnswer(const Story& story) {
 bool WatchersSeeEveryVersionOnceInOrder(const Story& story) {
   return std::ranges::all_of(story.watches, [&](const std::vector<Sight>& sights) {
     int version = 0;
-    return std::ranges::all_of(sights,
-                               [&](const Sight& seen) { return seen.version == ++version; }) &&
-           version >= std::ssize(story.stored);
+    for (const Sight& seen : sights) {
+      if (seen.version != ++version) return false;
+    }
+    return version >= std::ssize(story.stored);
   });
 }
 

@@ -38,8 +38,8 @@ Process::Process(const Words& command, const Words& environment) {
   std::array<int, 2> in{};
   std::array<int, 2> out{};
   if (pipe2(in.data(), O_CLOEXEC) != 0 || pipe2(out.data(), O_CLOEXEC) != 0) std::abort();
-  pid_ = vfork();  // NOLINT(*vfork): fork would run gRPC's handlers, and posix_spawn cannot set the
-                   // death signal.
+  // fork would run gRPC's handlers, and posix_spawn cannot set the death signal.
+  pid_ = vfork();  // NOLINT(*vfork,bugprone-unsafe-functions)
   if (pid_ == 0) {
     // NOLINTBEGIN(*Vfork): these are plain system calls.
     prctl(PR_SET_PDEATHSIG, SIGKILL);

@@ -10,8 +10,8 @@ namespace tictactoe::cli {
 namespace {
 
 // The places of the options in their fields.
-enum OpponentOption { kComputer, kFriendHere, kFriendElsewhere };
-enum VariantOption { kClassicOption, kUltimateOption, kMostBoardsOption };
+enum OpponentOption : uint8_t { kComputer, kFriendHere, kFriendElsewhere };
+enum VariantOption : uint8_t { kClassicOption, kUltimateOption, kMostBoardsOption };
 
 constexpr int kFirstLevel = 3;
 constexpr int kValueColumn = 18;

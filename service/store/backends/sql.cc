@@ -279,10 +279,10 @@ class SqlGames final : public Database {
   // Each row is the id and then `columns`. It is empty if the database is corrupt there.
   absl::StatusOr<RowsById> Select(const char* columns, std::span<const GameId> ids) {
     RowsById found;
-    const absl::Status status = SelectInto(columns, ids, found);
+    absl::Status status = SelectInto(columns, ids, found);
     if (absl::IsDataLoss(status)) {
       for (const GameId& id : ids) {
-        const absl::Status one = SelectInto(columns, {&id, 1}, found);
+        absl::Status one = SelectInto(columns, {&id, 1}, found);
         if (!one.ok() && !absl::IsDataLoss(one)) return one;
         if (!one.ok()) found[id] = {};
       }
