@@ -15,9 +15,10 @@ tictactoe_generate(tictactoe_store ROOT ${PROJECT_SOURCE_DIR} MESSAGES service/s
 target_link_libraries(tictactoe_store PUBLIC tictactoe_game PRIVATE ZLIB::ZLIB)
 
 add_library(tictactoe_backends STATIC
-  store/backends/address.cc store/backends/libpq.cc store/backends/memory.cc store/backends/postgres.cc
-  store/backends/postgres_hints.cc store/backends/sql.cc store/backends/sql_commit.cc store/backends/sql_copy.cc
-  store/backends/sql_feeds.cc store/backends/sqlite.cc store/backends/sqlite_backup.cc store/backends/sqlite_files.cc)
+  store/backends/address.cc store/backends/libpq.cc store/backends/libpq_sender.cc store/backends/memory.cc
+  store/backends/postgres.cc store/backends/postgres_hints.cc store/backends/sql.cc store/backends/sql_commit.cc
+  store/backends/sql_copy.cc store/backends/sql_feeds.cc store/backends/sqlite.cc store/backends/sqlite_backup.cc
+  store/backends/sqlite_files.cc)
 target_link_libraries(tictactoe_backends PUBLIC tictactoe_store PostgreSQL::PostgreSQL
   PRIVATE absl::btree SQLiteCpp SQLite::SQLite3)
 
@@ -51,7 +52,8 @@ file(READ ${standard}/grpc/reflection/v1/reflection.proto reflection)
 string(REPLACE reflection.v1 reflection.v1alpha reflection "${reflection}")
 file(CONFIGURE OUTPUT ${renamed}/grpc/reflection/v1alpha/reflection.proto CONTENT "${reflection}" @ONLY)
 
-add_library(tictactoe_rpc STATIC rpc/adapter.cc rpc/reflection.cc rpc/server.cc rpc/transport.cc)
+add_library(tictactoe_rpc STATIC
+  rpc/adapter.cc rpc/reflection.cc rpc/server.cc rpc/transport.cc rpc/wakeful_threads.cc)
 tictactoe_generate(tictactoe_rpc ROOT ${standard} MESSAGES grpc/health/v1/health.proto grpc/reflection/v1/reflection.proto)
 tictactoe_generate(tictactoe_rpc ROOT ${renamed} MESSAGES grpc/reflection/v1alpha/reflection.proto)
 target_link_libraries(tictactoe_rpc PUBLIC tictactoe_api gRPC::grpc++ PRIVATE absl::synchronization tictactoe_glue)

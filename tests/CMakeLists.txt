@@ -53,8 +53,8 @@ endfunction()
 add_subdirectory(engine)
 tictactoe_test(core_tests SHARDS 1
   SOURCES robustness/checkers_test.cc service/base_test.cc service/core_test.cc service/decide_test.cc
-          service/expiry_pace_test.cc service/faults_test.cc service/feed_store_test.cc service/json_test.cc service/model_test.cc
-          service/store_test.cc
+          service/expiry_pace_test.cc service/faults_test.cc service/feed_store_test.cc service/json_test.cc
+          service/libpq_test.cc service/model_test.cc service/store_test.cc
   LIBRARIES test_checkers test_faulty_database test_faulty_disk tictactoe_backends tictactoe_core)
 tictactoe_test(simulation_tests SHARDS 1
   SOURCES simulation/crowd.cc simulation/simulation_test.cc simulation/world.cc

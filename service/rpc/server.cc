@@ -11,6 +11,7 @@
 #include "service/ops/log.h"
 #include "service/rpc/adapter.h"
 #include "service/rpc/reflection.h"
+#include "service/rpc/wakeful_threads.h"
 
 namespace tictactoe::service {
 namespace {
@@ -45,6 +46,7 @@ struct Server::Parts {
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::unique_ptr<ExternalConnectionAcceptor> door;
   std::unique_ptr<grpc::Server> server;
+  std::jthread waker;
   std::optional<Acceptor> acceptor;
 };
 
@@ -68,6 +70,7 @@ absl::Status Server::Start(Api& api, const Clock& clock, Metrics& metrics, Conne
   for (const auto& service : parts.services) builder.RegisterService(service.get());
   parts.server = builder.BuildAndStart();
   if (!parts.server) return absl::UnavailableError("gRPC did not start");
+  parts.waker = KeepCallbackThreadsAwake();
 
   const auto hand_over = [&door = *parts.door](int listener, Descriptor connection) {
     ExternalConnectionAcceptor::NewConnectionParameters parameters = {listener,
@@ -82,6 +85,7 @@ absl::Status Server::Start(Api& api, const Clock& clock, Metrics& metrics, Conne
 
 void Server::Stop() {
   parts_->acceptor.reset();
+  parts_->waker = {};
   parts_->server->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
   parts_->server.reset();
   parts_->services.clear();

@@ -3,6 +3,7 @@
 
 #include "absl/time/clock.h"
 #include "tests/bench/benchmarks.h"
+#include "tests/bench/floor.h"
 #include "tests/bench/http_players.h"
 #include "tests/bench/players.h"
 #include "tests/support/server.h"
@@ -83,25 +84,42 @@ void StallHttpReaders(bool quick) {
          static_cast<double>(server.process().ResidentKib() - kib_before) / kReaders);
 }
 
+// Sends `request` 5,000 times a second.
+void MakeNoise(Generator& generator, int target, const std::string& method,
+               const google::protobuf::MessageLite& request, const std::stop_token& stop) {
+  constexpr std::chrono::microseconds kGap(200);
+  for (Clock::time_point due = Clock::now(); !stop.stop_requested(); generator.Step(due)) {
+    for (; due <= Clock::now(); due += kGap) {
+      generator.Call(target, ("GameService/" + method).c_str(), request, {});
+    }
+  }
+}
+
 // Another caller sends `request` at ten times its limit.
 void BesideNoisyCaller(const std::string& method, const google::protobuf::MessageLite& request,
                        bool quick) {
-  constexpr std::chrono::microseconds kGap(200);  // 5,000 calls a second.
   const testing::Scratch folder;
   const std::string callers = R"({"callers": [{"name": "anonymous"},
       {"name": "noisy", "keys": ["noisy"], "callsPerSecond": 500}]})";
   Contrast contrast({"--callers_file=" + folder.Write("callers.json", callers)});
   Generator generator;
   const int target = generator.Connect(contrast.busy().address(), 4, /*reads=*/true, "noisy");
-  contrast.SetNoise([&](const std::stop_token& stop) {
-    for (Clock::time_point due = Clock::now(); !stop.stop_requested(); generator.Step(due)) {
-      for (; due <= Clock::now(); due += kGap) {
-        generator.Call(target, ("GameService/" + method).c_str(), request, {});
-      }
-    }
-  });
+  contrast.SetNoise(
+      [&](const std::stop_token& stop) { MakeNoise(generator, target, method, request, stop); });
   contrast.Run("noisy_" + method, quick, R"(caller_calls_total{caller="noisy",outcome="limited"})",
                5000);
+}
+
+// The same noise goes to the floor instead, which shows what sharing the machine costs by itself.
+void BesideNoisyFloor(bool quick) {
+  const Floor floor(0);
+  Contrast contrast;
+  Generator generator;
+  const int target = generator.Connect(floor.address, 4);
+  contrast.SetNoise([&](const std::stop_token& stop) {
+    MakeNoise(generator, target, "CreateGame", v1::CreateGameRequest(), stop);
+  });
+  contrast.Run("noisy_floor", quick, "games", 1);
 }
 
 }  // namespace
@@ -150,6 +168,7 @@ void Fairness(bool quick) {
                     testing::Text<v1::ListGamesRequest>("owner_token: 'the-noisy-owners-token'"),
                     quick);
   BesideNoisyCaller("CreateGame", v1::CreateGameRequest(), quick);
+  BesideNoisyFloor(quick);
 }
 
 void Timeouts(bool quick) {
@@ -167,6 +186,16 @@ void Timeouts(bool quick) {
   }
   Report("deadline_to_watcher_ms.p50", delays.Median());
   Report("deadline_to_watcher_ms.max", delays.Quantile(1));
+
+  Samples after_silence;
+  for (int i = 0; i < (quick ? 2 : 10); ++i) {
+    absl::SleepFor(absl::Milliseconds(1005 + 10 * i));  // When gRPC's threads would be asleep.
+    const Stopwatch watch;
+    Require(api.Create("")->has_game(), "a quiet server answers");
+    after_silence.Add(1000 * watch.seconds());
+  }
+  Report("call_after_a_silence_ms.p50", after_silence.Median());
+  Report("call_after_a_silence_ms.max", after_silence.Quantile(1));
 }
 
 }  // namespace tictactoe::bench

@@ -9,9 +9,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "absl/time/clock.h"
 
 namespace tictactoe::service {
 namespace {
@@ -23,19 +21,6 @@ constexpr auto kPatience = 3s;
 // After a failure, calls fail at once for this long rather than each waiting in turn.
 constexpr auto kRest = 200ms;
 
-// These begin every transaction. A commit must reach the disk even where the default says
-// otherwise, and a snapshot must last one statement, or a conflict would fail its neighbours.
-constexpr const char* kBegin = "BEGIN ISOLATION LEVEL READ COMMITTED";
-constexpr const char* kSettings =
-    "SELECT set_config('statement_timeout', '2s', true), "
-    "set_config('idle_in_transaction_session_timeout', '2s', true), "
-    "set_config('plan_cache_mode', 'force_generic_plan', true), "
-    "set_config('enable_seqscan', 'off', true), "
-    "set_config('jit', 'off', true), "
-    "set_config('synchronous_commit', "
-    "replace(current_setting('synchronous_commit'), 'off', 'on'), true)";
-constexpr size_t kOpeningStatements = 2;
-
 // Other backends that wait for a synchronous standby, and have for longer than any call would.
 constexpr std::string_view kCountStuckCommits =
     "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() "
@@ -44,43 +29,7 @@ constexpr std::string_view kCountStuckCommits =
 constexpr std::string_view kLockNotAvailable = "55P03";
 constexpr std::string_view kDataCorrupted = "XX001";
 
-constexpr Oid kBytea = 17;
-constexpr Oid kBigint = 20;
-
 using OwnedResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
-
-// Whether statement `i` can use the plan of the one before.
-bool Repeats(std::span<const SqlStatement> statements, size_t i) {
-  const auto is_blob = [](const SqlValue& value) {
-    return std::holds_alternative<std::string>(value);
-  };
-  return i > 0 && statements[i].text.data() == statements[i - 1].text.data() &&
-         std::ranges::equal(statements[i].parameters, statements[i - 1].parameters, {}, is_blob,
-                            is_blob);
-}
-
-// Parameters in the binary form that libpq takes.
-struct Parameters {
-  explicit Parameters(const std::vector<SqlValue>& all)
-      : integers(all.size()), formats(all.size(), 1) {
-    for (size_t i = 0; i < all.size(); ++i) {
-      const auto* blob = std::get_if<std::string>(&all[i]);
-      const auto* integer = std::get_if<int64_t>(&all[i]);
-      if (integer) integers[i] = htobe64(*integer);
-      types.push_back(blob ? kBytea : integer ? kBigint : 0);
-      values.push_back(blob      ? blob->data()
-                       : integer ? reinterpret_cast<const char*>(&integers[i])
-                                 : nullptr);
-      lengths.push_back(static_cast<int>(blob ? blob->size() : sizeof(uint64_t)));
-    }
-  }
-
-  std::vector<uint64_t> integers;
-  std::vector<int> formats;
-  std::vector<Oid> types;
-  std::vector<const char*> values;
-  std::vector<int> lengths;
-};
 
 SqlResult Convert(PGresult* result) {
   SqlResult converted;
@@ -89,7 +38,7 @@ SqlResult Convert(PGresult* result) {
     std::vector<SqlValue>& row = converted.rows.emplace_back(PQnfields(result));
     for (int c = 0; c < PQnfields(result); ++c) {
       if (PQgetisnull(result, r, c)) continue;
-      if (PQftype(result, c) == kBigint) {
+      if (PQftype(result, c) == kPostgresBigint) {
         uint64_t big_endian = 0;
         std::memcpy(&big_endian, PQgetvalue(result, r, c), sizeof(big_endian));
         row[c] = static_cast<int64_t>(be64toh(big_endian));
@@ -183,33 +132,18 @@ absl::Status PostgresConnection::Connect() {
   may_add_to_stuck_commits_ = true;
   PQsetNoticeProcessor(
       connection, [](void*, const char*) {}, nullptr);
-  return absl::OkStatus();
+  return LookForPooler();
 }
 
-// The whole transaction goes in one flight: it costs one round trip, and a replica that freezes
-// holds no lock.
-bool PostgresConnection::Send(Access access, std::span<const SqlStatement> statements) {
-  PGconn* connection = connection_.get();
-  const auto send = [&](const char* text) {
-    return PQsendQueryParams(connection, text, 0, nullptr, nullptr, nullptr, nullptr, 1) == 1;
-  };
-  std::string opening = kSettings;
-  // Every time that a replica writes is by its own clock, so a wrong one would end and expire
-  // games.
-  if (access != kRead)
-    absl::StrAppend(&opening, ", check_clock(", absl::ToUnixMicros(absl::Now()), ")");
-  if (access == kWriteWithoutWaiting) opening += ", set_config('lock_timeout', '50ms', true)";
-  bool sent = send(kBegin) && send(opening.c_str());
-  for (size_t i = 0; i < statements.size() && sent; ++i) {
-    const Parameters parameters(statements[i].parameters);
-    const int count = static_cast<int>(parameters.types.size());
-    sent = (Repeats(statements, i) ||
-            PQsendPrepare(connection, "", std::string(statements[i].text).c_str(), count,
-                          parameters.types.data())) &&
-           PQsendQueryPrepared(connection, "", count, parameters.values.data(),
-                               parameters.lengths.data(), parameters.formats.data(), 1);
-  }
-  return sent && send("COMMIT") && PQpipelineSync(connection);
+// A pooler makes up the process id that it gives to its clients.
+absl::Status PostgresConnection::LookForPooler() {
+  sender_.emplace(connection_.get(), /*pooled=*/true);
+  const SqlStatement statement = {"SELECT pg_backend_pid()::bigint"};
+  const absl::StatusOr<std::vector<SqlResult>> results = Run(kRead, {&statement, 1});
+  if (!results.ok()) return Drop(std::string(results.status().message()));
+  const int64_t process_id = IntegerOf(results->front().rows[0][0]);
+  sender_.emplace(connection_.get(), process_id != PQbackendPID(connection_.get()));
+  return absl::OkStatus();
 }
 
 bool PostgresConnection::AwaitResult(Clock::time_point deadline) {
@@ -257,17 +191,17 @@ absl::StatusOr<std::vector<SqlResult>> PostgresConnection::CollectReplies() {
 absl::StatusOr<std::vector<SqlResult>> PostgresConnection::Run(
     Access access, std::span<const SqlStatement> statements) {
   CollectNotifications();
-  if (!Send(access, statements)) return Drop(PQerrorMessage(connection_.get()));
+  const std::optional<std::vector<size_t>> places = sender_->Send(access, statements);
+  if (!places) return Drop(PQerrorMessage(connection_.get()));
   absl::StatusOr<std::vector<SqlResult>> replies = CollectReplies();
   if (!replies.ok()) {
+    sender_->ForgetPlans();
     if (connection_) RollBack();
     return replies;
   }
   std::vector<SqlResult> results;
-  for (size_t i = 0, next = kOpeningStatements; i < statements.size(); ++i) {
-    if (!Repeats(statements, i)) ++next;  // The reply to preparing it.
-    results.push_back(std::move(replies->at(next++)));
-  }
+  results.reserve(places->size());
+  for (const size_t place : *places) results.push_back(std::move(replies->at(place)));
   return results;
 }
 
@@ -296,9 +230,8 @@ absl::StatusOr<std::vector<SqlResult>> PostgresConnection::Transact(
 }
 
 absl::StatusOr<bool> PostgresConnection::IsPooled() {
-  const SqlStatement statement = {"SELECT pg_backend_pid()::bigint"};
-  ASSIGN_OR_RETURN(const std::vector<SqlResult> results, Transact(kRead, {&statement, 1}));
-  return IntegerOf(results[0].rows[0][0]) != PQbackendPID(connection_.get());
+  RETURN_IF_ERROR(Connect());
+  return sender_->pooled();
 }
 
 void PostgresConnection::CollectNotifications() {

@@ -6,13 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "service/store/backends/libpq_sender.h"
 #include "service/store/backends/sql.h"
-
-struct pg_conn;
 
 namespace tictactoe::service {
 
-// It keeps no state on the server between transactions, so that a pooler may stand in between.
+// Each transaction brings its own settings, so that a pooler may stand in between.
 class PostgresConnection final : public SqlConnection {
  public:
   // Connects at first use. No error holds the password.
@@ -38,9 +37,9 @@ class PostgresConnection final : public SqlConnection {
   };
 
   absl::Status Connect();
+  absl::Status LookForPooler();
   absl::StatusOr<std::vector<SqlResult>> Run(Access access,
                                              std::span<const SqlStatement> statements);
-  bool Send(Access access, std::span<const SqlStatement> statements);
   // All up to the end of the flight. The connection outlives only an error that says nothing of it.
   absl::StatusOr<std::vector<SqlResult>> CollectReplies();
   void RollBack();
@@ -50,6 +49,7 @@ class PostgresConnection final : public SqlConnection {
 
   const std::string url_;
   std::unique_ptr<pg_conn, Finish> connection_;
+  std::optional<TransactionSender> sender_;  // Made anew with each connection.
   int64_t connections_made_ = 0;
   bool may_add_to_stuck_commits_ = true;
   bool receiving_ = false;  // Whether Receive has ever been called.
