@@ -68,7 +68,9 @@ void Loop::Serve() {
 std::function<void()> Loop::TakeJob() ABSL_NO_THREAD_SAFETY_ANALYSIS {
   while (!alarms_.empty() && alarms_.begin()->first <= clock_.SteadyNow()) {
     Alarm& alarm = *alarms_.extract(alarms_.begin()).mapped();
-    alarm.due_ = SteadyTime::min();
+    alarm.entry_.reset();
+    if (!alarm.waiter_) continue;
+    if (alarm.due_ <= clock_.SteadyNow()) alarm.due_ = SteadyTime::min();
     alarm.Schedule();
   }
   if (jobs_.empty()) return nullptr;
@@ -82,13 +84,16 @@ void Loop::Enqueue(std::function<void()> job) {
   wake_.notify_one();
 }
 
+Alarm::~Alarm() {
+  const MutexLock lock(loop_.mutex_);
+  if (entry_) loop_.alarms_.erase(*entry_);
+}
+
 void Alarm::RingBy(SteadyTime time) {
   const MutexLock lock(loop_.mutex_);
   if (time >= due_) return;
   due_ = time;
-  if (!waiter_) return;
-  loop_.alarms_.erase(entry_);
-  Schedule();
+  if (waiter_) Schedule();
 }
 
 void Alarm::Suspend(std::coroutine_handle<> waiter, SteadyTime until) {
@@ -104,6 +109,8 @@ void Alarm::Schedule() {
     loop_.Enqueue(std::exchange(waiter_, nullptr));
     return;
   }
+  if (entry_ && (*entry_)->first <= due_) return;
+  if (entry_) loop_.alarms_.erase(*entry_);
   entry_ = loop_.alarms_.emplace(due_, this);
   if (entry_ == loop_.alarms_.begin()) loop_.wake_.notify_one();
 }

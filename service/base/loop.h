@@ -53,7 +53,7 @@ class Loop final : public Executor {
 
   // In place of Start: runs one job on this thread, and returns whether one was ready.
   bool Step();
-  // When Step will next have something to do: a time long past if it has now, or kNever.
+  // When Step may next have something to do: a time long past if it has now, or kNever.
   SteadyTime next_work() const;
 
   const Clock& clock() const { return clock_; }
@@ -83,6 +83,8 @@ class Loop final : public Executor {
 class Alarm {
  public:
   explicit Alarm(Loop& loop) : loop_(loop) {}
+  Alarm(const Alarm&) = delete;
+  ~Alarm();
 
   // Ends the present wait, or else the next, no later than `time`. Any thread may call these, with
   // any lock held.
@@ -118,7 +120,8 @@ class Alarm {
   Loop& loop_;
   SteadyTime due_ ABSL_GUARDED_BY(loop_.mutex_) = kNever;
   std::coroutine_handle<> waiter_ ABSL_GUARDED_BY(loop_.mutex_);
-  Loop::Alarms::iterator entry_ ABSL_GUARDED_BY(loop_.mutex_);  // Valid while there is a waiter.
+  // It outlasts a wait, and may be too early, so that a busy watcher need not move it each time.
+  std::optional<Loop::Alarms::iterator> entry_ ABSL_GUARDED_BY(loop_.mutex_);
 };
 
 // All the loops of one server. Add them first, and then start them together.
