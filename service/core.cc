@@ -5,7 +5,7 @@ namespace tictactoe::service {
 Core::Core(Loops& loops, Store& store, Metrics& metrics, const CoreOptions& options)
     : store(store),
       background(loops.Add()),
-      hub(loops.Add(), options.max_watchers),
+      hub(loops, options.max_watchers),
       pool(loops, options.search),
       heartbeat(background, store, options.poll_interval),
       referee(background.loop(), store, hub, heartbeat, options.referee),

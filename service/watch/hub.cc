@@ -35,7 +35,8 @@ void Hub::Advance(Topic& topic, const GamePtr& game, const GamePtr& known_before
     }
   }
   topic.newest = game;
-  if (!std::exchange(topic.wake_posted, true)) loop_.Post([this, id = game->id()] { Wake(id); });
+  if (std::exchange(topic.wake_posted, true)) return;
+  loops_.front()->Post([this, id = game->id()] { Wake(id); });
 }
 
 // Clang cannot tell that a cursor's hub is this one.

@@ -1,6 +1,8 @@
 // Wakes those who follow a game when it has a new version, or a feed when it has grown.
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <list>
 #include <map>
 #include <memory>
@@ -14,14 +16,15 @@
 namespace tictactoe::service {
 
 // It keeps only the newest version of each watched game, which holds all the earlier ones, so a
-// slow watcher queues nothing. Watchers wake on the hub's loop, so a move's answer never waits for
+// slow watcher queues nothing. Watchers wake on the hub's loops, so a move's answer never waits for
 // them. Any thread may call any method, and none blocks.
 class Hub {
  public:
   class Cursor;
   class FeedReader;
 
-  Hub(Loop& loop, int64_t max_watchers) : loop_(loop), max_watchers_(max_watchers) {}
+  Hub(Loops& loops, int64_t max_watchers)
+      : loops_{&loops.Add(), &loops.Add()}, max_watchers_(max_watchers) {}
 
   // `game` must be durable. An older version than the newest known is ignored, unless the store has
   // been restored. Cursors that have given out a version which is gone then end with VERSION_AHEAD.
@@ -61,8 +64,12 @@ class Hub {
   void EndCursorsAhead(Topic& topic, const Game& restored) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void EndCursors(Topic& topic, const absl::Status& why) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Wake(const GameId& id);
+  Loop& NextLoop() { return *loops_[loops_given_++ % loops_.size()]; }
 
-  Loop& loop_;
+  // Watchers are shared between two threads. While one writes to a connection, the other's messages
+  // for it queue up, and gRPC sends them in one system call.
+  const std::array<Loop*, 2> loops_;
+  std::atomic<size_t> loops_given_ = 0;
   const int64_t max_watchers_;
   mutable Mutex mutex_;
   Topics topics_ ABSL_GUARDED_BY(mutex_);
@@ -82,7 +89,7 @@ class Hub::Cursor {
     int number;      // If none came, the last one given out.
   };
 
-  explicit Cursor(Hub& hub) : hub_(hub), alarm_(hub.loop_) {}
+  explicit Cursor(Hub& hub) : hub_(hub), alarm_(hub.NextLoop()) {}
   Cursor(const Cursor&) = delete;
   Cursor& operator=(const Cursor&) = delete;
   ~Cursor();
@@ -133,14 +140,14 @@ class Hub::Cursor {
 // Lets one coroutine sleep until a feed may have grown. It counts as a watcher.
 class Hub::FeedReader {
  public:
-  explicit FeedReader(Hub& hub) : hub_(hub), alarm_(hub.loop_) {}
+  explicit FeedReader(Hub& hub) : hub_(hub), alarm_(hub.NextLoop()) {}
   FeedReader(const FeedReader&) = delete;
   FeedReader& operator=(const FeedReader&) = delete;
   ~FeedReader();
 
   // Refuses with LIMIT_REACHED or SHUTTING_DOWN.
   absl::Status Open(const GameId& feed);
-  // Ends at once if the feed has been woken since the last wait, and always on the hub's loop.
+  // Ends at once if the feed has been woken since the last wait, and always on a loop of the hub's.
   // Fails if the caller has gone, or the hub is closed.
   Task<absl::Status> Wait(const Call& call, SteadyTime until);
 
