@@ -34,6 +34,6 @@ struct Calibration {
 };
 
 inline constexpr Calibration kNetworkCalibration = {{1.55}, {2.2}};
-inline constexpr Calibration kPatternNetworkCalibration = {{4.4, 0.6}, {2.8}};
+inline constexpr Calibration kPatternNetworkCalibration = {{4.4, 0.6}, {3.5, 0.45}};
 
 }  // namespace tictactoe
