@@ -44,6 +44,8 @@ TEST(Limits, AFullConnectionHoldsBackOnlyItsOwnCalls) {
   EXPECT_EQ(api.Analyze("", std::chrono::milliseconds(200)).outcome, "DEADLINE_EXCEEDED");
   EXPECT_EQ(Api(server.address()).Analyze("").outcome, "OK");
   watch->Cancel();
+  // A recent gRPC client keeps a call's place on the connection until its status has been read.
+  EXPECT_EQ(watch->Finish(), "CANCELLED");
   EXPECT_EQ(api.Analyze("").outcome, "OK");
 }
 
