@@ -1,4 +1,5 @@
-add_library(tictactoe_client STATIC src/client.cc)
+add_library(tictactoe_client STATIC src/backoff.cc src/channel.cc src/client.cc src/connection.cc)
+set_target_properties(tictactoe_client PROPERTIES UNITY_BUILD ON)
 add_library(tictactoe::client ALIAS tictactoe_client)
 set_target_properties(tictactoe_client PROPERTIES EXPORT_NAME client)
 target_compile_features(tictactoe_client PUBLIC cxx_std_20)

@@ -22,10 +22,12 @@ function(tictactoe_generate target)
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
 endfunction()
 
-set(services tictactoe/v1/analysis_service.proto tictactoe/v1/game_service.proto)
+file(GLOB protos CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tictactoe/v1/*.proto)
+set(services ${protos})
+list(FILTER services INCLUDE REGEX "_service[.]proto$")
 
 add_library(tictactoe_messages STATIC)
-tictactoe_generate(tictactoe_messages ROOT ${CMAKE_CURRENT_SOURCE_DIR} MESSAGES tictactoe/v1/game.proto ${services})
+tictactoe_generate(tictactoe_messages ROOT ${CMAKE_CURRENT_SOURCE_DIR} MESSAGES ${protos})
 tictactoe_generate(tictactoe_messages ROOT ${TICTACTOE_GOOGLEAPIS_DIR}
   MESSAGES google/rpc/error_details.proto google/rpc/status.proto)
 target_include_directories(tictactoe_messages INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -11,12 +11,12 @@ target_link_libraries(test_support PUBLIC Threads::Threads)
 
 find_package(CURL 7.84 REQUIRED)
 add_library(test_server STATIC
-  support/api.cc support/http_call.cc support/http_rpc.cc support/leaks.cc support/server.cc)
+  support/api.cc support/greedy_peer.cc support/http_call.cc support/http_rpc.cc support/leaks.cc support/server.cc)
 set_target_properties(test_server PROPERTIES UNITY_BUILD ON)
 target_link_libraries(test_server PUBLIC test_support tictactoe_proto absl::status absl::str_format PRIVATE CURL::libcurl)
 
 add_library(test_faulty_database STATIC faults/faulty_database.cc)
-target_link_libraries(test_faulty_database PUBLIC tictactoe_store)
+target_link_libraries(test_faulty_database PUBLIC tictactoe_sql)
 
 add_library(test_faulty_disk STATIC faults/faulty_disk.cc)
 target_link_libraries(test_faulty_disk PRIVATE SQLite::SQLite3)
@@ -25,16 +25,17 @@ target_link_libraries(faulty_disk PRIVATE test_faulty_disk)
 set_target_properties(faulty_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 add_library(test_checkers STATIC robustness/acts.cc robustness/checkers.cc)
-target_link_libraries(test_checkers PUBLIC tictactoe_messages tictactoe::engine absl::strings)
+target_link_libraries(test_checkers PUBLIC tictactoe_messages tictactoe::engine absl::strings absl::time)
 
 add_executable(tictactoe-robustness robustness/clusters.cc robustness/cutter.cc robustness/main.cc robustness/users.cc)
 target_link_libraries(tictactoe-robustness PRIVATE test_checkers test_faulty_disk test_server tictactoe::client tictactoe_command_line)
-add_test(NAME robustness COMMAND tictactoe-robustness --moves=1000 --faults=9)
-add_test(NAME robustness_on_sqlite COMMAND tictactoe-robustness --moves=1000 --faults=7 --sqlite)
+add_test(NAME robustness COMMAND tictactoe-robustness --moves=1000 --faults=10)
+add_test(NAME robustness_on_sqlite COMMAND tictactoe-robustness --moves=1000 --faults=8 --sqlite)
 add_test(NAME rolling_restart COMMAND tictactoe-robustness --moves=500 --faults=3 --rolling)
 
 # All that ctest needs, without the benchmarks.
-add_custom_target(tests DEPENDS faulty_disk tictactoe tictactoe-engine tictactoe-match tictactoe-robustness tictactoe-server)
+add_custom_target(tests DEPENDS faulty_disk tictactoe tictactoe-engine tictactoe-match tictactoe-robustness
+  tictactoe-sample tictactoe-server)
 
 # A GoogleTest program, run in SHARDS parts at once.
 function(tictactoe_test name)
@@ -50,35 +51,34 @@ function(tictactoe_test name)
   endforeach()
 endfunction()
 
+# A test that walks the RPCs needs every proto's descriptors, also of those that it does not name.
+add_library(test_all_messages INTERFACE)
+target_link_libraries(test_all_messages INTERFACE tictactoe_messages $<TARGET_OBJECTS:tictactoe_messages>)
+
+foreach(folder contract end_to_end neighbours service terminal)
+  file(GLOB ${folder}_sources CONFIGURE_DEPENDS ${folder}/*.cc)
+endforeach()
+
 add_subdirectory(engine)
 tictactoe_test(core_tests SHARDS 1
-  SOURCES robustness/checkers_test.cc service/base_test.cc service/core_test.cc service/decide_test.cc
-          service/expiry_pace_test.cc service/faults_test.cc service/feed_store_test.cc service/json_test.cc
-          service/libpq_test.cc service/model_test.cc service/store_test.cc
-  LIBRARIES test_checkers test_faulty_database test_faulty_disk tictactoe_backends tictactoe_core)
+  SOURCES robustness/checkers_test.cc ${service_sources}
+  LIBRARIES test_all_messages test_checkers test_faulty_database test_faulty_disk tictactoe_core)
 tictactoe_test(simulation_tests SHARDS 1
   SOURCES simulation/crowd.cc simulation/simulation_test.cc simulation/world.cc
-  LIBRARIES test_checkers test_faulty_database tictactoe_backends tictactoe_core)
+  LIBRARIES test_checkers test_faulty_database tictactoe_core)
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 tictactoe_test(end_to_end_tests SHARDS 4
-  SOURCES end_to_end/agreements_test.cc end_to_end/analysis_test.cc
-          end_to_end/bad_day_test.cc end_to_end/bots_test.cc
-          end_to_end/callers_file_test.cc end_to_end/callers_test.cc end_to_end/cli_agreements_test.cc end_to_end/damage_test.cc
-          end_to_end/durability_test.cc end_to_end/feed_test.cc end_to_end/host_test.cc
-          end_to_end/http_limits_test.cc end_to_end/http_test.cc
-          end_to_end/life_test.cc end_to_end/operation_test.cc end_to_end/outage_test.cc
-          end_to_end/play_test.cc end_to_end/programs_test.cc end_to_end/prompt_test.cc
-          end_to_end/races_test.cc end_to_end/released_test.cc end_to_end/replicas_test.cc
-          end_to_end/security_test.cc end_to_end/terminal_test.cc end_to_end/watch_test.cc
-  LIBRARIES test_faulty_disk test_server)
-set_target_properties(end_to_end_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-add_subdirectory(terminal)
+  SOURCES ${end_to_end_sources} ${terminal_sources}
+  LIBRARIES test_all_messages test_faulty_disk test_server tictactoe::client)
+tictactoe_test(contract_tests SHARDS 1 SOURCES ${contract_sources} LIBRARIES test_all_messages test_server)
+tictactoe_test(neighbour_tests SHARDS 1 SOURCES ${neighbours_sources} LIBRARIES test_server)
+set_tests_properties(neighbour_tests.1 PROPERTIES RUN_SERIAL ON)  # It brings its own load.
+set_target_properties(contract_tests end_to_end_tests neighbour_tests
+  PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-# The tests of the contract run once more, through the other door.
-set(contract Agreements Analysis Analyst Bots CallersFile Expiry Feed FeedRetention Heartbeat Life Play Security Watch)
-list(JOIN contract ".*:" contract)
-add_test(NAME contract_over_http COMMAND end_to_end_tests --gtest_filter=${contract}.*)
+# Every test of the contract runs once more, through the other door.
+add_test(NAME contract_over_http COMMAND contract_tests)
 set_tests_properties(contract_over_http PROPERTIES TIMEOUT 600 ENVIRONMENT
   "TICTACTOE_LOG_EVERY_CALL=1;TICTACTOE_TEST_DOOR=http;TICTACTOE_REPLIES=${PROJECT_BINARY_DIR}/replies.jsonl")
 

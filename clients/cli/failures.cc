@@ -21,14 +21,14 @@ absl::Status WithDetails(absl::Status status, const std::vector<std::string>& li
 
 std::string DescribeFailure(const absl::Status& status, const std::string& server) {
   const std::string message = Printable(std::string(status.message()));
-  const bool unanswered = absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status);
+  const bool unanswered = absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status) ||
+                          absl::IsUnimplemented(status);
   if (unanswered && client::ReasonOf(status).empty()) {
     return absl::StrCat(
         "No server answers at ", Printable(server), ".\n",
         "Start one with `deploy/run` or `tictactoe-server`, or name another with --server.\n",
         "A server with TLS needs --tls or --tls_ca, and perhaps --tls_cert.\n(", message, ")");
   }
-  if (absl::IsUnimplemented(status)) return "The server is too old for that.";
   if (absl::IsUnauthenticated(status)) {
     return "The server wants one of its API keys. Give it with --api_key_file.";
   }

@@ -28,7 +28,7 @@ ABSL_FLAG(std::string, x_name, "", "play: the first player's name.");
 ABSL_FLAG(std::string, o_name, "", "play: the second player's name.");
 ABSL_FLAG(std::string, clock, "", "5m for a bank, 5m+3s to add an increment, or 30s/move.");
 ABSL_FLAG(std::string, allow, "",
-          "Any of draw,takeback,abort,rematch,forgive_outages, or all, or none. The default is all "
+          "Any of draw,takeback,abort,rematch, or all, or none. The default is all "
           "on a terminal, and none when piped or with --json.");
 ABSL_FLAG(absl::Duration, first_move, absl::ZeroDuration(),
           "How long each player has for a first move, before the game is called off.");
@@ -47,7 +47,7 @@ ABSL_FLAG(bool, plain, false, "Print lines and read a prompt, even on a terminal
 ABSL_FLAG(bool, ascii, false, "Draw with ASCII characters only.");
 ABSL_FLAG(bool, json, false, "Print one JSON value a line, for scripts.");
 ABSL_FLAG(bool, tls, false, "Use TLS, trusting the system's authorities.");
-ABSL_FLAG(std::string, tls_ca, "", "Use TLS, trusting the certificates in this PEM file.");
+ABSL_FLAG(tictactoe::GivenText, tls_ca, {}, "Use TLS, trusting the certificates in this PEM file.");
 ABSL_FLAG(std::string, tls_cert, "", "A PEM certificate for a server that wants one.");
 ABSL_FLAG(std::string, tls_key, "", "The PEM key of --tls_cert.");
 ABSL_FLAG(std::string, api_key_file, "", "A file whose first key is sent with every call.");
@@ -123,7 +123,12 @@ absl::Status ReadConnection(Flags& flags) {
   client::Options& options = flags.connection;
   options.server = absl::GetFlag(FLAGS_server);
   options.tls = absl::GetFlag(FLAGS_tls);
-  options.tls_ca = absl::GetFlag(FLAGS_tls_ca);
+  const std::optional<std::string> authorities = absl::GetFlag(FLAGS_tls_ca).text;
+  if (authorities == "" && !options.tls) {
+    return absl::InvalidArgumentError(
+        "--tls_ca, or its variable, is set and empty, which would leave TLS off. Name a file.");
+  }
+  options.tls_ca = authorities.value_or("");
   options.tls_cert = absl::GetFlag(FLAGS_tls_cert);
   options.tls_key = absl::GetFlag(FLAGS_tls_key);
   const std::string key_file = absl::GetFlag(FLAGS_api_key_file);

@@ -68,9 +68,4 @@ absl::Status NoSuchGameToJoin(const std::string& server) {
                              ". If your friend plays on another server, name it with --server.");
 }
 
-bool IsLoopback(const std::string& server) {
-  return server.starts_with("127.") || server.starts_with("localhost:") ||
-         server.starts_with("[::1]:");
-}
-
 }  // namespace tictactoe::cli

@@ -29,7 +29,4 @@ std::string InvitationLink(const std::string& web_url, const std::string& join_c
 // An invitation does not choose the server, which is the usual reason that its game is missing.
 absl::Status NoSuchGameToJoin(const std::string& server);
 
-// Whether a server's address is of use only on this machine.
-bool IsLoopback(const std::string& server);
-
 }  // namespace tictactoe::cli

@@ -272,7 +272,7 @@ void LiveGame::AnswerOffer(bool accept) {
 
 void LiveGame::AskForHint() {
   Call([asked = game()](client::Client& client) { return Advise(client, asked); },
-       [this, record = game().record()](const absl::StatusOr<v1::ScoredMove>& best) {
+       [this, record = game().record()](const absl::StatusOr<v1::AnalyzePositionResponse>& best) {
          if (!best.ok()) Report(best.status());
          if (best.ok() && record == game().record()) view_.OnHint(*best);
        });

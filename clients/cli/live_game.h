@@ -22,7 +22,7 @@ class GameView {
   virtual ~GameView() = default;
   virtual void OnVersion(bool board_changed) = 0;
   virtual void OnOffer(const v1::Offer& offer) = 0;
-  virtual void OnHint(const v1::ScoredMove& best) = 0;
+  virtual void OnHint(const v1::AnalyzePositionResponse& hint) = 0;
   // A sentence that is safe to print: an event, or why something was refused.
   virtual void OnRemark(const std::string& remark) = 0;
 };

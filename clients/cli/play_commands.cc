@@ -145,9 +145,7 @@ absl::Status PlayCommands::Sit(absl::StatusOr<Seats> seats) {
   if (engine_) {
     seats->engine_mark = seats->tokens.size() == 1 ? seats->tokens.begin()->first : own_mark();
     if (seats->game.tiebreak() == v1::TIEBREAK_MOST_BOARDS && !engine_->knows_tiebreaks()) {
-      absl::StrAppend(
-          &seats->notice, seats->notice.empty() ? "" : " ",
-          "The engine has no Tiebreak option, so it is not told that most boards wins.");
+      seats->notice = "The engine has no Tiebreak option, so it is not told that most boards wins.";
     }
   }
   if (UsesFullScreen()) return SitOnScreen(*std::move(seats));

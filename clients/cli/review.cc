@@ -10,7 +10,6 @@
 #include "clients/cli/records.h"
 #include "clients/cli/words.h"
 #include "google/protobuf/struct.pb.h"
-#include "tictactoe/engine/review.h"
 #include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
@@ -52,30 +51,6 @@ std::string Prospect(const v1::ScoredMove& move) {
   }
 }
 
-// For a server with no ReviewGame: the scores and the best moves, but no judgements.
-absl::Status ReviewPositionByPosition(
-    client::Client& client, const Record& game, absl::Duration budget,
-    const std::function<void(const v1::ReviewGameResponse&)>& on_move) {
-  v1::ReviewGameResponse verdict;
-  for (size_t i = 0; i <= game.moves.size(); ++i) {
-    const auto analysis = client.AnalyzePosition(RequestAbout<v1::AnalyzePositionRequest>(
-        game.position.rules(), std::span(game.moves).first(i), budget));
-    const bool over = i == game.moves.size() && game.position.over();
-    if (!analysis.ok() && !over) return analysis.status();
-    if (i > 0) {
-      v1::ScoredMove& played = *verdict.mutable_played();
-      *played.mutable_move() = ToProto(game.moves[i - 1]);
-      played.set_score(over ? ScoreLastMove(game.moves.back(), game.position).score
-                            : 1 - analysis->score());
-      on_move(verdict);
-    }
-    if (over) break;
-    verdict.set_move_number(static_cast<int>(i) + 1);
-    *verdict.mutable_best() = BestIn(*analysis);
-  }
-  return absl::OkStatus();
-}
-
 absl::StatusOr<std::vector<v1::ReviewGameResponse>> FetchReview(client::Client& client,
                                                                 const Record& game,
                                                                 absl::Duration budget) {
@@ -92,15 +67,6 @@ absl::StatusOr<std::vector<v1::ReviewGameResponse>> FetchReview(client::Client& 
   if (live) std::cerr << std::string(40, ' ') << '\r';
   if (!status.ok()) return status;
   return verdicts;
-}
-
-// An older server would ignore the fields, and judge the empty board.
-absl::Status CheckServerKnowsPositions(client::Client& client) {
-  v1::AnalyzePositionRequest request;
-  request.set_all_moves(true);
-  const auto analysis = client.AnalyzePosition(request);
-  return analysis.ok() && analysis->moves().empty() ? absl::UnimplementedError("")
-                                                    : analysis.status();
 }
 
 void ReportAsJson(Console& console, Verdicts verdicts, const std::vector<double>& x_scores,
@@ -146,28 +112,28 @@ absl::Status Review(client::Client& client, Console& console, const Record& game
 
 }  // namespace
 
-absl::StatusOr<v1::ScoredMove> Advise(client::Client& client, const v1::Game& game) {
+absl::StatusOr<v1::AnalyzePositionResponse> Advise(client::Client& client, const v1::Game& game) {
   const Record record = RecordOf(game);
-  const auto analysis = client.AnalyzePosition(RequestAbout<v1::AnalyzePositionRequest>(
+  return client.AnalyzePosition(RequestAbout<v1::AnalyzePositionRequest>(
       record.position.rules(), record.moves, kBudgetForOne));
-  if (!analysis.ok()) return analysis.status();
-  return BestIn(*analysis);
 }
 
 std::string BestMove(const v1::ScoredMove& best) {
   return absl::StrFormat("Best move: %s (%s).", MoveText(best.move()), Prospect(best));
 }
 
+std::string BestMove(const v1::AnalyzePositionResponse& analysis) {
+  return BestMove(BestIn(analysis)) +
+         (analysis.cut_short() ? " The server was too busy to think it through." : "");
+}
+
 absl::Status ReviewMoves(client::Client& client, const Record& game, absl::Duration budget,
                          const std::function<void(const v1::ReviewGameResponse&)>& on_move,
                          const std::stop_token& stop) {
   if (budget == absl::ZeroDuration()) budget = kBudgetForEach;
-  absl::Status status = client.ReviewGame(
+  return client.ReviewGame(
       RequestAbout<v1::ReviewGameRequest>(game.position.rules(), game.moves, budget), on_move,
       stop);
-  if (!absl::IsUnimplemented(status)) return status;
-  client::Client stoppable = client.StoppedBy(stop);
-  return ReviewPositionByPosition(stoppable, game, budget, on_move);
 }
 
 absl::Status Analyze(client::Client& client, Console& console, const Record& game,
@@ -189,16 +155,13 @@ absl::Status Analyze(client::Client& client, Console& console, const Record& gam
     request.clear_record();
     request.set_position(WritePosition(game.position));
   }
-  if (game.from_position || options.all_moves) {
-    if (absl::Status known = CheckServerKnowsPositions(client); !known.ok()) return known;
-  }
   const auto analysis = client.AnalyzePosition(request);
   if (!analysis.ok()) return analysis.status();
   if (console.json()) {
     console.SayJson(*analysis);
     return absl::OkStatus();
   }
-  console.Say(BestMove(BestIn(*analysis)) + "\nExpected line: " + Printable(analysis->best_line()));
+  console.Say(BestMove(*analysis) + "\nExpected line: " + Printable(analysis->best_line()));
   for (const v1::ScoredMove& move : analysis->moves()) {
     console.Say(absl::StrFormat("  %s  %s", MoveText(move.move()), Prospect(move)));
   }

@@ -10,12 +10,13 @@
 namespace tictactoe::cli {
 
 // The best move in a game in progress.
-absl::StatusOr<v1::ScoredMove> Advise(client::Client& client, const v1::Game& game);
+absl::StatusOr<v1::AnalyzePositionResponse> Advise(client::Client& client, const v1::Game& game);
 // "Best move: 7 (a forced win)."
 std::string BestMove(const v1::ScoredMove& best);
+// The same, and whether the analysis was cut short.
+std::string BestMove(const v1::AnalyzePositionResponse& analysis);
 
-// Passes on the verdict on each move, in order. A server without ReviewGame gives no judgements.
-// A `budget` of zero picks one to suit.
+// Passes on the verdict on each move, in order. A `budget` of zero picks one to suit.
 absl::Status ReviewMoves(client::Client& client, const Record& game, absl::Duration budget,
                          const std::function<void(const v1::ReviewGameResponse&)>& on_move,
                          const std::stop_token& stop = {});

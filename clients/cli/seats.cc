@@ -1,6 +1,5 @@
 #include "clients/cli/seats.h"
 
-#include "absl/strings/str_join.h"
 #include "clients/cli/keychain.h"
 #include "clients/cli/messages.h"
 
@@ -15,7 +14,9 @@ std::string SeatName(const std::string& id, v1::Mark mark) {
 }
 
 // Every address of this machine counts as one server.
-std::string ServerName(const std::string& server) { return IsLoopback(server) ? "local" : server; }
+std::string ServerName(const std::string& server) {
+  return client::IsLoopback(server) ? "local" : server;
+}
 
 std::string PendingPrefix(const std::string& server) {
   return "pending." + ServerName(server) + ".";
@@ -30,22 +31,6 @@ Seats Saved(const v1::Game& game) {
   }
   seats.one_keyboard = seats.tokens.size() == 2 && seats.join_code.empty();
   return seats;
-}
-
-// An older server, or one in the middle of an upgrade, makes the game without what it does not
-// know.
-std::string DescribeIgnored(const v1::CreateGameRequest& request, const v1::Game& game) {
-  std::vector<std::string> ignored;
-  if (request.has_allow() && !game.has_allow()) ignored.emplace_back("offers or rematches");
-  if (request.time_control().has_first_move() && !game.time_control().has_first_move()) {
-    ignored.emplace_back("--first_move");
-  }
-  if (request.has_join_timeout() && !game.has_join_timeout()) {
-    ignored.emplace_back("--join_timeout");
-  }
-  if (request.feed() && !game.feed()) ignored.emplace_back("--feed");
-  if (ignored.empty()) return "";
-  return "This server made the game without " + absl::StrJoin(ignored, ", ") + ".";
 }
 
 // The server is noted too, so that a listing does not tell one server the ids of another's games.
@@ -107,9 +92,7 @@ absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& ser
   if (const auto kept = keychain::Keep(pending, request.SerializeAsString()); !kept.ok()) {
     return kept.status();
   }
-  absl::StatusOr<Seats> seats = Complete(client, pending);
-  if (seats.ok()) seats->notice = DescribeIgnored(request, seats->game);
-  return seats;
+  return Complete(client, pending);
 }
 
 absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& server,

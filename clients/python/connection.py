@@ -1,5 +1,6 @@
 """What both examples need to reach a server."""
 
+import re
 from pathlib import Path
 
 import grpc
@@ -13,11 +14,15 @@ def connect(server: str) -> grpc.Channel:
     options: list[tuple[str, str | int]] = [
         ("grpc.service_config", SERVICE_CONFIG.read_text())
     ]
-    if server.startswith(("127.", "localhost:", "[::1]:")):
+    if re.fullmatch(r"(127(\.\d+){3}|localhost|\[::1\]):\d+", server):
         options.append(("grpc.enable_http_proxy", 0))
     return grpc.insecure_channel(server, options)
 
 
 def is_a_break(error: grpc.RpcError) -> bool:
-    """Whether a stream that ended so should be resumed."""
-    return error.code().name in ("UNAVAILABLE", "CANCELLED")
+    """Whether a stream that ended so should be resumed.
+
+    Only the server's own refusals have a reason. Others are a proxy's or the network's.
+    """
+    reasons = [key for key, _ in error.trailing_metadata() if key == "tictactoe-reason"]
+    return not reasons or error.code() == grpc.StatusCode.UNAVAILABLE

@@ -45,14 +45,14 @@ def move(stub: GameServiceStub, game: game_pb.Game, token: str) -> None:
         move=random.choice(game.legal_moves),
         move_number=game.next_move_number,  # Makes the move safe to repeat.
     )
-    stub.MakeMove(request, timeout=DEADLINE_SECONDS)
+    stub.MakeMove(request, timeout=DEADLINE_SECONDS, wait_for_ready=True)
 
 
 def decline(stub: GameServiceStub, game: game_pb.Game, token: str) -> None:
     request = service_pb.AnswerOfferRequest(
         game_id=game.id, seat_token=token, offer_version=game.offer.version
     )
-    stub.AnswerOffer(request, timeout=DEADLINE_SECONDS)
+    stub.AnswerOffer(request, timeout=DEADLINE_SECONDS, wait_for_ready=True)
 
 
 def play(stub: GameServiceStub, code: str, name: str) -> game_pb.Game:
@@ -62,7 +62,7 @@ def play(stub: GameServiceStub, code: str, name: str) -> game_pb.Game:
     join = service_pb.JoinGameRequest(
         game_id=game_id, invitation=invitation, name=name, seat_token=token
     )
-    seat = stub.JoinGame(join, timeout=DEADLINE_SECONDS)
+    seat = stub.JoinGame(join, timeout=DEADLINE_SECONDS, wait_for_ready=True)
     game: game_pb.Game = seat.game
     moved_at = 0
     seen = 0

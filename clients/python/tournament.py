@@ -60,15 +60,7 @@ def create_games(stub: GameServiceStub, state: State) -> None:
             request_id=f"{x} against {o}",
             feed=True,
         )
-        game = stub.CreateGame(request, timeout=DEADLINE_SECONDS).game
-        if not game.feed:  # It is deleted so that a later run can make it afresh.
-            stub.DeleteGame(
-                service_pb.DeleteGameRequest(
-                    game_id=game.id, owner_token=state.owner_token
-                ),
-                timeout=DEADLINE_SECONDS,
-            )
-            sys.exit("This server keeps no feeds.")
+        stub.CreateGame(request, timeout=DEADLINE_SECONDS, wait_for_ready=True)
 
 
 def follow(stub: GameServiceStub, state: State, path: Path) -> None:

@@ -94,6 +94,8 @@ async function send(path, { body, signal }, read) {
     signal?.throwIfAborted();
     const key = recall("key");
     const headers = new Headers(body && { "Content-Type": "application/json" });
+    // Shows that this page is the server's own, also behind a proxy that rewrites Host.
+    headers.set("Tictactoe-Origin", location.origin);
     if (key) headers.set("Authorization", `Bearer ${key}`);
     const watchdog = new Watchdog(signal);
     try {

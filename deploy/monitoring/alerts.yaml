@@ -2,6 +2,11 @@
 groups:
   - name: tictactoe
     rules:
+      - alert: TictactoeNoServer
+        expr: absent(tictactoe_store_up)
+        for: 1m
+        labels: {severity: page}
+        annotations: {summary: "No server is running, or none can be scraped."}
       - alert: TictactoeStoreDown
         expr: max(tictactoe_store_up) == 0
         for: 30s

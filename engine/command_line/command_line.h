@@ -38,6 +38,18 @@ std::string AbslUnparseFlag(Notation notation);
 std::string AbslUnparseFlag(Variant variant);
 std::string AbslUnparseFlag(Tiebreak tiebreak);
 
+// A flag that tells text given as empty, as an unset shell variable leaves it, from text not given.
+// It is for flags that protect something, which must not be dropped in silence.
+struct GivenText {
+  friend bool AbslParseFlag(absl::string_view text, GivenText* flag, std::string* /*error*/) {
+    flag->text = std::string(text);
+    return true;
+  }
+  friend std::string AbslUnparseFlag(const GivenText& flag) { return flag.text.value_or(""); }
+
+  std::optional<std::string> text;
+};
+
 // A flag that tells its default from the same value given on purpose.
 template <typename T>
 struct Stated {

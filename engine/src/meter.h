@@ -13,8 +13,8 @@ class Meter {
  public:
   Meter() = default;
   // The time runs from now.
-  explicit Meter(const SearchLimits& limits) : stop_(limits.stop), node_limit_(limits.nodes) {
-    if (limits.time) deadline_ = Clock::now() + *limits.time;
+  explicit Meter(const SearchLimits& limits) : limits_(limits), node_limit_(limits.nodes) {
+    if (limits.time) deadline_ = limits.Now() + *limits.time;
   }
 
   void Count(uint64_t nodes) { nodes_ += nodes; }
@@ -27,9 +27,7 @@ class Meter {
   }
 
   // Whether the time is up or the caller has cancelled.
-  bool MustStop() const {
-    return stop_.stop_requested() || (deadline_ && Clock::now() >= *deadline_);
-  }
+  bool MustStop() const { return limits_.Now() >= deadline_ || limits_.stop.stop_requested(); }
 
   // Whether any limit has been met. It is cheap, since it seldom reads the clock.
   bool Spent() {
@@ -40,11 +38,10 @@ class Meter {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
   static constexpr uint64_t kNodesBetweenChecks = 512;
 
-  std::stop_token stop_;
-  std::optional<Clock::time_point> deadline_;
+  SearchLimits limits_;
+  std::chrono::nanoseconds deadline_ = std::chrono::nanoseconds::max();
   uint64_t node_limit_ = 0;
   uint64_t nodes_ = 0;
   uint64_t next_check_ = 0;

@@ -52,8 +52,7 @@ ScoredMove ScoreLastMove(Move move, const Position& after) {
 
 Analysis AnalyzeEveryMove(Searcher& searcher, const Position& position,
                           const SearchLimits& limits) {
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point start = Clock::now();
+  const std::chrono::nanoseconds start = limits.Now();
   Analysis analysis;
   std::vector<Option> options;
   int moves_left = position.CountMoves();
@@ -62,7 +61,7 @@ Analysis AnalyzeEveryMove(Searcher& searcher, const Position& position,
     SearchLimits share = limits;
     share.nodes = (limits.nodes - std::min(analysis.nodes, limits.nodes)) / moves_left;
     if (limits.time) {
-      const auto spent = std::chrono::ceil<std::chrono::microseconds>(Clock::now() - start);
+      const auto spent = std::chrono::ceil<std::chrono::microseconds>(limits.Now() - start);
       share.time = (*limits.time - spent) / moves_left;
     }
     --moves_left;

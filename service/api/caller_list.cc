@@ -24,6 +24,11 @@ bool IsKey(std::string_view key) {
   return !key.empty() && std::ranges::all_of(key, [](char c) { return c > ' ' && c <= '~'; });
 }
 
+// Anyone who has read a manual knows these.
+bool IsPlaceholder(std::string_view key) { return key == "KEY" || key == "ANOTHER-KEY"; }
+constexpr const char* kMakeAKey =
+    " is the manual's placeholder; make a key with: openssl rand -hex 32";
+
 bool IsCallerName(std::string_view name) {
   const auto fits = [](char c) {
     return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.';
@@ -64,6 +69,7 @@ std::string AddCaller(const FileEntry& entry, CallerList& list) {
   if (!list.terms.emplace(name, terms).second) return "the name " + name + " is used twice";
   for (const std::string& key : entry.keys()) {
     if (!IsKey(key)) return "each key must be printable ASCII without spaces";
+    if (IsPlaceholder(key)) return absl::StrCat("one of its keys", kMakeAKey);
     const std::string& holder = list.names.emplace(DigestOfKey(key), name).first->second;
     if (holder == CallerList::kKeyHolder) return "one of its keys is also in --api_key_file";
     if (holder != name) return "one of its keys is also " + holder + "'s";
@@ -83,6 +89,8 @@ absl::Status CallerList::ReadKeyFile(std::string_view text) {
       return absl::InvalidArgumentError(
           absl::StrCat("line ", number, " is not one key of printable ASCII without spaces"));
     }
+    if (IsPlaceholder(key))
+      return absl::InvalidArgumentError(absl::StrCat("line ", number, kMakeAKey));
     names.emplace(DigestOfKey(key), kKeyHolder);
   }
   terms.emplace(kKeyHolder, CallerTerms());

@@ -5,6 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "service/game/refusal.h"
+#include "service/net/addresses.h"
 #include "tictactoe/engine/text.h"
 
 namespace tictactoe::service {
@@ -69,6 +70,7 @@ void Callers::Replace(const CallerList& list) {
 
 absl::Status Callers::Admit(Call& call, std::string_view authorization, Use use,
                             std::stop_source stopper, Permit& permit) {
+  call.party = NetworkOf(call.peer);
   if (open_to_all_) {
     permit.account_ = anonymous_;
     return absl::OkStatus();
@@ -81,8 +83,9 @@ absl::Status Callers::Admit(Call& call, std::string_view authorization, Use use,
   call.caller = permit.account_->name;
   if (account == nullptr) return BadApiKey();
   call.admin = account->terms->admin;
+  if (key) call.party = absl::StrCat("caller ", std::string(account->name));
 
-  Usage& usage = UsageOf(*account, key ? "" : call.peer, now);
+  Usage& usage = UsageOf(*account, call.party, now);
   absl::Status spent = Spend(*account, usage, use, now);
   permit.limited_ = !spent.ok();
   if (!spent.ok() || use == Use::kBrief) return spent;

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "service/api/caller_list.h"
+#include "service/api/handler.h"
 #include "service/base/call.h"
 #include "service/base/mutex.h"
 #include "service/ops/metrics.h"
@@ -18,9 +19,6 @@ class Callers {
  public:
   class Permit;
 
-  // Which limit a call counts against while it runs, besides the rate of calls.
-  enum class Use : uint8_t { kBrief, kWatch, kAnalysis };
-
   // With no list, anyone may call, without limit.
   Callers(const Clock& clock, Metrics& metrics, const std::optional<CallerList>& list);
 
@@ -28,8 +26,8 @@ class Callers {
   // for a server that began with a list.
   void Replace(const CallerList& list);
 
-  // Sets the call's caller, or refuses with BAD_API_KEY or LIMIT_REACHED. `authorization` is that
-  // header's value, and `stopper` stops the call.
+  // Sets the call's caller and party, or refuses with BAD_API_KEY or LIMIT_REACHED. `authorization`
+  // is that header's value, and `stopper` stops the call.
   absl::Status Admit(Call& call, std::string_view authorization, Use use, std::stop_source stopper,
                      Permit& permit);
 
@@ -45,7 +43,7 @@ class Callers {
     std::string_view name;
     Metrics::CallerRecorder record;
     std::optional<CallerTerms> terms;    // Nothing once it has been removed.
-    std::map<std::string, Usage> usage;  // By peer if it is anonymous, and otherwise one entry.
+    std::map<std::string, Usage> usage;  // By network if it is anonymous, and otherwise one entry.
     size_t prune_at = 0;
   };
 

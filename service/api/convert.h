@@ -2,7 +2,7 @@
 #pragma once
 
 #include "service/game/game.h"
-#include "service/store/listing.h"
+#include "service/store/listings.h"
 #include "tictactoe/engine/review.h"
 #include "tictactoe/v1/analysis_service.pb.h"
 #include "tictactoe/v1/game_service.pb.h"

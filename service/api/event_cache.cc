@@ -5,11 +5,16 @@
 namespace tictactoe::service {
 
 Bytes EventCache::Encode(const Game& newest, int version, Encoder encoder) {
-  const Key key = {newest.id(), version, newest.events()[version - 1].time, encoder};
+  const Key key = {newest.id(), version, newest.events()[version - 1].time};
   Slot& slot = slots_[(key.id.bytes[1] + version) % slots_.size()];
   const MutexLock lock(slot.mutex);
-  if (slot.key == key) return slot.bytes;
+  if (std::exchange(slot.key, key) != key) slot.encodings.clear();
+  Bytes& bytes = slot.encodings[encoder];
+  if (!bytes) bytes = EncodeVersion(newest, version, encoder);
+  return bytes;
+}
 
+Bytes EncodeVersion(const Game& newest, int version, Encoder encoder) {
   v1::WatchGameResponse response;
   if (version == newest.version()) {
     WriteGame(newest, *response.mutable_game());
@@ -17,9 +22,7 @@ Bytes EventCache::Encode(const Game& newest, int version, Encoder encoder) {
     WriteGame(newest.At(version), *response.mutable_game());
   }
   WriteEvent(newest, version, *response.mutable_event());
-  slot.key = key;
-  slot.bytes = std::make_shared<const std::string>(encoder(response));
-  return slot.bytes;
+  return std::make_shared<const std::string>(encoder(response));
 }
 
 Bytes EncodeHeartbeat(int version, absl::Time now, Encoder encoder) {

@@ -1,8 +1,9 @@
-// Recent versions of games as WatchGame sends them, so that a crowd of watchers shares one
-// encoding.
+// Recent versions of games as WatchGame sends them, so that a crowd of watchers shares one encoding
+// for each transport.
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "service/api/exchange.h"
 #include "service/base/mutex.h"
@@ -10,10 +11,15 @@
 
 namespace tictactoe::service {
 
+// The WatchGameResponse for `version`, which is no later than `newest`.
+Bytes EncodeVersion(const Game& newest, int version, Encoder encoder);
+// The WatchGameResponse that says that there has been nothing since `version`.
+Bytes EncodeHeartbeat(int version, absl::Time now, Encoder encoder);
+
 // Any thread may call it.
 class EventCache {
  public:
-  // The WatchGameResponse for `version`, which is no later than `newest`.
+  // As EncodeVersion.
   Bytes Encode(const Game& newest, int version, Encoder encoder);
 
  private:
@@ -21,7 +27,6 @@ class EventCache {
     GameId id;
     int version = 0;
     absl::Time time;  // Tells apart the two events that one version can have across a restore.
-    Encoder encoder = nullptr;
 
     friend bool operator==(const Key&, const Key&) = default;
   };
@@ -29,13 +34,10 @@ class EventCache {
   struct Slot {
     Mutex mutex;
     Key key ABSL_GUARDED_BY(mutex);
-    Bytes bytes ABSL_GUARDED_BY(mutex);
+    std::map<Encoder, Bytes> encodings ABSL_GUARDED_BY(mutex);
   };
 
   std::array<Slot, 256> slots_;
 };
-
-// The WatchGameResponse that says that there has been nothing since `version`.
-Bytes EncodeHeartbeat(int version, absl::Time now, Encoder encoder);
 
 }  // namespace tictactoe::service

@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "service/base/fair_share.h"
 #include "service/base/task.h"
 #include "service/game/game_id.h"
 
@@ -34,9 +35,8 @@ class Exchange {
   // Called once. Refuses if the caller's bytes are not such a message.
   virtual absl::Status ReadRequest(google::protobuf::Message& request) = 0;
 
-  // Sets what a unary call is to send if it ends OK, in place of any response set before.
-  // `response` does not outlive this.
-  virtual void Respond(const google::protobuf::Message& /*response*/) {}
+  // Sets what a unary call is to send, and gives its size. `response` does not outlive this.
+  virtual int64_t Respond(const google::protobuf::Message& /*response*/) { return 0; }
 
   virtual Encoder encoder() const { return EncodeBinary; }
   // Says that a stream has been accepted, and has more to come. It may be a while.
@@ -48,8 +48,12 @@ class Exchange {
   virtual Task<absl::Status> SendWithNext(Bytes message) { return Send(std::move(message)); }
 
   // The source of the call's stop token. The transport stops it when the caller leaves, and the API
-  // when the caller's key is removed.
+  // when the caller's key is removed or its share is needed. From then on, the transport must drop
+  // whatever the caller is slow to take.
   std::stop_source stopper;
+  // Set once there is a response. The transport keeps the exchange until that has been sent.
+  std::optional<int64_t> response_bytes;
+  FairShare::Holding unsent;
   // What the call is about, for the log.
   std::optional<GameId> game;
 };

@@ -7,6 +7,13 @@
 #include "service/base/scratch_arena.h"
 
 namespace tictactoe::service {
+namespace {
+
+// A page ends at the first of these. A slow reader holds two pages, and no more.
+constexpr int kMaxPageEntries = 512;
+constexpr size_t kMaxPageBytes = 256 << 10;
+
+}  // namespace
 
 Task<absl::Status> FeedStream::Run(const v1::WatchFeedRequest& request) {
   CO_RETURN_IF_ERROR(CheckOwnerToken(request.owner_token()));
@@ -14,11 +21,15 @@ Task<absl::Status> FeedStream::Run(const v1::WatchFeedRequest& request) {
   feed_ = FeedOf(Owner(request.owner_token()).key());
   CO_RETURN_IF_ERROR(reader_.Open(feed_));
   heartbeat_time_ = parts_.clock.After(parts_.heartbeat_interval);
+  const bool starts = request.cursor().empty();
+  const absl::Status kept = co_await KeepAlive(starts);
   CO_ASSIGN_OR_RETURN(Page page, co_await ReadFirstPage(request));
+  // A feed that could not be started has no cursor that would last.
+  if (starts && page.end == FeedMark()) CO_RETURN_IF_ERROR(kept);
   CO_RETURN_IF_ERROR(co_await stream_.Begin());
 
   // A reader from now on needs a cursor before anything happens, in case the stream breaks.
-  if (request.from_now() && request.cursor().empty()) CO_RETURN_IF_ERROR(co_await SendHeartbeat());
+  if (request.from_now() && starts) CO_RETURN_IF_ERROR(co_await SendHeartbeat());
 
   while (true) {
     auto step = page.full ? SendWhileReading(std::move(page)) : SendAndWait(std::move(page));
@@ -28,7 +39,7 @@ Task<absl::Status> FeedStream::Run(const v1::WatchFeedRequest& request) {
 
 Task<absl::StatusOr<FeedStream::Page>> FeedStream::SendWhileReading(Page page) {
   // Waits for nothing, but learns whether the caller or the server is leaving.
-  CO_RETURN_IF_ERROR(co_await reader_.Wait(call_, parts_.clock.SteadyNow()));
+  CO_RETURN_IF_ERROR((co_await reader_.Wait(call_, parts_.clock.SteadyNow())).status());
   absl::StatusOr<Page> next;
   TaskGroup reading;
   reading.Spawn(ReadAhead(page.end, next));
@@ -44,9 +55,37 @@ Task<> FeedStream::ReadAhead(FeedMark after, absl::StatusOr<Page>& page) {
 
 Task<absl::StatusOr<FeedStream::Page>> FeedStream::SendAndWait(Page page) {
   CO_RETURN_IF_ERROR(co_await Send(std::move(page)));
-  const SteadyTime next_read = parts_.clock.After(parts_.poll_interval);
-  CO_RETURN_IF_ERROR(co_await reader_.Wait(call_, std::min(next_read, heartbeat_time_)));
+  if (parts_.clock.SteadyNow() >= keep_alive_time_) {
+    (co_await KeepAlive(/*start=*/false)).IgnoreError();
+  }
+  CO_ASSIGN_OR_RETURN(const bool woken,
+                      co_await reader_.Wait(call_, std::min(heartbeat_time_, keep_alive_time_)));
+  if (!woken) co_return Page{.end = mark_};
   co_return co_await ReadPage(mark_);
+}
+
+// A store that cannot be written cannot forget the feed either, so a failure only brings another
+// try.
+Task<absl::Status> FeedStream::KeepAlive(bool start) {
+  constexpr absl::Duration kShortestLife = absl::Seconds(10);
+  const bool trims = parts_.feed_retention > absl::ZeroDuration();
+  const absl::Duration life =
+      std::max(trims ? parts_.feed_retention : absl::Hours(168), kShortestLife);
+  const absl::Time now = parts_.clock.Now();
+  // The feed must outlast the reader by `life`. A write gives it more, so that most readers need
+  // none.
+  const auto find_due = [this](SqlConnection& sql) {
+    return FindJobDue(sql, kForgetFeed, feed_.ToBytes());
+  };
+  const auto keep = [&](SqlConnection& sql) {
+    return KeepFeed(sql, feed_, now + 2 * life, start ? std::optional(now) : std::nullopt);
+  };
+  const absl::StatusOr<absl::Time> due = co_await parts_.store.reads.SlowQuery(call_, find_due);
+  absl::Status status = due.status();
+  if (due.ok() && *due < now + 1.5 * life)
+    status = co_await parts_.store.committer.Write(call_, keep);
+  keep_alive_time_ = parts_.clock.After((status.ok() ? life : kShortestLife) / 2);
+  co_return status;
 }
 
 Task<absl::StatusOr<FeedStream::Page>> FeedStream::ReadFirstPage(
@@ -57,9 +96,9 @@ Task<absl::StatusOr<FeedStream::Page>> FeedStream::ReadFirstPage(
     mark_ = *mark;
     co_return co_await ReadPage(mark_);
   }
-  const auto find_ends = [this](Database& database) { return database.FindFeedEnds(feed_); };
+  const auto find_ends = [this](SqlConnection& sql) { return FindFeedEnds(sql, feed_); };
   while (true) {
-    CO_ASSIGN_OR_RETURN(const FeedEnds ends, co_await parts_.reads.Look(call_, find_ends));
+    CO_ASSIGN_OR_RETURN(const FeedEnds ends, co_await parts_.store.reads.Query(call_, find_ends));
     mark_ = request.from_now() ? ends.newest : ends.trimmed;
     absl::StatusOr<Page> page = co_await ReadPage(mark_);
     // If the feed has just been trimmed, it starts further on.
@@ -68,16 +107,25 @@ Task<absl::StatusOr<FeedStream::Page>> FeedStream::ReadFirstPage(
 }
 
 Task<absl::StatusOr<FeedStream::Page>> FeedStream::ReadPage(FeedMark after) {
-  const auto read = [&](Database& database) {
-    return ReadFeedPage(database, feed_, after, loaded_);
+  const auto read = [&](SqlConnection& sql) {
+    return ReadFeedPage(sql, feed_, after, entries_to_read_, parts_.store.retention(), loaded_);
   };
-  CO_ASSIGN_OR_RETURN(const std::vector<FeedItem> items, co_await parts_.reads.Search(call_, read));
-  Page page = {.end = items.empty() ? after : items.back().entry.mark,
-               .full = items.size() == kFeedPageSize};
-  for (const FeedItem& item : items) {
-    if (IsWanted(item)) page.messages.push_back(Encode(item));
+  CO_ASSIGN_OR_RETURN(const std::vector<FeedItem> items,
+                      co_await parts_.store.reads.SlowQuery(call_, read));
+  Page page = {.end = after};
+  size_t bytes = 0;
+  int taken = 0;
+  for (; taken < std::ssize(items) && bytes < kMaxPageBytes; ++taken) {
+    page.end = items[taken].entry.mark;
+    if (IsWanted(items[taken])) bytes += page.messages.emplace_back(Encode(items[taken]))->size();
   }
-  KeepOnlyUnfinishedGames(page.full ? items : std::span<const FeedItem>());
+  page.full = taken < std::ssize(items) || taken == entries_to_read_;
+  if (page.full)
+    entries_to_read_ = bytes >= kMaxPageBytes ? taken : std::min(2 * taken, kMaxPageEntries);
+  KeepOnlyUnfinishedGames(std::span(items).first(page.full ? taken : 0));
+  // The games that are kept for the next page weigh about as much as the messages.
+  parts_.unsent_bytes.Take(call_.party, *page.memory, stream_.stopper,
+                           static_cast<int64_t>(page.full ? 2 * bytes : bytes));
   co_return page;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "service/api/exchange.h"
-#include "service/store/feed.h"
-#include "service/store/read_pool.h"
+#include "service/store/feed_pages.h"
+#include "service/store/store.h"
 #include "service/watch/hub.h"
 #include "tictactoe/v1/game_service.pb.h"
 
@@ -13,10 +13,11 @@ class FeedStream {
  public:
   struct Parts {
     const Clock& clock;
-    ReadPool& reads;
+    Store& store;
     Hub& hub;
+    FairShare& unsent_bytes;
     absl::Duration heartbeat_interval;
-    absl::Duration poll_interval;  // How often to read without being woken.
+    absl::Duration feed_retention;
   };
 
   FeedStream(const Parts& parts, const Call& call, Exchange& stream)
@@ -30,6 +31,7 @@ class FeedStream {
     std::vector<Bytes> messages;  // Of the entries that the reader wants.
     FeedMark end;                 // Of the last entry, wanted or not.
     bool full = false;            // Whether more may follow at once.
+    std::unique_ptr<FairShare::Holding> memory = std::make_unique<FairShare::Holding>();
   };
 
   Task<absl::StatusOr<Page>> ReadFirstPage(const v1::WatchFeedRequest& request);
@@ -41,6 +43,8 @@ class FeedStream {
   // Sends a heartbeat too, if one is due.
   Task<absl::Status> Send(Page page);
   Task<absl::Status> SendHeartbeat();
+  // Keeps the feed, and so this reader's cursor, from being forgotten. With `start`, see KeepFeed.
+  Task<absl::Status> KeepAlive(bool start);
   bool IsWanted(const FeedItem& item) const;
   Bytes Encode(const FeedItem& item);
   // Forgets every game but those of `items` that have versions to come.
@@ -53,7 +57,9 @@ class FeedStream {
   FeedId feed_;
   Labels labels_;
   FeedMark mark_;  // Of the last entry sent or passed over.
+  int entries_to_read_ = 64;
   SteadyTime heartbeat_time_;
+  SteadyTime keep_alive_time_;
   // The same games as loaded and as last encoded, so that each next version is one event away.
   GamesById loaded_;
   absl::flat_hash_map<GameId, Game> encoded_;

@@ -11,11 +11,24 @@
 
 namespace tictactoe::service {
 
+// Which limit a call counts against while it runs, besides the rate of calls.
+enum class Use : uint8_t { kBrief, kWatch, kAnalysis };
+
+// "{id}" in the path stands for the request's `game_id`. An RPC that takes a secret must be a POST,
+// so that no secret is ever in a URL.
+struct HttpRoute {
+  std::string_view method;
+  std::string_view path;
+};
+
 struct Handler {
   const google::protobuf::Descriptor* request_type;  // Says which RPC this is for.
+  HttpRoute route;
+  Use use;
   std::function<Task<absl::Status>(const Call&, Exchange&)> run;
 };
 
+// `Output` is the response to fill or, for a stream, the Exchange to send on.
 template <typename Service, typename Request, typename Output>
 using RpcFunction = Task<absl::Status> (Service::*)(const Call&, const Request&, Output&);
 
@@ -42,7 +55,7 @@ Task<absl::Status> Run(Service* service, RpcFunction<Service, Request, Response>
     if (IsLogged(Level::kDebug) && !exchange.game)
       exchange.game = GameId::Parse(response.game().id());
   }
-  exchange.Respond(response);
+  exchange.response_bytes = exchange.Respond(response);
   co_return absl::OkStatus();
 }
 
@@ -56,13 +69,14 @@ Task<absl::Status> Run(Service* service, RpcFunction<Service, Request, Exchange>
 
 }  // namespace handler_internal
 
-// `Output` is the response to fill, or the Exchange on which the function answers for itself.
+// `service` must outlive the Api.
 template <typename Service, typename Request, typename Output>
-Handler HandlerFor(Service* service, RpcFunction<Service, Request, Output> function) {
+Handler HandlerFor(Service* service, RpcFunction<Service, Request, Output> function,
+                   HttpRoute route, Use use = Use::kBrief) {
   const auto run = [service, function](const Call& call, Exchange& exchange) {
     return handler_internal::Run(service, function, call, exchange);
   };
-  return {Request::descriptor(), run};
+  return {Request::descriptor(), route, use, run};
 }
 
 }  // namespace tictactoe::service

@@ -22,7 +22,8 @@ absl::StatusOr<Seat> ReadSeat(const std::string& field, const v1::Seat& seat, Ma
 }
 
 absl::StatusOr<TimeControl> ReadTimeControl(const v1::TimeControl& given) {
-  TimeControl control = {.forgive_outages = given.forgive_outages()};
+  TimeControl control = {.forgive_outages = given.forgive_outages(),
+                         .forgiveness_stated = given.has_forgive_outages()};
   ASSIGN_OR_RETURN(control.initial, ReadDuration("time_control.initial", given.initial()));
   ASSIGN_OR_RETURN(control.increment, ReadDuration("time_control.increment", given.increment()));
   ASSIGN_OR_RETURN(control.per_move, ReadDuration("time_control.per_move", given.per_move()));
@@ -89,8 +90,14 @@ absl::StatusOr<Settings> ReadSettings(const v1::CreateGameRequest& request) {
   ASSIGN_OR_RETURN(settings.join_timeout, ReadDuration("join_timeout", request.join_timeout()));
   RETURN_IF_ERROR(CheckTimeLimit("join_timeout", settings.join_timeout));
   const v1::Allow& allow = request.allow();
-  settings.allow = {allow.draw(), allow.takeback(), allow.rematch(), allow.abort(),
-                    allow.adjudication()};
+  settings.allow = {.draw = allow.draw(),
+                    .takeback = allow.takeback(),
+                    .rematch = allow.rematch(),
+                    .abort = allow.abort(),
+                    .adjudication = allow.adjudication()};
+  if (TimeControl& control = settings.time_control; !control.forgiveness_stated) {
+    control.forgive_outages = control.has_clock() || settings.join_timeout > absl::ZeroDuration();
+  }
   settings.feed = request.feed();
   return settings;
 }

@@ -107,7 +107,9 @@ void WriteTimeControl(const TimeControl& control, v1::TimeControl& out) {
 
 void WriteTimes(const Game& game, v1::Game& out) {
   const TimeControl& control = game.settings().time_control;
-  if (control != TimeControl()) WriteTimeControl(control, *out.mutable_time_control());
+  if (control.has_clock() || (control.forgive_outages && control.forgiveness_stated)) {
+    WriteTimeControl(control, *out.mutable_time_control());
+  }
   const auto put_unless_never = [&](absl::Time time, auto field) {
     if (time != absl::InfiniteFuture()) Put(time, *(out.*field)());
   };
@@ -255,6 +257,7 @@ void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out) {
   Put(analysis.best_move(), *out.mutable_best_move());
   out.set_outcome(static_cast<v1::Outcome>(analysis.proof));
   out.set_score(analysis.score);
+  out.set_nodes(static_cast<int64_t>(analysis.nodes));
   out.set_best_line(WriteRecord(analysis.line));
   for (const ScoredMove& move : analysis.moves) Put(move, *out.add_moves());
 }

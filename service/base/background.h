@@ -18,6 +18,11 @@ class Background {
   // A call that arrives now, and is stopped by RequestStop.
   Call NewCall() const { return Call::Own(clock(), stop_.get_token()); }
 
+  // Runs `work` again and again until RequestStop. It gives how long to rest before the next time.
+  void Repeat(std::function<Task<absl::Duration>(const Call&)> work) {
+    Spawn(KeepRepeating(std::move(work)));
+  }
+
   void RequestStop() { stop_.request_stop(); }
   std::stop_token stop_token() const { return stop_.get_token(); }
   bool stopping() const { return stop_.stop_requested(); }
@@ -29,6 +34,15 @@ class Background {
   const Clock& clock() const { return loop_.clock(); }
 
  private:
+  Task<> KeepRepeating(std::function<Task<absl::Duration>(const Call&)> work) {
+    Alarm alarm(loop_);
+    while (!stopping()) {
+      const Call call = NewCall();
+      const absl::Duration rest = co_await work(call);
+      co_await alarm.Wait(clock().After(rest), call.stop);
+    }
+  }
+
   Loop& loop_;
   std::stop_source stop_;
   TaskGroup tasks_;

@@ -8,9 +8,9 @@
 #include <span>
 
 #include "absl/container/inlined_vector.h"
+#include "proto/glue/status_macros.h"
 #include "service/base/call.h"
 #include "service/base/loop.h"
-#include "service/base/status.h"
 #include "service/base/task.h"
 
 namespace tictactoe::service {
@@ -26,19 +26,20 @@ class BatchQueue {
   };
   using Batch = std::span<Request* const>;
 
-  // Runs on the executor, one batch at a time, and may block. A request that it leaves without a
+  // Runs on the loop, one batch at a time, and may block. A request that it leaves without a
   // result goes first in the next batch. If it returns an error, all who have no result get that,
   // and so do those queued behind, who would otherwise each wait out the same failure in turn.
   using Server = std::function<absl::Status(Batch batch)>;
 
-  BatchQueue(const Clock& clock, Executor& executor, size_t max_batch, Server server)
-      : clock_(clock), executor_(executor), max_batch_(max_batch), server_(std::move(server)) {}
+  BatchQueue(Loop& loop, size_t max_batch, Server server)
+      : loop_(loop), max_batch_(max_batch), server_(std::move(server)) {}
 
   // If the caller leaves while the request is queued, it is dropped at once. One that is being
-  // served runs to its end.
-  Task<absl::StatusOr<Output>> Submit(const Call& call, const Input& input) {
+  // served runs to its end. A caller who has `backlog` requests waiting already goes that many
+  // turns back, so that callers take turns.
+  Task<absl::StatusOr<Output>> Submit(const Call& call, const Input& input, int64_t backlog = 0) {
     Waiter waiter(call, input);
-    if (Enqueue(waiter)) executor_.Post([this] { Serve(); });
+    if (Enqueue(waiter, backlog)) loop_.Post([this] { Serve(); });
     const std::stop_callback on_stop(call.stop, Withdrawer{this, &waiter});
     co_await waiter.served.Wait();
     co_return *std::move(waiter.result);
@@ -49,6 +50,7 @@ class BatchQueue {
     Waiter(const Call& call, const Input& input) : Request{input}, call(call) {}
 
     const Call& call;
+    int64_t turn = 0;
     Rendezvous served;
   };
 
@@ -61,9 +63,10 @@ class BatchQueue {
   };
 
   // Returns whether the queue was idle, and so has to be started.
-  bool Enqueue(Waiter& waiter) {
+  bool Enqueue(Waiter& waiter, int64_t backlog) {
     const MutexLock lock(mutex_);
-    waiting_.push_back(&waiter);
+    waiter.turn = turn_ + backlog + 1;
+    waiting_.insert(std::ranges::upper_bound(waiting_, waiter.turn, {}, &Waiter::turn), &waiter);
     return !std::exchange(busy_, true);
   }
 
@@ -74,7 +77,7 @@ class BatchQueue {
       if (place == waiting_.end()) return;
       waiting_.erase(place);
     }
-    waiter.result = waiter.call.CheckWanted(clock_);
+    waiter.result = waiter.call.CheckWanted(loop_.clock());
     waiter.served.Finish();
   }
 
@@ -82,6 +85,7 @@ class BatchQueue {
   void Take(size_t most, Waiters& taken) {
     const MutexLock lock(mutex_);
     for (size_t i = 0; i < most && !waiting_.empty(); ++i) {
+      turn_ = waiting_.front()->turn;
       taken.push_back(waiting_.front());
       waiting_.pop_front();
     }
@@ -100,20 +104,11 @@ class BatchQueue {
   }
 
   void Serve() {
-    Waiters served;
-    bool more = ServeBatch(served);
-    while (more && executor_.runs_at_once()) more = ServeBatch(served);
-    if (more) executor_.Post([this] { Serve(); });
-    for (Waiter* waiter : served) waiter->served.Finish();
-  }
-
-  // Adds to `served` those that now have a result, and returns whether the queue has work left.
-  bool ServeBatch(Waiters& served) {
     Waiters taken;
     Take(max_batch_, taken);
     absl::InlinedVector<Request*, 8> batch;
     for (Waiter* waiter : taken) {
-      if (absl::Status gone = waiter->call.CheckWanted(clock_); !gone.ok()) {
+      if (absl::Status gone = waiter->call.CheckWanted(loop_.clock()); !gone.ok()) {
         waiter->result = std::move(gone);
       } else {
         batch.push_back(waiter);
@@ -128,17 +123,16 @@ class BatchQueue {
       }
     }
 
-    const bool more = PutBackUnserved(taken);
-    served.insert(served.end(), taken.begin(), taken.end());
-    return more;
+    if (PutBackUnserved(taken)) loop_.Post([this] { Serve(); });
+    for (Waiter* waiter : taken) waiter->served.Finish();
   }
 
-  const Clock& clock_;
-  Executor& executor_;
+  Loop& loop_;
   const size_t max_batch_;
   const Server server_;
   Mutex mutex_;
   std::deque<Waiter*> waiting_ ABSL_GUARDED_BY(mutex_);
+  int64_t turn_ ABSL_GUARDED_BY(mutex_) = 0;   // Of the last request taken.
   bool busy_ ABSL_GUARDED_BY(mutex_) = false;  // Whether a batch is posted or being served.
 };
 

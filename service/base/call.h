@@ -39,7 +39,8 @@ struct Call {
   std::string_view caller = kAnonymous;  // Names the key that was shown. Never the key itself.
   bool admin = false;                    // May delete any game.
   std::string peer;                      // The caller's IP address.
-  absl::Time arrival;                    // Decides whether a move was made in time.
+  std::string party;  // Whose share of the server it uses: its caller's, or with no key its peer's.
+  absl::Time arrival;  // Decides whether a move was made in time.
   SteadyTime deadline = kNever;
   std::stop_token stop;  // Requested when the caller leaves, also at the deadline.
 };

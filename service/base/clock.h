@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
@@ -20,6 +21,12 @@ class Clock {
   virtual absl::Time Now() const { return absl::FromUnixMicros(absl::ToUnixMicros(absl::Now())); }
   // The time that waits go by.
   virtual SteadyTime SteadyNow() const { return std::chrono::steady_clock::now(); }
+  // Like the steady time, but it also counts while the machine sleeps.
+  virtual absl::Duration Uptime() const {
+    timespec uptime{};
+    clock_gettime(CLOCK_BOOTTIME, &uptime);
+    return absl::Seconds(uptime.tv_sec) + absl::Microseconds(uptime.tv_nsec / 1000);
+  }
 
   // When `span` from now will have passed. A span too long to count is kNever.
   SteadyTime After(absl::Duration span) const {

@@ -1,6 +1,6 @@
 #include "service/base/loop.h"
 
-#include <pthread.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <utility>
@@ -17,6 +17,7 @@ void Loop::Post(std::function<void()> job) {
 }
 
 void Loop::Start() {
+  has_thread_ = true;
   thread_ = std::thread([this] { Serve(); });
 }
 
@@ -47,10 +48,9 @@ SteadyTime Loop::next_work() const {
 }
 
 void Loop::Serve() {
-  if (priority_ == kIdle) {
-    const sched_param none{};
-    pthread_setschedparam(pthread_self(), SCHED_IDLE, &none);
-  }
+  // On Linux, each thread has a niceness of its own.
+  constexpr int kNicer = 5;
+  if (priority_ == kLow) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + kNicer);
   while (true) {
     std::function<void()> job;
     {

@@ -15,36 +15,29 @@
 
 namespace tictactoe::service {
 
-class Executor {
- public:
-  virtual ~Executor() = default;
-
-  // Any thread may post. `job` may run before this returns, so hold no lock that it takes.
-  virtual void Post(std::function<void()> job) = 0;
-  // Whether it always does.
-  virtual bool runs_at_once() const { return false; }
-};
-
-// For work that never blocks: it runs on the caller's thread, which saves a wake-up.
-class InlineExecutor final : public Executor {
- public:
-  void Post(std::function<void()> job) override { job(); }
-  bool runs_at_once() const override { return true; }
-};
-
 class Alarm;
 
 // Runs jobs, and coroutines whose alarms have rung, one at a time and in order.
-class Loop final : public Executor {
+class Loop {
  public:
   enum Priority : uint8_t {
     kNormal,
-    kIdle,  // Gets only the processor time that nothing else wants.
+    // Gives way to the others. It is not the idle priority, at which a busy host would leave the
+    // thread for seconds with a lock in its hands.
+    kLow,
   };
 
   Loop(const Clock& clock, Priority priority) : clock_(clock), priority_(priority) {}
 
-  void Post(std::function<void()> job) override;
+  // Any thread may post.
+  void Post(std::function<void()> job);
+
+  // Awaiting this goes on on the loop's thread.
+  struct Entry : std::suspend_always {
+    void await_suspend(std::coroutine_handle<> waiter) const { loop->Post(waiter); }
+    Loop* loop;
+  };
+  Entry Enter() { return {{}, this}; }
 
   // Gives the loop its thread.
   void Start();
@@ -58,6 +51,8 @@ class Loop final : public Executor {
 
   const Clock& clock() const { return clock_; }
   Priority priority() const { return priority_; }
+  // Whether it has been started, so that a job may block.
+  bool has_thread() const { return has_thread_; }
 
  private:
   friend class Alarm;
@@ -75,6 +70,7 @@ class Loop final : public Executor {
   std::deque<std::function<void()>> jobs_ ABSL_GUARDED_BY(mutex_);
   Alarms alarms_ ABSL_GUARDED_BY(mutex_);
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
+  bool has_thread_ = false;
   std::thread thread_;
 };
 

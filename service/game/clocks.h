@@ -10,12 +10,12 @@
 
 namespace tictactoe::service {
 
-// A span in which no replica committed a heartbeat.
+// A span in which the service could not take a move.
 struct Outage {
   static constexpr absl::Duration kShortest = absl::Seconds(3);
   // Longer than any turn, so that every turn which an outage touched has ended.
   static constexpr absl::Duration kRemembered = absl::Hours(60 * 24);
-  // Two replicas' clocks differ by less. A heartbeat further ahead is from a clock since put right.
+  // Two replicas' clocks differ by less. A time further ahead is from a clock since put right.
   static constexpr absl::Duration kGreatestSkew = absl::Seconds(5);
 
   absl::Time began;
@@ -73,6 +73,8 @@ class Clocks {
 
   // Whether the limit that runs is `first_move`.
   bool on_first_move() const { return on_first_move_; }
+  // The turn's start, or else when time was last given back.
+  absl::Time forgiven_until() const { return forgiven_until_; }
   // Later by any time that has been given back.
   absl::Time turn_began() const { return turn_began_; }
   // As the turn began.

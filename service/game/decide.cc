@@ -106,11 +106,11 @@ Decision Decide(const Game& game, const Command& command, absl::Time now,
                 std::span<const Outage> outages) {
   // Time lost to an outage comes back before anything else is judged.
   for (const Outage& outage : outages) {
-    const absl::Duration lost = game.clocks().TimeLostTo(outage, game.turn_deadline());
+    const absl::Duration lost = game.clocks().TimeLostTo(outage, game.deadline());
     if (lost == absl::ZeroDuration() || !game.forgives_outages()) continue;
     const Event event = {.time = std::max(outage.ended, game.update_time()),
                          .kind = Event::kTimeAdded,
-                         .mark = game.position().turn(),
+                         .mark = game.awaited(),
                          .time_added = lost};
     return {.next = game.After(event), .judge_again = true};
   }

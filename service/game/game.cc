@@ -1,5 +1,7 @@
 #include "service/game/game.h"
 
+#include <algorithm>
+
 namespace tictactoe::service {
 
 Game::Game(std::shared_ptr<const Setup> setup, absl::Time created)
@@ -9,6 +11,7 @@ Game::Game(std::shared_ptr<const Setup> setup, absl::Time created)
       next_move_number_(MoveNumberAt(1)),
       clocks_(settings().time_control) {
   for (const Move move : settings().opening) position_.Play(move);
+  StartTurn(created);  // The wait for an open seat is timed as a turn is.
   StartIfSeated(created);
 }
 
@@ -40,6 +43,8 @@ bool Game::Allows(const Event& event) const {
     case Event::kTimedOut:
     case Event::kNoShow:
       return event == EventAtDeadline();
+    case Event::kTimeAdded:
+      return forgives_outages() && event.mark == awaited();
     case Event::kAborted:
       return settings().allow.abort;
     case Event::kAdjudgedWon:
@@ -72,8 +77,6 @@ bool Game::AllowsInPlay(const Event& event) const {
     case Event::kTakenBack:
       return allow.takeback && MovesToTakeBack(event.mark) > 0 &&
              (IsBot(other) || offers_.Stands(OfferKind::kTakeback, event.mark));
-    case Event::kTimeAdded:
-      return forgives_outages() && event.mark == position_.turn();
     default:
       return false;
   }
@@ -141,6 +144,33 @@ Game Game::At(int version) const {
   return past;
 }
 
+Game Game::WithoutNamesOrLabels() const {
+  const auto setup = std::make_shared<Setup>(*setup_);
+  setup->request_id.clear();
+  setup->settings.labels.clear();
+  Game anonymous = *this;
+  anonymous.setup_ = setup;
+  for (size_t seat = 0; seat < guests_.size(); ++seat) {
+    setup->settings.seats[seat].name = Settings().seats[seat].name;
+    if (guests_[seat]) anonymous.guests_[seat]->name.clear();
+  }
+  return anonymous;
+}
+
+Game Game::Redated(absl::Time now) const {
+  const absl::Duration leap = update_time() - now;
+  Game dated = *this;
+  for (size_t i = 0; i < events_.size(); ++i) {
+    if (events_[i].time <= now) continue;
+    Event& event = dated.events_[i];
+    event.time -= leap;
+    if (i == 0) continue;
+    event.time = std::max(event.time, dated.events_[i - 1].time);
+    event.time_added = std::min(event.time_added, event.time - dated.events_[i - 1].time);
+  }
+  return dated.At(version());
+}
+
 void Game::CatchUp(const Game& later, int version) {
   retention_ = later.retention_;
   events_.reserve(later.events_.size());
@@ -175,6 +205,10 @@ int Game::MovesToTakeBack(Mark mark) const {
   return moves <= moves_past_opening() ? moves : 0;
 }
 
+bool Game::was_played() const {
+  return std::ranges::find(events_, Event::kMoved, &Event::kind) != events_.end();
+}
+
 int Game::moves_past_opening() const {
   return position_.moves_played() - static_cast<int>(settings().opening.size());
 }
@@ -199,15 +233,20 @@ absl::Time Game::turn_deadline() const {
   return clocks_.Deadline(settings().time_control, position_.turn());
 }
 
+Mark Game::awaited() const {
+  if (state_ != GameState::kWaiting) return position_.turn();
+  return IsOpen(Mark::kX) ? Mark::kX : Mark::kO;
+}
+
 bool Game::forgives_outages() const {
-  return settings().time_control.forgive_outages && turn_deadline() != absl::InfiniteFuture();
+  return settings().time_control.forgive_outages && deadline() != absl::InfiniteFuture();
 }
 
 absl::Time Game::join_deadline() const {
   if (state_ != GameState::kWaiting) return absl::InfiniteFuture();
-  if (settings().join_timeout > absl::ZeroDuration())
-    return create_time() + settings().join_timeout;
-  return setup_->origin ? create_time() + kRematchTime : absl::InfiniteFuture();
+  const absl::Time began = clocks_.turn_began();
+  if (settings().join_timeout > absl::ZeroDuration()) return began + settings().join_timeout;
+  return setup_->origin ? began + kRematchTime : absl::InfiniteFuture();
 }
 
 absl::Time Game::rematch_deadline() const {
@@ -216,11 +255,8 @@ absl::Time Game::rematch_deadline() const {
 }
 
 Event Game::EventAtDeadline() const {
-  if (state_ == GameState::kWaiting) {
-    return {deadline(), Event::kNoShow, IsOpen(Mark::kX) ? Mark::kX : Mark::kO};
-  }
-  return {deadline(), clocks_.on_first_move() ? Event::kNoShow : Event::kTimedOut,
-          position_.turn()};
+  const bool never_came = state_ == GameState::kWaiting || clocks_.on_first_move();
+  return {deadline(), never_came ? Event::kNoShow : Event::kTimedOut, awaited()};
 }
 
 absl::Time Game::expire_time() const {

@@ -73,6 +73,11 @@ class Game {
   Game After(const Event& event, const Guest& guest = {}) const;
   // As it was at `version`, from 1 to the current.
   Game At(int version) const;
+  // A copy that says nothing of who played it, or why.
+  Game WithoutNamesOrLabels() const;
+  // A copy of an unfinished game in which the events that a wrong clock dated after `now` are moved
+  // back, so that the last is at `now`.
+  Game Redated(absl::Time now) const;
   // Goes on to `version` of `later`, which is this game at that version or beyond.
   void CatchUp(const Game& later, int version);
 
@@ -97,6 +102,8 @@ class Game {
   std::vector<Move> Moves() const;
   // How many moves a takeback by `mark` would undo. 0 if it has none standing, past the opening.
   int MovesToTakeBack(Mark mark) const;
+  // Whether anyone has moved, past the opening, even if that was taken back.
+  bool was_played() const;
   const Offers& offers() const { return offers_; }
 
   const Seat& seat(Mark mark) const { return settings().seats[Index(mark)]; }
@@ -111,7 +118,9 @@ class Game {
   int bot_to_move() const;
 
   const Clocks& clocks() const { return clocks_; }
-  // Whether a clock is running that an outage would be taken off.
+  // The seat that must act by the deadline: the one to move, or else one that has yet to join.
+  Mark awaited() const;
+  // Whether a deadline is running that an outage would put off.
   bool forgives_outages() const;
   // Each of these is InfiniteFuture if there is none.
   absl::Time turn_deadline() const;

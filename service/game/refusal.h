@@ -7,7 +7,7 @@
 #include <string>
 
 #include "absl/time/time.h"
-#include "service/base/status.h"
+#include "proto/glue/status_macros.h"
 #include "service/game/game_id.h"
 
 namespace tictactoe::service {

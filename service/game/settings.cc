@@ -5,22 +5,14 @@
 
 namespace tictactoe::service {
 
-bool TurnsAnythingOn(const Settings& settings) {
-  const TimeControl& control = settings.time_control;
-  return settings.allow != Allow() || settings.feed ||
-         settings.join_timeout != absl::ZeroDuration() ||
-         control.first_move != absl::ZeroDuration() || control.forgive_outages ||
-         settings.seats[0].keep_name || settings.seats[1].keep_name;
-}
-
-Settings WithNothingTurnedOn(Settings settings) {
-  settings.allow = {};
-  settings.feed = false;
-  settings.join_timeout = {};
-  settings.time_control.first_move = {};
-  settings.time_control.forgive_outages = false;
-  for (Seat& seat : settings.seats) seat.keep_name = false;
-  return settings;
+bool IsRepeatOf(const Settings& asked, Settings stored) {
+  TimeControl& control = stored.time_control;
+  // Earlier releases stored games that do not forgive for requests that did not say.
+  if (!asked.time_control.forgiveness_stated && !control.forgiveness_stated) {
+    control.forgive_outages = asked.time_control.forgive_outages;
+  }
+  control.forgiveness_stated = asked.time_control.forgiveness_stated;
+  return asked == stored;
 }
 
 absl::Status CheckRules(Rules rules) {

@@ -30,8 +30,10 @@ struct TimeControl {
   absl::Duration per_move;
   absl::Duration first_move = {};
   bool forgive_outages = false;
+  bool forgiveness_stated = false;  // Whether the creator chose that, or left it to the server.
 
   bool has_bank() const { return initial > absl::ZeroDuration(); }
+  bool has_clock() const { return initial + per_move + first_move > absl::ZeroDuration(); }
 
   friend bool operator==(const TimeControl&, const TimeControl&) = default;
 };
@@ -64,9 +66,8 @@ struct Settings {
   friend bool operator==(const Settings&, const Settings&) = default;
 };
 
-// Whether the game can go in a way that the first release does not know.
-bool TurnsAnythingOn(const Settings& settings);
-Settings WithNothingTurnedOn(Settings settings);
+// Whether a request for `asked` is a repeat of the one that made a game with `stored`.
+bool IsRepeatOf(const Settings& asked, Settings stored);
 
 // Each of these refuses with INVALID_FIELD.
 absl::Status CheckRules(Rules rules);

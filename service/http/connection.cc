@@ -24,6 +24,7 @@ class HttpConnection::RpcExchange final : public Exchange {
   // Sends what is left to send of a call that has ended with `status`.
   Task<bool> Finish(const absl::Status& status) {
     if (!streaming_) return connection_.Send(incoming_, WholeResponse(status));
+    if (incoming_.request.method == "HEAD") return connection_.Write("");
     Append(EncodeLastEvent(status));
     if (incoming_.takes_chunks) unsent_ += "0\r\n\r\n";
     return connection_.Write(unsent_);
@@ -40,10 +41,10 @@ class HttpConnection::RpcExchange final : public Exchange {
     return status;
   }
 
-  void Respond(const google::protobuf::Message& response) override {
-    unsent_.clear();
+  int64_t Respond(const google::protobuf::Message& response) override {
     unsent_.reserve(kUsualJsonBytes);
     WriteJson(response, unsent_);
+    return static_cast<int64_t>(unsent_.capacity());
   }
 
   Encoder encoder() const override { return EncodeEvent; }
@@ -57,7 +58,8 @@ class HttpConnection::RpcExchange final : public Exchange {
     if (incoming_.takes_chunks) response.AddHeader("Transfer-Encoding", "chunked");
     unsent_ = connection_.Head(incoming_, response);
     streaming_ = true;
-    co_return co_await Flush();
+    CO_RETURN_IF_ERROR(co_await Flush());
+    co_return incoming_.request.method == "HEAD" ? absl::CancelledError() : absl::OkStatus();
   }
 
   Task<absl::Status> Send(Bytes event) override {
@@ -138,27 +140,26 @@ Task<bool> HttpConnection::Answer(Incoming& incoming) {
 
 // From the wire to the API, and back.
 Task<bool> HttpConnection::CallRpc(const Route& route, Incoming& incoming) {
-  const Api::Method& method = context_.api.methods()[&route - AllRoutes().data()];
   RpcExchange exchange(*this, route, incoming);
   Call call = {.peer = socket_.peer(),
                .arrival = context_.clock.Now(),
                .stop = exchange.stopper.get_token()};
   socket_.StopIfPeerLeaves(exchange.stopper);
-  const absl::Status status = co_await context_.api.Serve(method, call, exchange);
+  const absl::Status status = co_await context_.api.Serve(*route.target, call, exchange);
   co_await thread_.Enter();
   co_return co_await exchange.Finish(status);
 }
 
 Task<bool> HttpConnection::Send(Incoming& incoming, HttpResponse response) {
   const bool has_body = response.status != 204 && response.status != 304;
-  if (has_body) response.AddHeader("Content-Length", std::to_string(response.body.size()));
-  std::string bytes = Head(incoming, response);
-  if (incoming.request.method != "HEAD") bytes += response.body;
-  co_return co_await Write(bytes);
+  const std::string_view body = response.file.empty() ? response.body : response.file;
+  if (has_body) response.AddHeader("Content-Length", std::to_string(body.size()));
+  const std::string head = Head(incoming, response);
+  co_return co_await Write(head, incoming.request.method == "HEAD" ? "" : body);
 }
 
-Task<bool> HttpConnection::Write(std::string_view bytes) {
-  return socket_.Write(bytes, context_.clock.After(context_.max_idle));
+Task<bool> HttpConnection::Write(std::string_view bytes, std::string_view more) {
+  return socket_.Write(bytes, more, context_.clock.After(context_.max_idle));
 }
 
 std::string HttpConnection::Head(Incoming& incoming, HttpResponse& response) const {
@@ -166,10 +167,11 @@ std::string HttpConnection::Head(Incoming& incoming, HttpResponse& response) con
   context_.site.origins().AddCorsHeaders(incoming.request, response);
   if (socket_.draining() || context_.clock.SteadyNow() >= too_old_) incoming.keep_alive = false;
   const std::string_view phrase = StatusPhrase(response.status);
-  return absl::StrCat("HTTP/1.1 ", response.status, " ",
-                      absl::string_view(phrase.data(), phrase.size()), "\r\n", response.headers,
-                      incoming.keep_alive ? "" : "Connection: close\r\n",
-                      "X-Content-Type-Options: nosniff\r\n\r\n");
+  return absl::StrCat(
+      "HTTP/1.1 ", response.status, " ", absl::string_view(phrase.data(), phrase.size()), "\r\n",
+      response.headers, incoming.keep_alive ? "" : "Connection: close\r\n",
+      absl::FormatTime("Date: %a, %d %b %Y %T GMT\r\n", context_.clock.Now(), absl::UTCTimeZone()),
+      "X-Content-Type-Options: nosniff\r\n\r\n");
 }
 
 }  // namespace tictactoe::service

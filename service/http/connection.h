@@ -33,7 +33,7 @@ class HttpConnection {
   Task<bool> Answer(Incoming& incoming);
   Task<bool> CallRpc(const Route& route, Incoming& incoming);
   Task<bool> Send(Incoming& incoming, HttpResponse response);
-  Task<bool> Write(std::string_view bytes);
+  Task<bool> Write(std::string_view bytes, std::string_view more = "");
 
   // The status line and the headers. It decides whether the connection is kept.
   std::string Head(Incoming& incoming, HttpResponse& response) const;

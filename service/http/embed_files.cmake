@@ -18,7 +18,7 @@ foreach(file IN LISTS files)
 endforeach()
 file(GENERATE OUTPUT ${embedded}/page_files.inc CONTENT "${entries}")
 
-file(GLOB protos ${PROJECT_SOURCE_DIR}/proto/tictactoe/v1/*.proto)
+file(GLOB protos CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/tictactoe/v1/*.proto)
 add_custom_command(OUTPUT ${embedded}/protos.binpb
   COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto --include_source_info --include_imports
           --descriptor_set_out=${embedded}/protos.binpb ${protos}

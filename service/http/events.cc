@@ -3,10 +3,11 @@
 #include <limits>
 
 #include "absl/strings/numbers.h"
-#include "service/api/rpcs.h"
 #include "service/api/status_message.h"
 #include "service/game/refusal.h"
 #include "service/json/json.h"
+#include "tictactoe/v1/analysis_service.pb.h"
+#include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe::service {
 namespace {

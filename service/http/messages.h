@@ -30,6 +30,8 @@ struct HttpResponse {
   int status = 200;
   std::string headers;  // Whole lines.
   std::string body;
+  std::string_view
+      file;  // In place of `body`, for one that lasts, so that a slow reader holds no copy.
 };
 
 HttpResponse JsonResponse(std::string json);

@@ -8,7 +8,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "service/http/embedded.h"
-#include "service/http/routes.h"
 #include "service/json/owned_json.h"
 
 namespace tictactoe::service {
@@ -76,16 +75,17 @@ std::string SchemaName(const Type& type) {
 
 class OpenApiWriter {
  public:
-  OpenApiWriter() : root_(json_loads(kFrame, 0, nullptr)) {
+  explicit OpenApiWriter(std::span<const Route> routes)
+      : routes_(routes), root_(json_loads(kFrame, 0, nullptr)) {
     schemas_ = json_object_get(json_object_get(root_.get(), "components"), "schemas");
     google::protobuf::FileDescriptorSet files;
     files.ParseFromString(std::string(DescribedProtos()));
     for (const auto& file : files.file()) pool_.BuildFile(file);
-    for (const Route& route : AllRoutes()) NoteInput(*Commented(route).input_type());
+    for (const Route& route : routes_) NoteInput(*Commented(route).input_type());
   }
 
   std::string Write() {
-    for (const Route& route : AllRoutes()) {
+    for (const Route& route : routes_) {
       const std::string method = absl::AsciiStrToLower(std::string(route.method));
       json_object_set_new(json_object_get(root_.get(), "paths"), std::string(route.path).c_str(),
                           json_pack("{so}", method.c_str(), Operation(route)));
@@ -241,6 +241,7 @@ class OpenApiWriter {
     return Reference(type);
   }
 
+  const std::span<const Route> routes_;
   const OwnedJson root_;
   json_t* schemas_;
   DescriptorPool pool_;
@@ -249,6 +250,6 @@ class OpenApiWriter {
 
 }  // namespace
 
-std::string WriteOpenApi() { return OpenApiWriter().Write(); }
+std::string WriteOpenApi(std::span<const Route> routes) { return OpenApiWriter(routes).Write(); }
 
 }  // namespace tictactoe::service

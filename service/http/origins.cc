@@ -4,7 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "service/game/refusal.h"
-#include "service/ops/addresses.h"
+#include "service/net/addresses.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/text.h"
 
@@ -28,6 +28,14 @@ std::string OriginOf(std::string_view url) {
   std::string_view authority = AuthorityOf(url);
   if (authority.ends_with(default_port)) authority.remove_suffix(default_port.size());
   return (secure ? "https://" : "http://") + LowerCase(authority);
+}
+
+// A proxy may have rewritten Host. But a browser lets a page add a header only to requests for its
+// own origin, or for one that has agreed to it, which we never do for this one.
+bool IsOurOwn(std::string_view origin, const HttpRequest& request) {
+  if (AuthorityOf(origin).empty()) return false;
+  return AuthorityOf(origin) == request.header("host") ||
+         origin == request.header("tictactoe-origin");
 }
 
 }  // namespace
@@ -89,8 +97,7 @@ absl::Status Origins::CheckPage(const HttpRequest& request) const {
     const std::string_view site = request.header("sec-fetch-site");
     const bool foreign = site == "cross-site" || site == "same-site";
     if (!foreign || request.header("sec-fetch-dest") == "document") return absl::OkStatus();
-  } else if (IsNamed(origin) ||
-             (!AuthorityOf(origin).empty() && AuthorityOf(origin) == request.header("host"))) {
+  } else if (IsNamed(origin) || IsOurOwn(origin, request)) {
     return absl::OkStatus();
   }
   return Refuse(Reason::kBadOrigin,

@@ -27,6 +27,9 @@ HttpResponse Unreadable(const boost::beast::error_code& error) {
   if (error == beast::error::header_limit) {
     return Unreadable(431, "The URL and headers are over the limit of 16 KiB, or of 100 headers.");
   }
+  if (error == beast::error::bad_field) {
+    return Unreadable(400, "A header is malformed, or there is not exactly one Host.");
+  }
   if (error == beast::error::body_limit) {
     return Unreadable(413, "The body is over the limit of 64 KiB.");
   }
@@ -48,6 +51,18 @@ boost::beast::error_code TakeHead(const RequestParser& parser, Incoming& incomin
     std::string& value = request.headers[absl::AsciiStrToLower(std::string(field.name_string()))];
     if (!value.empty()) value += ", ";
     value.append(field.value().data(), field.value().size());
+  }
+  if (message.count(beast::field::host) > 1 ||
+      (message.count(beast::field::host) == 0 && message.version() >= 11)) {
+    return beast::error::bad_field;
+  }
+  // A target in absolute form names the host in place of that header.
+  if (const size_t scheme = request.target.find("://");
+      scheme < request.target.find_first_of("/?") + 1) {
+    const size_t path =
+        std::min(request.target.find_first_of("/?", scheme + 3), request.target.size());
+    request.headers["host"] = request.target.substr(scheme + 3, path - scheme - 3);
+    request.target.replace(0, path, request.target[path] == '/' ? "" : "/");
   }
   // A proxy could disagree on where such a body ends.
   if (!request.header("transfer-encoding").empty() && !parser.chunked()) {
@@ -103,7 +118,7 @@ Task<std::optional<Incoming>> ReadIncoming(Socket& socket, absl::Duration idle,
     const bool waits_to_be_asked =
         absl::EqualsIgnoreCase(std::string(incoming.request.header("expect")), "100-continue");
     if (waits_to_be_asked && !std::exchange(asked_for_body, true)) {
-      co_await socket.Write("HTTP/1.1 100 Continue\r\n\r\n", until);
+      co_await socket.Write("HTTP/1.1 100 Continue\r\n\r\n", "", until);
       continue;
     }
     const Socket::Arrival arrival = co_await socket.ReadMore(until, /*idle=*/false);

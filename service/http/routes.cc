@@ -1,60 +1,19 @@
 #include "service/http/routes.h"
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
-#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
-#include "service/api/rpcs.h"
 #include "service/game/refusal.h"
 #include "service/http/events.h"
 #include "service/json/json.h"
-#include "service/ops/log.h"
 #include "tictactoe/engine/text.h"
 
 namespace tictactoe::service {
 namespace {
 
 using google::protobuf::Message;
-
-// An RPC that takes a secret is a POST, so that no secret is ever in a URL.
-constexpr auto kRoutes = std::to_array<Route>({
-    {"CreateGame", "POST", "/v1/games"},
-    {"ListGames", "POST", "/v1/games:list"},
-    {"GetGame", "GET", "/v1/games/{id}"},
-    {"MakeMove", "POST", "/v1/games/{id}/moves"},
-    {"JoinGame", "POST", "/v1/games/{id}/join"},
-    {"ResignGame", "POST", "/v1/games/{id}/resign"},
-    {"DeleteGame", "POST", "/v1/games/{id}/delete"},
-    {"MakeOffer", "POST", "/v1/games/{id}/offers"},
-    {"AnswerOffer", "POST", "/v1/games/{id}/answer"},
-    {"AbortGame", "POST", "/v1/games/{id}/abort"},
-    {"CreateRematch", "POST", "/v1/games/{id}/rematch"},
-    {"EndGame", "POST", "/v1/games/{id}/end"},
-    {"GetSecrets", "POST", "/v1/games/{id}/secrets"},
-    {"WatchGame", "GET", "/v1/games/{id}/events"},
-    {"WatchFeed", "POST", "/v1/feed"},
-    {"AnalyzePosition", "GET", "/v1/analysis"},
-    {"ReviewGame", "GET", "/v1/review"},
-    {"DescribePosition", "GET", "/v1/position"},
-});
-
-std::vector<Route> RouteEveryRpc() {
-  std::vector<Route> routes;
-  for (const google::protobuf::MethodDescriptor* rpc : AllRpcs()) {
-    const std::string name(rpc->name());
-    const auto* route = std::ranges::find(kRoutes, name, &Route::rpc_name);
-    if (route == kRoutes.end()) {
-      Log(Level::kError, "an RPC has no route", {{"method", name}});
-      std::abort();
-    }
-    routes.emplace_back(*route).rpc = rpc;
-  }
-  return routes;
-}
 
 absl::StatusOr<std::string> DecodeQueryPart(absl::string_view part) {
   std::string text;
@@ -106,8 +65,12 @@ std::optional<std::string_view> Route::Match(std::string_view given) const {
   return id;
 }
 
-std::span<const Route> AllRoutes() {
-  static const std::vector<Route> routes = RouteEveryRpc();
+std::vector<Route> RoutesOf(const Api& api) {
+  std::vector<Route> routes;
+  for (const Api::Method& method : api.methods()) {
+    routes.push_back(
+        {method.handler.route.method, method.handler.route.path, method.descriptor, &method});
+  }
   return routes;
 }
 

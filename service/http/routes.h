@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include "service/api/api.h"
 #include "service/http/messages.h"
 
 namespace tictactoe::service {
@@ -19,14 +20,14 @@ struct Route {
 
   static constexpr std::string_view kIdInPath = "{id}";
 
-  std::string_view rpc_name;
   std::string_view method;
   std::string_view path;
-  const google::protobuf::MethodDescriptor* rpc = nullptr;
+  const google::protobuf::MethodDescriptor* rpc;
+  const Api::Method* target;
 };
 
-// One for each RPC, in the order of AllRpcs. Aborts if the protos have an RPC with no route.
-std::span<const Route> AllRoutes();
+// One for each RPC.
+std::vector<Route> RoutesOf(const Api& api);
 
 // Fills `message` from the body of a POST or the query of a GET, then the path, then Last-Event-ID.
 // `request` must match `route`.

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "service/http/connection.h"
-#include "service/ops/acceptor.h"
-#include "service/ops/certificates.h"
+#include "service/net/acceptor.h"
+#include "service/net/certificates.h"
 
 namespace tictactoe::service {
 

@@ -28,10 +28,10 @@ HttpResponse WrongMethod(std::string_view allowed) {
 
 }  // namespace
 
-Site::Site(Origins origins) : origins_(std::move(origins)) {
+Site::Site(const Api& api, Origins origins) : origins_(std::move(origins)), routes_(RoutesOf(api)) {
   for (const auto& [path, content] : PageFiles())
     AddFile(path == "/index.html" ? "/" : path, content);
-  AddFile("/openapi.json", WriteOpenApi());
+  AddFile("/openapi.json", WriteOpenApi(routes_));
 }
 
 void Site::AddFile(std::string_view path, std::string_view content) {
@@ -43,13 +43,15 @@ std::variant<HttpResponse, const Route*> Site::Dispatch(const HttpRequest& reque
   if (const absl::Status host = origins_.CheckHost(request); !host.ok())
     return RefusalResponse(host);
   const std::string_view path = request.path();
-  for (const Route& route : AllRoutes()) {
+  for (const Route& route : routes_) {
     if (!route.Match(path)) continue;
     if (const absl::Status page = origins_.CheckPage(request); !page.ok())
       return RefusalResponse(page);
     if (request.method == "OPTIONS") return HttpResponse{.status = 204};
-    if (request.method != route.method) return WrongMethod(route.method);
-    return &route;
+    if (request.method == route.method || (request.method == "HEAD" && route.method == "GET")) {
+      return &route;
+    }
+    return WrongMethod(route.method == "GET" ? "GET, HEAD" : route.method);
   }
   if (const auto file = files_.find(path); file != files_.end())
     return Serve(file->second, request);
@@ -66,10 +68,11 @@ HttpResponse Site::Serve(const File& file, const HttpRequest& request) {
   // A browser asks each time whether its copy is current, so that an upgrade shows at once.
   response.AddHeader("Cache-Control", "no-cache");
   response.AddHeader("ETag", file.etag);
-  if (request.header("if-none-match").ends_with(file.etag)) {
+  const std::string_view known = request.header("if-none-match");
+  if (known == "*" || known.find(file.etag) != std::string_view::npos) {
     response.status = 304;
   } else {
-    response.body = file.content;
+    response.file = file.content;
   }
   return response;
 }

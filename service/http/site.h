@@ -12,7 +12,7 @@ namespace tictactoe::service {
 // Any thread may call it.
 class Site {
  public:
-  explicit Site(Origins origins);
+  Site(const Api& api, Origins origins);
 
   // The whole answer, or the route of the RPC that is to give it.
   std::variant<HttpResponse, const Route*> Dispatch(const HttpRequest& request) const;
@@ -29,6 +29,7 @@ class Site {
   static HttpResponse Serve(const File& file, const HttpRequest& request);
 
   const Origins origins_;
+  const std::vector<Route> routes_;
   std::map<std::string, File, std::less<>> files_;
 };
 

@@ -1,6 +1,7 @@
 #include "service/http/socket.h"
 
 #include <netinet/tcp.h>
+#include <poll.h>
 
 #include <array>
 #include <boost/asio/io_context.hpp>
@@ -13,7 +14,7 @@
 #include <list>
 #include <thread>
 
-#include "service/ops/addresses.h"
+#include "service/net/addresses.h"
 
 namespace tictactoe::service {
 namespace {
@@ -63,6 +64,7 @@ struct Socket::Parts {
   std::string input;
   std::array<char, 2048> chunk;
   bool reading = false;
+  bool writing = false;
   bool ended = false;
   bool idle = false;
   Rendezvous* reader = nullptr;  // Set while the coroutine waits for a read.
@@ -155,7 +157,15 @@ void Socket::Parts::OnRead(const error_code& error, size_t bytes) {
 }
 
 void Socket::Parts::Sweep(SteadyTime now) {
-  if (now < deadline && !(idle && thread.draining)) return;
+  // The end of the connection is otherwise seen only by a read.
+  pollfd hang_up = {tcp.native_handle(), POLLRDHUP, 0};
+  if (!reading && input.size() >= kMaxReadAhead && !stopper.stop_requested() &&
+      poll(&hang_up, 1, 0) > 0) {
+    std::stop_source(stopper).request_stop();
+    return;
+  }
+  const bool unwanted = writing && stopper.stop_requested();
+  if (now < deadline && !(idle && thread.draining) && !unwanted) return;
   if (reader != nullptr) {
     std::exchange(reader, nullptr)->Finish();
   } else {
@@ -168,8 +178,7 @@ Socket::Socket(SocketThread& thread, Descriptor connection, SSL_CTX* tls)
   asio::ip::tcp::endpoint other_end;
   auto size = static_cast<socklen_t>(other_end.capacity());
   getpeername(connection.get(), other_end.data(), &size);
-  const std::string address = other_end.address().to_string();
-  parts_->peer = IpAddress::Parse(address.substr(0, address.find('%')))->ToString();
+  parts_->peer = PeerOf(connection.get());
   setsockopt(connection.get(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMaxUnsentBytes,
              sizeof(kMaxUnsentBytes));
 
@@ -224,23 +233,36 @@ void Socket::StopIfPeerLeaves(std::stop_source stopper) {
   if (parts_->input.size() < kMaxReadAhead) parts_->StartReading();
 }
 
-Task<bool> Socket::Write(std::string_view bytes, SteadyTime until) {
+Task<bool> Socket::Write(std::string_view bytes, std::string_view more, SteadyTime until) {
   Parts& parts = *parts_;
   bool ok = false;
   Rendezvous done;
   parts.deadline = until;
+  parts.writing = true;
+  const std::array buffers = {asio::buffer(bytes.data(), bytes.size()),
+                              asio::buffer(more.data(), more.size())};
   if (parts.tls) {
-    asio::async_write(*parts.tls, asio::buffer(bytes.data(), bytes.size()), Completion{&ok, &done});
+    asio::async_write(*parts.tls, buffers, Completion{&ok, &done});
   } else {
-    asio::async_write(parts.tcp, asio::buffer(bytes.data(), bytes.size()), Completion{&ok, &done});
+    asio::async_write(parts.tcp, buffers, Completion{&ok, &done});
   }
   co_await done.Wait();
   parts.deadline = kNever;
+  parts.writing = false;
   co_return ok;
 }
 
 Task<> Socket::Close(bool linger) {
   Parts& parts = *parts_;
+  if (parts.tls && parts.tcp.is_open()) {
+    // Sends close_notify, and does not wait for the peer's.
+    SSL_set_shutdown(parts.tls->native_handle(), SSL_RECEIVED_SHUTDOWN);
+    bool ok = false;
+    Rendezvous done;
+    parts.deadline = std::chrono::steady_clock::now() + kLinger;
+    parts.tls->async_shutdown(Completion{&ok, &done});
+    co_await done.Wait();
+  }
   if (linger) {
     error_code ignored;
     parts.tcp.shutdown(TcpSocket::shutdown_send, ignored);

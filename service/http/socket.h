@@ -66,7 +66,7 @@ class Socket {
   // Until the next ReadMore, reads ahead, and stops `stopper` if the peer leaves.
   void StopIfPeerLeaves(std::stop_source stopper);
   // False if the peer has gone, or has not taken it in time.
-  Task<bool> Write(std::string_view bytes, SteadyTime until);
+  Task<bool> Write(std::string_view bytes, std::string_view more, SteadyTime until);
   // With `linger`, gives the peer a moment to read what was written. Closing with its bytes unread
   // would reset the connection, and could lose it the last response.
   Task<> Close(bool linger);

@@ -141,8 +141,10 @@ std::string Metrics::Scrape(const Gauges& gauges) {
   set("store_up", "1 if this replica can read and write the store.", gauges.store_up);
   set("store_queue_depth", "Reads and writes waiting for the store or under way.",
       gauges.store_queue_depth);
-  set("bot_queue_depth", "Bots waiting for a thread.", gauges.bot_queue_depth);
+  set("bot_queue_depth", "Bots thinking or waiting to.", gauges.bot_queue_depth);
   set("analysis_queue_depth", "Analyses waiting or running.", gauges.analysis_queue_depth);
+  set("unsent_bytes", "Memory held for replies that their callers have yet to take.",
+      gauges.unsent_bytes);
   set("scheduler_lag_seconds", "How overdue the oldest bot move or timeout was at the last poll.",
       absl::ToDoubleSeconds(gauges.scheduler_lag));
   return prometheus::TextSerializer().Serialize(registry_->Collect());

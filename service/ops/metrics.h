@@ -30,6 +30,7 @@ struct Gauges {
   int64_t store_queue_depth;
   int64_t bot_queue_depth;
   int64_t analysis_queue_depth;
+  int64_t unsent_bytes;
   absl::Duration scheduler_lag;
 };
 

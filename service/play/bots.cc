@@ -9,8 +9,8 @@ namespace {
 
 // What a bot leaves on its clock for the commit.
 constexpr absl::Duration kCommitAllowance = absl::Milliseconds(40);
-// Well past the second that a bot may queue and the second that it may think.
-constexpr absl::Duration kLongestTurn = absl::Seconds(3);
+// Only the top level searches by time. The others end within a few milliseconds.
+constexpr std::chrono::seconds kTopLevelThought(1);
 
 absl::Duration TimeBeforeDeadline(const Game& game, absl::Time now) {
   return game.turn_deadline() - now - kCommitAllowance;
@@ -34,47 +34,57 @@ uint64_t SeedOf(const GameId& id) {
   return seed;
 }
 
-Analysis ChooseBotMove(const Clock& clock, const GamePtr& game, Searcher& searcher,
-                       SearchLimits limits) {
-  const absl::Time now = clock.Now();
-  if (limits.time) {
-    const absl::Duration time =
-        std::min({absl::FromChrono(*limits.time), TimeBeforeDeadline(*game, now) * 0.8,
-                  ShareOfBank(*game, now)});
-    limits.time = absl::ToChronoMicroseconds(time);
-  }
+Analysis ChooseBotMove(const GamePtr& game, Searcher& searcher, SearchLimits limits) {
   limits.seed = SeedOf(game->id());
   return {.line = {ChooseMove(searcher, game->position(), game->bot_to_move(), limits)}};
 }
 
-SearchPool::BotTurn PlanTurn(const Clock& clock, const GamePtr& game) {
+// With no clock running, a bot waits for its turn to think, however long that is.
+SearchPool::Request PlanTurn(const Clock& clock, const GamePtr& game) {
   const absl::Time now = clock.Now();
-  const absl::Duration longest =
-      std::min({kLongestTurn, TimeBeforeDeadline(*game, now) * 0.9, 2 * ShareOfBank(*game, now)});
-  return {.search = std::bind_front(ChooseBotMove, std::cref(clock), game),
-          .deadline = clock.After(game->turn_deadline() - now),
-          .needed_by = clock.After(longest)};
+  const absl::Duration left = TimeBeforeDeadline(*game, now);
+  const absl::Duration share = ShareOfBank(*game, now);
+  const bool by_time =
+      game->bot_to_move() == kMaxLevel && game->settings().rules.variant == Variant::kUltimate;
+  return {.search = std::bind_front(ChooseBotMove, game),
+          .length = by_time ? kTopLevelThought : std::chrono::seconds(0),
+          .elastic = by_time,
+          .hurry_at = clock.After(std::min(left * 0.7, share)),
+          .give_up_at = clock.After(std::min(left * 0.8, 2 * share))};
 }
 
 }  // namespace
 
-void Bots::Prompt(const GamePtr& game) {
+void Bots::Prompt(const GamePtr& game, const std::string& party) {
   if (game->bot_to_move() == 0 || background_.stopping()) return;
-  if (thinking_.Begin(*game)) background_.Spawn(Play(game));
+  if (begun_.Insert(*game)) background_.Spawn(Play(game, party));
 }
 
-Task<> Bots::Play(GamePtr game) {
-  Call call = background_.NewCall();
-  const SearchPool::BotTurn turn = PlanTurn(background_.clock(), game);
-  const absl::StatusOr<Analysis> choice = co_await pool_.Think(call, turn);
-  if (choice.ok()) {
-    const Move move = choice->best_move();
+absl::Status Bots::CheckRoom(const Call& call) const {
+  if (turns_.HasRoomFor(call.party)) return absl::OkStatus();
+  return LimitReached("max_bot_games", turns_.capacity());
+}
+
+Task<> Bots::Play(GamePtr game, std::string party) {
+  const absl::StatusOr<Move> move = co_await Think(game, party);
+  if (move.ok()) {
     const Command command =
-        MakeMove{game->position().turn(), move.board, move.cell, game->next_move_number()};
-    call = background_.NewCall();  // The move arrives now.
+        MakeMove{game->position().turn(), move->board, move->cell, game->next_move_number()};
+    Call call = background_.NewCall();  // The move arrives now.
+    call.party = party;
     (co_await referee_.Run(call, game->id(), command)).IgnoreError();
   }
-  thinking_.End(*game);
+  begun_.Erase(*game);
+}
+
+Task<absl::StatusOr<Move>> Bots::Think(const GamePtr& game, const std::string& party) {
+  const std::stop_source eviction;
+  FairShare::Holding turn;
+  if (!turns_.Take(party, turn, eviction)) co_return absl::ResourceExhaustedError("");
+  const Call call = {.party = party, .stop = eviction.get_token()};
+  const SearchPool::Request request = PlanTurn(background_.clock(), game);
+  CO_ASSIGN_OR_RETURN(const SearchResult result, co_await pool_.Run(call, request));
+  co_return result.analysis.best_move();
 }
 
 }  // namespace tictactoe::service

@@ -15,16 +15,12 @@ constexpr absl::Duration kShortestPause = absl::Milliseconds(5);
 
 }  // namespace
 
-Scheduler::Scheduler(Background& background, Store& store, Referee& referee, Bots& bots,
-                     const Heartbeat& heartbeat, absl::Duration poll_interval)
-    : background_(background),
-      store_(store),
-      referee_(referee),
-      bots_(bots),
-      heartbeat_(heartbeat),
+Scheduler::Scheduler(const Parts& parts, absl::Duration poll_interval)
+    : parts_(parts),
+      background_(parts.background),
       poll_interval_(poll_interval),
-      play_alarm_(background.loop()),
-      expiry_alarm_(background.loop()),
+      play_alarm_(background_.loop()),
+      expiry_alarm_(background_.loop()),
       expiry_pace_(kGamesPerClaim) {}
 
 void Scheduler::Start() {
@@ -32,9 +28,11 @@ void Scheduler::Start() {
   background_.Spawn(Serve(DueKind::kExpire, expiry_alarm_));
 }
 
-void Scheduler::Notice(const GamePtr& game) {
+void Scheduler::Notice(const Call& call, const Change& change) {
+  const GamePtr& game = change.after;
+  if (!game) return;
   expiry_pace_.NoteChange(game->update_time(), /*made_a_game=*/game->version() == 1);
-  bots_.Prompt(game);
+  parts_.bots.Prompt(game, call.party);
   WakeBy(play_alarm_, *game, game->deadline());
   WakeBy(expiry_alarm_, *game, game->expire_time());
 }
@@ -48,13 +46,14 @@ void Scheduler::WakeBy(Alarm& alarm, const Game& game, absl::Time due) {
 
 Task<> Scheduler::Serve(DueKind kind, Alarm& alarm) {
   const Clock& clock = background_.clock();
+  DueQueue queue(kind, parts_.store.retention());
   while (!background_.stopping()) {
     const Call call = background_.NewCall();
-    const absl::Time now = kind == DueKind::kPlay ? call.arrival : heartbeat_.ExpiryTime();
-    const auto claim = [kind, now](Database& database) {
-      return database.Claim(kind, now, now + kLease, kGamesPerClaim);
+    const absl::Time now = kind == DueKind::kPlay ? call.arrival : parts_.outages.ExpiryTime();
+    const auto claim = [&](SqlConnection& sql) {
+      return queue.Claim(sql, now, kLease, kGamesPerClaim);
     };
-    const absl::StatusOr<Claimed> claimed = co_await store_.committer.Run(call, claim);
+    const absl::StatusOr<Claimed> claimed = co_await parts_.store.committer.Write(call, claim);
 
     absl::Duration pause = poll_interval_;
     if (claimed.ok()) {
@@ -79,44 +78,52 @@ void Scheduler::StartPlay(const Claimed& claimed, absl::Time now) {
   for (const GamePtr& game : claimed.games) {
     lag = std::max(lag, now - DueWork(*game).second);
     if (now < game->deadline()) {
-      bots_.Prompt(game);
-    } else if (timeouts_.Begin(*game)) {
+      parts_.bots.Prompt(game, /*party=*/"");
+    } else if (timeouts_.Insert(*game)) {
       background_.Spawn(TimeOut(game));
     }
   }
   lag_micros_ = absl::ToInt64Microseconds(lag);
 }
 
-// What fails here or in Expire is still due, and a later claim brings it back.
 Task<> Scheduler::TimeOut(GamePtr game) {
-  const Call call = background_.NewCall();
-  const Command command = CheckClock();
-  (co_await referee_.Run(call, game->id(), command)).IgnoreError();
-  timeouts_.End(*game);
+  Task<> check = parts_.referee.CheckClockOf(background_.NewCall(), game->id());
+  co_await check;
+  timeouts_.Erase(*game);
 }
 
 Task<> Scheduler::ExpireAll(const Claimed& claimed, absl::Time now) {
   TaskGroup removals;
   for (const GameId& id : claimed.damaged) removals.Spawn(DisposeOfDamaged(DueKind::kExpire, id));
-  for (const GamePtr& game : claimed.games) {
-    // The game's own bytes have a checksum, and the column that made it due has none.
-    if (now >= game->expire_time()) removals.Spawn(Expire(game));
-  }
+  for (const GamePtr& game : claimed.games) removals.Spawn(Expire(game, now));
   co_await removals.Join();
 }
 
-Task<> Scheduler::Expire(GamePtr game) {
+// The game decides, and not the column that made it due: that has no checksum, and may be from when
+// played games expired too. What fails here is still due, and a later claim brings it back.
+Task<> Scheduler::Expire(GamePtr game, absl::Time now) {
   const Call call = background_.NewCall();
-  (co_await referee_.Erase(call, game)).IgnoreError();
+  if (now >= game->expire_time()) {
+    (co_await parts_.remover.Erase(call, game)).IgnoreError();
+  } else {
+    const Change rewrite = {game, game};
+    (co_await parts_.store.committer.Commit(call, rewrite)).IgnoreError();
+  }
 }
 
+// It leaves play, and expires as if it had just had an event.
 Task<> Scheduler::DisposeOfDamaged(DueKind kind, GameId id) {
-  store_.context.observer.on_failure(GameDamaged(id));
+  parts_.store.context.options.on_failure(GameDamaged(id));
   const Call call = background_.NewCall();
-  if (kind == DueKind::kPlay) {
-    (co_await referee_.SetAside(call, id)).IgnoreError();
+  const absl::Duration retention = parts_.store.retention().ForDamaged();
+  const bool kept = retention == Retention::kForEver;
+  const auto set_aside = [&](SqlConnection& sql) {
+    return SetAside(sql, id, kept ? absl::InfiniteFuture() : call.arrival + retention);
+  };
+  if (kind == DueKind::kPlay || kept) {
+    (co_await parts_.store.committer.Write(call, set_aside)).IgnoreError();
   } else {
-    (co_await referee_.EraseDamaged(call, id, std::nullopt)).IgnoreError();
+    (co_await parts_.remover.EraseDamaged(call, id, std::nullopt)).IgnoreError();
   }
 }
 

@@ -1,14 +1,12 @@
-// Does what is due: bots' moves, timeouts and expiry.
+// Does what is due in games: bots' moves, timeouts and expiry.
 #pragma once
 
 #include <atomic>
 
-#include "service/base/background.h"
 #include "service/play/bots.h"
 #include "service/play/expiry_pace.h"
-#include "service/play/heartbeat.h"
-#include "service/play/referee.h"
-#include "service/play/under_way.h"
+#include "service/play/game_remover.h"
+#include "service/store/due.h"
 
 namespace tictactoe::service {
 
@@ -17,13 +15,21 @@ namespace tictactoe::service {
 // is done twice.
 class Scheduler {
  public:
-  Scheduler(Background& background, Store& store, Referee& referee, Bots& bots,
-            const Heartbeat& heartbeat, absl::Duration poll_interval);
+  struct Parts {
+    Background& background;
+    Store& store;
+    Referee& referee;
+    GameRemover& remover;
+    Bots& bots;
+    const OutageDetector& outages;
+  };
+
+  Scheduler(const Parts& parts, absl::Duration poll_interval);
 
   // Goes on until the background is stopped.
   void Start();
-  // Acts on a version committed here, without waiting for a poll. It never blocks.
-  void Notice(const GamePtr& game);
+  // Acts on a change committed here, without waiting for a poll. It never blocks.
+  void Notice(const Call& call, const Change& change);
 
   // How overdue the oldest bot move or timeout was at the last poll.
   absl::Duration lag() const { return absl::Microseconds(lag_micros_.load()); }
@@ -36,19 +42,16 @@ class Scheduler {
   Task<> TimeOut(GamePtr game);
   // Ends once each game has been removed or has failed to be.
   Task<> ExpireAll(const Claimed& claimed, absl::Time now);
-  Task<> Expire(GamePtr game);
+  Task<> Expire(GamePtr game, absl::Time now);
   Task<> DisposeOfDamaged(DueKind kind, GameId id);
 
+  const Parts parts_;
   Background& background_;
-  Store& store_;
-  Referee& referee_;
-  Bots& bots_;
-  const Heartbeat& heartbeat_;
   const absl::Duration poll_interval_;
   Alarm play_alarm_;
   Alarm expiry_alarm_;
   ExpiryPace expiry_pace_;
-  UnderWay timeouts_;
+  TurnSet timeouts_;
   std::atomic<int64_t> lag_micros_ = 0;
 };
 

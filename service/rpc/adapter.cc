@@ -6,8 +6,8 @@
 
 #include <deque>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "service/api/rpcs.h"
 #include "service/api/status_message.h"
 #include "service/rpc/ending_streams.h"
 
@@ -17,6 +17,10 @@ namespace {
 using google::protobuf::Message;
 using grpc::ByteBuffer;
 using grpc::CallbackServerContext;
+
+// A connection has many calls. The limit on those bounds its small replies, and this the rest.
+constexpr int64_t kSmallReplyBytes = 16 << 10;
+constexpr int64_t kMaxUnsentOnAConnection = 32 << 20;
 
 SteadyTime DeadlineOf(const CallbackServerContext& context, const Clock& clock) {
   if (context.deadline() == std::chrono::system_clock::time_point::max()) return kNever;
@@ -51,7 +55,22 @@ class GrpcCall : public Reactor, public Exchange {
     End(context_, ToGrpc(status, context_));
   }
 
+ protected:
+  // Between these, gRPC holds a message that the caller may never take. Only cancelling frees it.
+  void BeginSending() {
+    sending_ = true;
+    if (stopper.stop_requested()) context_.TryCancel();
+  }
+  void EndSending() { sending_ = false; }
+
  private:
+  struct Canceller {
+    void operator()() const {
+      if (call->sending_) call->context_.TryCancel();
+    }
+    GrpcCall* call;
+  };
+
   virtual void End(const CallbackServerContext& context, const grpc::Status& status) = 0;
 
   std::string header(std::string_view name) const override { return HeaderOf(context_, name); }
@@ -71,29 +90,39 @@ class GrpcCall : public Reactor, public Exchange {
 
   CallbackServerContext& context_;
   const ByteBuffer& request_;
+  std::atomic<bool> sending_ = false;
+  const std::stop_callback<Canceller> on_stop_{stopper.get_token(), Canceller{this}};
 };
 
 class UnaryCall final : public GrpcCall<grpc::ServerUnaryReactor> {
  public:
-  UnaryCall(CallbackServerContext& context, const ByteBuffer& request, ByteBuffer& response)
-      : GrpcCall(context, request), response_(response) {}
+  UnaryCall(CallbackServerContext& context, const ByteBuffer& request, ByteBuffer& response,
+            FairShare& by_connection)
+      : GrpcCall(context, request), response_(response), by_connection_(by_connection) {}
 
  private:
-  void End(const CallbackServerContext& /*context*/, const grpc::Status& status) override {
+  void End(const CallbackServerContext& context, const grpc::Status& status) override {
+    if (response_bytes > kSmallReplyBytes) {
+      by_connection_.Take(context.peer(), on_connection_, stopper, *response_bytes);
+    }
+    if (status.ok()) BeginSending();
     Finish(status);
   }
 
-  void Respond(const Message& response) override {
+  int64_t Respond(const Message& response) override {
     grpc::Slice slice(response.ByteSizeLong());
     response.SerializeWithCachedSizesToArray(const_cast<uint8_t*>(slice.begin()));
     ByteBuffer bytes(&slice, 1);
     response_.Swap(&bytes);
+    return static_cast<int64_t>(slice.size());
   }
 
   // Neither reaction blocks, so gRPC need not wake another thread for them.
   bool InternalInlineable() override { return true; }
 
   ByteBuffer& response_;
+  FairShare& by_connection_;
+  FairShare::Holding on_connection_;
 };
 
 class StreamCall final : public GrpcCall<grpc::ServerWriteReactor<ByteBuffer>> {
@@ -119,8 +148,10 @@ class StreamCall final : public GrpcCall<grpc::ServerWriteReactor<ByteBuffer>> {
     const ByteBuffer bytes(&slice, 1);
     Rendezvous written;
     written_ = &written;
+    BeginSending();
     StartWrite(&bytes, options);
     co_await written.Wait();
+    EndSending();
     co_return write_ok_ ? absl::OkStatus() : absl::CancelledError();
   }
 
@@ -144,7 +175,8 @@ class GrpcService final : public grpc::Service {
     for (const Api::Method& method : api.methods()) {
       if (method.descriptor->service() != &service) continue;
       const int index = static_cast<int>(paths_.size());
-      const std::string& path = paths_.emplace_back(PathOf(*method.descriptor));
+      const std::string& path = paths_.emplace_back(
+          absl::StrCat("/", service.full_name(), "/", method.descriptor->name()));
       const bool streams = method.descriptor->server_streaming();
       const auto type = streams ? RpcMethod::SERVER_STREAMING : RpcMethod::NORMAL_RPC;
       AddMethod(new grpc::internal::RpcServiceMethod(path.c_str(), type, nullptr));
@@ -157,7 +189,7 @@ class GrpcService final : public grpc::Service {
     return new grpc::internal::CallbackUnaryHandler<ByteBuffer, ByteBuffer>(
         [this, &method](CallbackServerContext* context, const ByteBuffer* request,
                         ByteBuffer* response) {
-          auto* call = new UnaryCall(*context, *request, *response);
+          auto* call = new UnaryCall(*context, *request, *response, by_connection_);
           call->Run(api_, method, clock_).Detach();
           return call;
         });
@@ -175,6 +207,7 @@ class GrpcService final : public grpc::Service {
   Api& api_;
   const Clock& clock_;
   EndingStreams ending_;
+  FairShare by_connection_{INT64_MAX, FairShare::kEvictOldest, kMaxUnsentOnAConnection};
   std::deque<std::string> paths_;  // gRPC keeps pointers into these.
 };
 

@@ -10,7 +10,6 @@
 #include "grpc/health/v1/health.pb.h"
 #include "grpc/reflection/v1/reflection.pb.h"
 #include "grpc/reflection/v1alpha/reflection.pb.h"
-#include "service/api/rpcs.h"
 #include "service/rpc/adapter.h"
 
 namespace tictactoe::service {
@@ -22,8 +21,7 @@ using google::protobuf::FileDescriptor;
 using Question = grpc::reflection::v1::ServerReflectionRequest;
 using Answer = grpc::reflection::v1::ServerReflectionResponse;
 
-void ListServices(Answer& answer) {
-  std::vector<const google::protobuf::ServiceDescriptor*> services = AllServices();
+void ListServices(Api::Services services, Answer& answer) {
   services.push_back(grpc::health::v1::HealthCheckRequest::descriptor()->file()->service(0));
   services.push_back(Question::descriptor()->file()->service(0));
   services.push_back(
@@ -44,14 +42,14 @@ void AddFile(const FileDescriptor& file, std::set<const FileDescriptor*>& added,
   for (int i = 0; i < file.dependency_count(); ++i) AddFile(*file.dependency(i), added, answer);
 }
 
-Answer AnswerTo(const Question& question) {
+Answer AnswerTo(const Question& question, const Api& api) {
   const DescriptorPool& pool = *DescriptorPool::generated_pool();
   Answer answer;
   answer.set_valid_host(question.host());
   *answer.mutable_original_request() = question;
   const FileDescriptor* file = nullptr;
   if (question.has_list_services()) {
-    ListServices(answer);
+    ListServices(api.services(), answer);
     return answer;
   }
   if (pool.FindMessageTypeByName(question.all_extension_numbers_of_type()) != nullptr) {
@@ -79,8 +77,8 @@ absl::Status AdmitQuestion(Api& api, const grpc::CallbackServerContext& context)
   Call call = {.peer =
                    api.proxies().Resolve(AddressOf(context), HeaderOf(context, "x-forwarded-for"))};
   Callers::Permit permit;
-  return permit.End(api.callers().Admit(call, HeaderOf(context, "authorization"),
-                                        Callers::Use::kBrief, {}, permit));
+  return permit.End(
+      api.callers().Admit(call, HeaderOf(context, "authorization"), Use::kBrief, {}, permit));
 }
 
 // Reads a question, writes its answer, and reads again. Each question counts as a call, so a key
@@ -104,7 +102,7 @@ class Conversation final : public grpc::ServerBidiReactor<Question, Answer> {
     if (!ok) {
       Finish(grpc::Status::OK);
     } else if (std::exchange(first_question_, false) || Admit()) {
-      answer_ = AnswerTo(question_);
+      answer_ = AnswerTo(question_, api_);
       StartWrite(&answer_);
     }
   }

@@ -7,7 +7,6 @@
 
 #include "proto/glue/library_logs.h"
 #include "proto/glue/tls_provider.h"
-#include "service/api/rpcs.h"
 #include "service/ops/log.h"
 #include "service/rpc/adapter.h"
 #include "service/rpc/reflection.h"
@@ -43,6 +42,7 @@ struct Server::Parts {
   Sockets sockets;
   const Certificates* certificates;
   std::optional<bool> serving;
+  Api::Services offered;
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::unique_ptr<ExternalConnectionAcceptor> door;
   std::unique_ptr<grpc::Server> server;
@@ -56,6 +56,7 @@ Server::~Server() = default;
 
 absl::Status Server::Start(Api& api, const Clock& clock, Metrics& metrics, ConnectionLimit& limit) {
   Parts& parts = *parts_;
+  parts.offered = api.services();
   AdoptLibraryLogs(LogForLibrary);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::ServerBuilder builder;
@@ -63,7 +64,7 @@ absl::Status Server::Start(Api& api, const Clock& clock, Metrics& metrics, Conne
   parts.door = builder.experimental().AddExternalConnectionAcceptor(
       grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
       Credentials(parts.certificates));
-  for (const google::protobuf::ServiceDescriptor* service : AllServices()) {
+  for (const google::protobuf::ServiceDescriptor* service : api.services()) {
     parts.services.push_back(NewGrpcService(*service, api, clock));
   }
   parts.services.push_back(NewReflectionService(api));
@@ -95,7 +96,7 @@ void Server::SetServing(bool serving) {
   if (std::exchange(parts_->serving, serving) == serving) return;
   grpc::HealthCheckServiceInterface& health = *parts_->server->GetHealthCheckService();
   health.SetServingStatus("", serving);
-  for (const google::protobuf::ServiceDescriptor* service : AllServices()) {
+  for (const google::protobuf::ServiceDescriptor* service : parts_->offered) {
     health.SetServingStatus(std::string(service->full_name()), serving);
   }
 }

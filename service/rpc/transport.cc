@@ -30,7 +30,7 @@ void ConfigureTransport(const TransportOptions& options, grpc::ServerBuilder& bu
   // Our client pings every 20 s; pings more often than allowed here would earn it a GOAWAY.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 10'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 20'000);
   if (options.max_connection_age > absl::ZeroDuration()) {
     // New calls move to a new connection, perhaps on a new replica. Open streams are left to run.

@@ -9,29 +9,31 @@ constexpr size_t kMaxChangesInCommit = 256;
 
 }  // namespace
 
-Committer::Writer::Writer(Committer& committer, std::shared_ptr<Database> database)
-    : connection(committer.context_, std::move(database)),
-      queue(committer.context_.clock, connection.executor(), kMaxChangesInCommit,
-            std::bind_front(&Committer::CommitBatch, &committer, std::ref(connection))) {}
+Committer::Writer::Writer(Committer& committer, std::shared_ptr<SqlConnection> connection)
+    : worker(committer.context_.loops.Add(), std::move(connection), committer.context_.reporter()),
+      batches(worker.connection()),
+      queue(worker.loop(), kMaxChangesInCommit,
+            std::bind_front(&Committer::CommitBatch, &committer, std::ref(*this))) {}
 
-Committer::Committer(const StoreContext& context, const Backend& backend, Admission& admission,
-                     Cache& cache)
-    : context_(context), admission_(admission), cache_(cache) {
-  for (const std::shared_ptr<Database>& database : backend.writers) {
-    writers_.emplace_back(*this, database);
-  }
+Committer::Committer(StoreContext& context, const Database& database) : context_(context) {
+  for (const auto& connection : database.writers) writers_.emplace_back(*this, connection);
 }
 
 Task<absl::StatusOr<bool>> Committer::Commit(const Call& call, const Change& change) {
-  // Any other change follows a load, which was let in. Refusing it now would waste that work.
-  if (!change.before || change.guessed) CO_RETURN_IF_ERROR(admission_.moves.CheckSpace(call));
-  const WaitingRoom::Place place(admission_.moves);
+  FairShare::Holding place;
+  CO_RETURN_IF_ERROR(StoreContext::Admit(context_.quick_queue, call, place));
   Writer& writer = writers_[change.id().bytes[0] % writers_.size()];
-  co_return co_await writer.queue.Submit(call, change);
+  co_return co_await writer.queue.Submit(call, change, place.backlog());
 }
 
-absl::Status Committer::CommitBatch(Connection& connection, Queue::Batch batch) {
-  RETURN_IF_ERROR(RefuseNewGamesPastLimits(connection, batch));
+absl::Time Committer::failing_since() const {
+  const int64_t micros = failing_since_micros_;
+  return micros == 0 ? absl::InfiniteFuture() : absl::FromUnixMicros(micros);
+}
+
+absl::Status Committer::CommitBatch(Writer& writer, Queue::Batch batch) {
+  const absl::Status counted = RefuseNewGamesPastLimits(writer.worker.connection(), batch);
+  if (!counted.ok()) return context_.Report(counted);
 
   // One change a game, in order of id. A second stays queued, to be judged after the first.
   absl::InlinedVector<Queue::Request*, 8> requests;
@@ -43,46 +45,51 @@ absl::Status Committer::CommitBatch(Connection& connection, Queue::Batch batch) 
   if (requests.size() > 1) std::ranges::stable_sort(requests, {}, id_of);
   requests.erase(std::ranges::unique(requests, {}, id_of).begin(), requests.end());
 
-  absl::InlinedVector<Change, 1> changes;
-  changes.reserve(requests.size());
+  absl::InlinedVector<const Change*, 8> changes;
   for (const Queue::Request* request : requests) {
-    changes.push_back(request->input);
-    cache_.Erase(request->input.id());
+    changes.push_back(&request->input);
+    context_.cache.Erase(request->input.id());
   }
 
   // One transaction and one sync. Nobody is answered until it has returned.
-  const SteadyTime start = context_.clock.SteadyNow();
-  const absl::StatusOr<std::vector<bool>> made = connection.database().Commit(changes);
-  context_.observer.on_commit(changes.size(), absl::FromChrono(context_.clock.SteadyNow() - start));
-  last_commit_failed_ = !made.ok();
-  if (!made.ok()) {
-    ++failed_commits_;
-    return connection.Report(made.status());
-  }
+  const Clock& clock = context_.loops.clock();
+  const SteadyTime start = clock.SteadyNow();
+  const absl::StatusOr<std::vector<bool>> made = writer.batches.Commit(changes);
+  context_.options.on_commit(changes.size(), absl::FromChrono(clock.SteadyNow() - start));
+  if (!made.ok()) return NoteFailure(made.status());
+  failing_since_micros_ = 0;
 
   for (size_t i = 0; i < changes.size(); ++i) {
     const bool was_made = (*made)[i];
-    if (was_made && changes[i].after) cache_.Insert(changes[i].after);
+    if (was_made && changes[i]->after) context_.cache.Insert(changes[i]->after);
     requests[i]->result = was_made;
   }
   return absl::OkStatus();
 }
 
-absl::Status Committer::RefuseNewGamesPastLimits(Connection& connection, Queue::Batch batch) const {
+absl::Status Committer::NoteFailure(const absl::Status& cause) {
+  int64_t working = 0;
+  failing_since_micros_.compare_exchange_strong(working,
+                                                absl::ToUnixMicros(context_.loops.clock().Now()));
+  ++failed_commits_;
+  return context_.Report(cause);
+}
+
+absl::Status Committer::RefuseNewGamesPastLimits(SqlConnection& sql, Queue::Batch batch) const {
   const auto is_new = [](const Queue::Request* request) { return !request->input.before; };
   if (std::ranges::none_of(batch, is_new)) return absl::OkStatus();
-  absl::StatusOr<Totals> totals = connection.database().Count();
-  if (!totals.ok()) return connection.Report(totals.status());
-  // Abandoned games do not count, but it takes longer to tell them apart.
-  if (totals->bot_games + std::ssize(batch) > admission_.limits.max_bot_games) {
-    const auto active = connection.database().CountActiveBotGames(context_.clock.Now());
-    if (!active.ok()) return connection.Report(active.status());
-    totals->bot_games = std::min(totals->bot_games, *active);
-  }
+  ASSIGN_OR_RETURN(Totals totals, CountGames(sql));
+  const bool has_room = sql.HasRoom();
+  const int64_t max_games = context_.options.max_games;
   for (Queue::Request* request : batch) {
     if (!is_new(request)) continue;
-    const absl::Status admitted = admission_.AdmitGame(request->input.game(), *totals);
-    if (!admitted.ok()) request->result = admitted;
+    if (!has_room) {
+      request->result = AtLimit("disk", totals.games,
+                                "The server's disk is nearly full, so it takes no new games. Those "
+                                "that it has can be finished and deleted.");
+    } else if (totals.games++ >= max_games) {
+      request->result = LimitReached("max_games", max_games);
+    }
   }
   return absl::OkStatus();
 }

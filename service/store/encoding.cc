@@ -11,7 +11,21 @@
 namespace tictactoe::service {
 namespace {
 
-uint32_t FormatFor(const Game& game) { return TurnsAnythingOn(game.settings()) ? 2 : 1; }
+// In a rolling update, a replica of the last release passes on a game that is in format 3. So that
+// is kept for games which it would get wrong: it would take time added while waiting for damage,
+// and a repeat of a request that left forgiveness unset for another request.
+uint32_t FormatFor(const Game& game) {
+  const TimeControl& control = game.settings().time_control;
+  if (!control.forgive_outages) return 2;
+  if (!control.forgiveness_stated && !game.setup().request_id.empty()) return 3;
+  int open_seats = (game.seat(Mark::kX).open ? 1 : 0) + (game.seat(Mark::kO).open ? 1 : 0);
+  for (const Event& event : game.events()) {
+    if (open_seats == 0) break;
+    if (event.kind == Event::kTimeAdded) return 3;
+    if (event.kind == Event::kJoined) --open_seats;
+  }
+  return 2;
+}
 
 // The bytes begin with the format's field. Next is the checksum's, or the id's if there is none.
 constexpr size_t kFormatBytes = 2;
@@ -81,12 +95,18 @@ std::shared_ptr<const Setup> DecodeSetup(const stored::Game& stored) {
   setup->request_id = stored.request_id();
   settings.rules = {stored.ultimate() ? Variant::kUltimate : Variant::kClassic,
                     stored.most_boards() ? Tiebreak::kMostBoards : Tiebreak::kNone};
-  settings.time_control = {absl::Microseconds(stored.initial()),
-                           absl::Microseconds(stored.increment()),
-                           absl::Microseconds(stored.per_move()),
-                           absl::Microseconds(stored.first_move()), stored.forgive_outages()};
-  settings.allow = {stored.allow_draw(), stored.allow_takeback(), stored.allow_rematch(),
-                    stored.allow_abort(), stored.allow_adjudication()};
+  settings.time_control = {.initial = absl::Microseconds(stored.initial()),
+                           .increment = absl::Microseconds(stored.increment()),
+                           .per_move = absl::Microseconds(stored.per_move()),
+                           .first_move = absl::Microseconds(stored.first_move()),
+                           .forgive_outages = stored.forgive_outages(),
+                           .forgiveness_stated = stored.forgiveness_stated() ||
+                                                 (stored.format() < 3 && stored.forgive_outages())};
+  settings.allow = {.draw = stored.allow_draw(),
+                    .takeback = stored.allow_takeback(),
+                    .rematch = stored.allow_rematch(),
+                    .abort = stored.allow_abort(),
+                    .adjudication = stored.allow_adjudication()};
   settings.join_timeout = absl::Microseconds(stored.join_timeout());
   settings.feed = stored.feed();
   if (const std::optional<GameId> first_id = GameId::FromBytes(stored.first_id())) {
@@ -151,6 +171,7 @@ void EncodeWhatIsTurnedOn(const Setup& setup, stored::Game& stored) {
   stored.set_join_timeout(absl::ToInt64Microseconds(settings.join_timeout));
   stored.set_first_move(absl::ToInt64Microseconds(settings.time_control.first_move));
   stored.set_forgive_outages(settings.time_control.forgive_outages);
+  stored.set_forgiveness_stated(settings.time_control.forgiveness_stated);
   stored.set_feed(settings.feed);
   if (setup.origin) {
     stored.set_first_id(setup.origin->first_id.ToBytes());

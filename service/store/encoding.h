@@ -8,9 +8,8 @@
 namespace tictactoe::service {
 
 inline constexpr uint32_t kOldestFormat = 1;
-inline constexpr uint32_t kNewestFormat = 2;
+inline constexpr uint32_t kNewestFormat = 3;
 
-// Writes the lowest format that holds the game, so that older servers can serve all that they can.
 std::string EncodeGame(const Game& game);
 
 // Takes any bytes, and checks them by their checksum, if they have one, and by replaying the game.

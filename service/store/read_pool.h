@@ -1,10 +1,10 @@
-// All reading. Lists have a connection of their own, so that a short read never waits behind one.
+// All reading. Slow queries have a connection of their own, so that a short one never waits behind
+// them.
 #pragma once
 
-#include "service/store/admission.h"
-#include "service/store/cache.h"
-#include "service/store/connection.h"
-#include "service/store/listing.h"
+#include "service/store/context.h"
+#include "service/store/listings.h"
+#include "service/store/tombstones.h"
 
 namespace tictactoe::service {
 
@@ -12,45 +12,43 @@ namespace tictactoe::service {
 // with LIMIT_REACHED, or because its caller has gone.
 class ReadPool {
  public:
-  ReadPool(const StoreContext& context, const Backend& backend, Admission& admission,
-           const Cache& cache);
+  ReadPool(StoreContext& context, const Database& database);
 
   // The game, GAME_NOT_FOUND or GAME_DAMAGED.
   Task<absl::StatusOr<GamePtr>> Load(const Call& call, const GameId& id);
   // The game as this server last wrote it, where another may have changed it since; or null. Nobody
   // may be shown it: it only spares a command its first read.
-  GamePtr Guess(const GameId& id) const { return shared_ ? cache_.Find(id) : nullptr; }
-  // The last version of a game that has been removed of late, or GAME_NOT_FOUND.
-  Task<absl::StatusOr<GamePtr>> LoadRemoved(const Call& call, const GameId& id);
+  GamePtr Guess(const GameId& id) const { return shared_ ? context_.cache.Find(id) : nullptr; }
+  Task<absl::StatusOr<std::optional<Tombstone>>> LoadRemoved(const Call& call, const GameId& id);
   Task<absl::StatusOr<Page>> List(const Call& call, const ListQuery& query);
 
-  // Runs any other short query, as Connection::Run does.
-  template <typename Query>
-  Task<std::invoke_result_t<Query, Database&>> Look(const Call& call, Query query) {
-    CO_RETURN_IF_ERROR(admission_.moves.CheckSpace(call));
-    const WaitingRoom::Place place(admission_.moves);
-    co_return co_await reader_.Run(call, std::move(query));
+  // These run any other query, as SqlWorker::Run does.
+  template <typename Work>
+  auto Query(const Call& call, Work work) {
+    return Run(reader_, context_.quick_queue, call, std::move(work));
   }
-
-  // The same for a query that may take long, which waits its turn with the lists.
-  template <typename Query>
-  Task<std::invoke_result_t<Query, Database&>> Search(const Call& call, Query query) {
-    CO_RETURN_IF_ERROR(admission_.lists.CheckSpace(call));
-    const WaitingRoom::Place place(admission_.lists);
-    co_return co_await lister_.Run(call, std::move(query));
+  template <typename Work>
+  auto SlowQuery(const Call& call, Work work) {
+    return Run(slow_reader_, context_.slow_queue, call, std::move(work));
   }
 
  private:
   using Loads = BatchQueue<GameId, GamePtr>;
 
+  template <typename Work>
+  static Task<std::invoke_result_t<Work, SqlConnection&>> Run(SqlWorker& worker, FairShare& queue,
+                                                              const Call& call, Work work) {
+    FairShare::Holding place;
+    CO_RETURN_IF_ERROR(StoreContext::Admit(queue, call, place));
+    co_return co_await worker.Run(call, std::move(work), place.backlog());
+  }
+
   absl::Status LoadBatch(Loads::Batch batch);
 
-  const StoreContext& context_;
-  Admission& admission_;
-  const Cache& cache_;
+  StoreContext& context_;
   const bool shared_;
-  Connection reader_;
-  Connection lister_;
+  SqlWorker reader_;
+  SqlWorker slow_reader_;
   Loads loads_;
 };
 

@@ -1,5 +1,4 @@
-// The store's parts, side by side. Every backend takes the same path through them. What differs is
-// chosen by whoever makes the store: where the connections run, and how much is cached.
+// The games in a database, for callers that must not block.
 #pragma once
 
 #include "service/store/committer.h"
@@ -7,24 +6,21 @@
 
 namespace tictactoe::service {
 
-// Destroy it only when no call waits on it, and its executors have stopped.
+// Destroy it only when no call waits on it, and its loops have stopped.
 struct Store {
-  Store(const Backend& backend, StoreContext context, size_t cached_games,
-        const StoreLimits& limits)
-      : context(std::move(context)),
-        shared(backend.shared),
-        admission(limits),
-        cache(cached_games),
-        reads(this->context, backend, admission, cache),
-        committer(this->context, backend, admission, cache) {}
+  // Adds a loop for each connection.
+  Store(Loops& loops, const Database& database, const StoreOptions& options)
+      : shared(database.shared),
+        context(loops, options),
+        reads(context, database),
+        committer(context, database) {}
 
+  const Retention& retention() const { return context.options.retention; }
   // Calls that wait for the store or are being served by it.
-  int64_t queued() const { return admission.moves.size() + admission.lists.size(); }
+  int64_t queued() const { return context.quick_queue.used() + context.slow_queue.used(); }
 
-  const StoreContext context;
   const bool shared;  // Whether other servers write to the same database.
-  Admission admission;
-  Cache cache;
+  StoreContext context;
   ReadPool reads;
   Committer committer;
 };

@@ -1,20 +1,18 @@
-// Work on every game in a store.
+// The parts of `check` and `copy` that must know what a game is. Each is as a Schema describes it.
 #pragma once
 
-#include "service/store/database.h"
+#include "service/sql/schema.h"
 
 namespace tictactoe::service {
 
-struct Survey {
-  int64_t games = 0;  // Those read whole or, for a copy, those added.
-  std::vector<GameId> damaged;
-  std::vector<GameId> newer;  // In a format that only a later server can read.
-};
+// Every game replays, and the listings, totals and tombstones agree with the games.
+absl::Status CheckGames(SqlConnection& sql, Findings& findings);
+// Copies each readable game that `to` lacks. It fails if a game is in both at different versions.
+absl::Status CopyGames(SqlConnection& from, SqlConnection& to, Findings& findings);
 
-absl::StatusOr<Survey> CheckGames(Database& database);
-
-// Copies each readable game that `to` lacks. It can be run again after an interruption, and fails
-// if a game is in both at different versions.
-absl::StatusOr<Survey> CopyGames(Database& from, Database& to);
+// Each game's entries run to its last version, and skip none.
+absl::Status CheckFeeds(SqlConnection& sql, Findings& findings);
+// If the feeds are damaged, every cursor expires, so that no reader meets a silent gap.
+absl::Status CopyFeeds(SqlConnection& from, SqlConnection& to, Findings& findings);
 
 }  // namespace tictactoe::service

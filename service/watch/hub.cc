@@ -46,9 +46,11 @@ void Hub::EndCursorsAhead(Topic& topic, const Game& restored) ABSL_NO_THREAD_SAF
   for (Cursor* cursor : topic.cursors) {
     if (cursor->next_version_ - 1 <= versions_kept) continue;
     cursor->next_version_ = std::numeric_limits<int>::max();
-    cursor->end_ = Refuse(Reason::kVersionAhead,
-                          "The store has gone back to before the last version that this watch was "
-                          "sent. Watch again from version 0.");
+    const absl::Status refusal =
+        Refuse(Reason::kVersionAhead,
+               "The store has gone back to before the last version that this watch was sent. Watch "
+               "again from version 0.");
+    cursor->end_ = WithFact(refusal, "version", restored.version());
   }
 }
 
@@ -60,42 +62,32 @@ void Hub::Wake(const GameId& id) {
   for (Cursor* cursor : topic->second.cursors) cursor->alarm_.Ring();
 }
 
+const GamePtr& Hub::Cursor::newest() const { return removed_ ? removed_ : topic_->second.newest; }
+
 bool Hub::Cursor::HasSomething() const {
   const MutexLock lock(hub_.mutex_);
-  return next_version_ <= topic_->second.version() || !end_.ok();
+  return (newest() && next_version_ <= newest()->version()) || !end_.ok();
 }
 
 absl::StatusOr<Hub::Cursor::Version> Hub::Cursor::Take(const Call& call) {
   if (call.stop.stop_requested()) return absl::CancelledError();
   const MutexLock lock(hub_.mutex_);
-  const Topic& topic = topic_->second;
-  if (next_version_ <= topic.version()) return Version{topic.newest, next_version_++};
+  if (newest() && next_version_ <= newest()->version()) {
+    return Version{newest(), next_version_++, /*is_private=*/removed_ != nullptr};
+  }
   if (!end_.ok()) return end_;
   return Version{nullptr, next_version_ - 1};
 }
 
 bool Hub::Cursor::AtEnd() const {
   const MutexLock lock(hub_.mutex_);
-  const GamePtr& newest = topic_->second.newest;
-  return newest && newest->state() == GameState::kFinished &&
-         next_version_ == newest->version() + 1;
-}
-
-GameId Hub::Cursor::id() const {
-  const MutexLock lock(hub_.mutex_);
-  return topic_->first;
-}
-
-absl::Status Hub::Admit() {
-  if (closed_) return ShuttingDown();
-  if (watchers_ >= max_watchers_) return LimitReached("max_watchers", max_watchers_);
-  ++watchers_;
-  return absl::OkStatus();
+  return newest() && newest()->state() == GameState::kFinished &&
+         next_version_ == newest()->version() + 1;
 }
 
 absl::Status Hub::Cursor::Open(const GameId& id) {
   const MutexLock lock(hub_.mutex_);
-  RETURN_IF_ERROR(hub_.Admit());
+  if (hub_.closed_) return ShuttingDown();
   topic_ = hub_.topics_.try_emplace(id).first;
   std::list<Cursor*>& cursors = topic_->second.cursors;
   place_ = cursors.insert(cursors.end(), this);
@@ -119,9 +111,18 @@ absl::Status Hub::Cursor::Start(const GamePtr& loaded, int from_version) {
   return absl::OkStatus();
 }
 
-void Hub::Cursor::StartBeforeCreation() {
+absl::Status Hub::Cursor::StartBeforeCreation() {
+  if (known_at_open_) return GameNotFound();
   const MutexLock lock(hub_.mutex_);
   next_version_ = 1;
+  return absl::OkStatus();
+}
+
+void Hub::Cursor::StartAfterRemoval(const GamePtr& last, int from_version) {
+  const MutexLock lock(hub_.mutex_);
+  removed_ = last;
+  next_version_ = from_version;
+  end_ = GameNotFound();
 }
 
 Hub::Cursor::~Cursor() {
@@ -129,7 +130,6 @@ Hub::Cursor::~Cursor() {
   const MutexLock lock(hub_.mutex_);
   topic_->second.cursors.erase(place_);
   if (topic_->second.cursors.empty()) hub_.topics_.erase(topic_);
-  --hub_.watchers_;
 }
 
 void Hub::End(const GameId& id, const absl::Status& why) {
@@ -138,8 +138,13 @@ void Hub::End(const GameId& id, const absl::Status& why) {
   if (topic != topics_.end()) EndCursors(topic->second, why);
 }
 
-void Hub::EndAll(const absl::Status& why) {
+// Clang cannot tell that a reader's hub is this one.
+void Hub::EndAll(const absl::Status& why) ABSL_NO_THREAD_SAFETY_ANALYSIS {
   const MutexLock lock(mutex_);
+  for (const auto& [feed, reader] : feed_readers_) {
+    reader->end_.Update(why);
+    reader->alarm_.Ring();
+  }
   for (auto& [id, topic] : topics_) EndCursors(topic, why);
 }
 
@@ -155,7 +160,6 @@ void Hub::Close() {
   {
     const MutexLock lock(mutex_);
     closed_ = true;
-    for (const auto& [feed, alarm] : feed_alarms_) alarm->Ring();
   }
   EndAll(ShuttingDown());
 }
@@ -179,37 +183,43 @@ std::vector<std::pair<GameId, int>> Hub::Watched() const {
   return watched;
 }
 
-int64_t Hub::watchers() const {
+std::vector<GameId> Hub::WatchedFeeds() const {
   const MutexLock lock(mutex_);
-  return watchers_;
+  std::vector<GameId> feeds;
+  for (const auto& [feed, reader] : feed_readers_) {
+    if (feeds.empty() || feeds.back() != feed) feeds.push_back(feed);
+  }
+  return feeds;
 }
 
-void Hub::WakeFeed(const GameId& feed) {
+// Clang cannot tell that a reader's hub is this one.
+void Hub::WakeFeed(const GameId& feed) ABSL_NO_THREAD_SAFETY_ANALYSIS {
   const MutexLock lock(mutex_);
-  for (auto [reader, end] = feed_alarms_.equal_range(feed); reader != end; ++reader) {
-    reader->second->Ring();
+  for (auto [reader, end] = feed_readers_.equal_range(feed); reader != end; ++reader) {
+    reader->second->woken_ = true;
+    reader->second->alarm_.Ring();
   }
 }
 
 absl::Status Hub::FeedReader::Open(const GameId& feed) {
   const MutexLock lock(hub_.mutex_);
-  RETURN_IF_ERROR(hub_.Admit());
-  place_ = hub_.feed_alarms_.emplace(feed, &alarm_);
+  if (hub_.closed_) return ShuttingDown();
+  place_ = hub_.feed_readers_.emplace(feed, this);
   return absl::OkStatus();
 }
 
-Task<absl::Status> Hub::FeedReader::Wait(const Call& call, SteadyTime until) {
+Task<absl::StatusOr<bool>> Hub::FeedReader::Wait(const Call& call, SteadyTime until) {
   co_await alarm_.Wait(until, call.stop);
   if (call.stop.stop_requested()) co_return absl::CancelledError();
   const MutexLock lock(hub_.mutex_);
-  co_return hub_.closed_ ? ShuttingDown() : absl::OkStatus();
+  CO_RETURN_IF_ERROR(end_);
+  co_return std::exchange(woken_, false);
 }
 
 Hub::FeedReader::~FeedReader() {
   if (!place_) return;
   const MutexLock lock(hub_.mutex_);
-  hub_.feed_alarms_.erase(*place_);
-  --hub_.watchers_;
+  hub_.feed_readers_.erase(*place_);
 }
 
 }  // namespace tictactoe::service

@@ -23,8 +23,7 @@ class Hub {
   class Cursor;
   class FeedReader;
 
-  Hub(Loops& loops, int64_t max_watchers)
-      : loops_{&loops.Add(), &loops.Add()}, max_watchers_(max_watchers) {}
+  explicit Hub(Loops& loops) : loops_{&loops.Add(), &loops.Add()} {}
 
   // `game` must be durable. An older version than the newest known is ignored, unless the store has
   // been restored. Cursors that have given out a version which is gone then end with VERSION_AHEAD.
@@ -33,6 +32,7 @@ class Hub {
   void Publish(const GamePtr& game, const GamePtr& known_before = nullptr);
   // Ends the game's present cursors, once each has given out the versions that are known.
   void End(const GameId& id, const absl::Status& why);
+  // Also ends the readers of feeds.
   void EndAll(const absl::Status& why);
   // Says that the feed may have grown.
   void WakeFeed(const GameId& feed);
@@ -44,7 +44,7 @@ class Hub {
   GamePtr Newest(const GameId& id) const;
   // Each watched game, with the newest version published, or 0.
   std::vector<std::pair<GameId, int>> Watched() const;
-  int64_t watchers() const;
+  std::vector<GameId> WatchedFeeds() const;
 
  private:
   struct Topic {
@@ -55,10 +55,8 @@ class Hub {
     bool wake_posted = false;
   };
   using Topics = std::map<GameId, Topic>;
-  using FeedAlarms = std::multimap<GameId, Alarm*>;
+  using FeedReaders = std::multimap<GameId, FeedReader*>;
 
-  // Counts one more watcher, or refuses with LIMIT_REACHED or SHUTTING_DOWN.
-  absl::Status Admit() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Advance(Topic& topic, const GamePtr& game, const GamePtr& known_before)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void EndCursorsAhead(Topic& topic, const Game& restored) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -70,11 +68,9 @@ class Hub {
   // for it queue up, and gRPC sends them in one system call.
   const std::array<Loop*, 2> loops_;
   std::atomic<size_t> loops_given_ = 0;
-  const int64_t max_watchers_;
   mutable Mutex mutex_;
   Topics topics_ ABSL_GUARDED_BY(mutex_);
-  FeedAlarms feed_alarms_ ABSL_GUARDED_BY(mutex_);
-  int64_t watchers_ ABSL_GUARDED_BY(mutex_) = 0;
+  FeedReaders feed_readers_ ABSL_GUARDED_BY(mutex_);
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
@@ -85,8 +81,9 @@ class Hub {
 class Hub::Cursor {
  public:
   struct Version {
-    GamePtr newest;  // The game at this version or a later one. Null if none came in time.
-    int number;      // If none came, the last one given out.
+    GamePtr newest;           // The game at this version or a later one. Null if none came in time.
+    int number;               // If none came, the last one given out.
+    bool is_private = false;  // Whether `newest` is this cursor's own copy, and unlike the others'.
   };
 
   explicit Cursor(Hub& hub) : hub_(hub), alarm_(hub.NextLoop()) {}
@@ -94,12 +91,16 @@ class Hub::Cursor {
   Cursor& operator=(const Cursor&) = delete;
   ~Cursor();
 
-  // Refuses with LIMIT_REACHED or SHUTTING_DOWN.
+  // Refuses with SHUTTING_DOWN.
   absl::Status Open(const GameId& id);
   // `from_version` 0 is the newest. Refuses with VERSION_AHEAD if it would skip a version.
   absl::Status Start(const GamePtr& loaded, int from_version);
-  // In place of Start, for a game that does not exist yet.
-  void StartBeforeCreation();
+  // In place of Start, for a game that the load did not find. Refuses with GAME_NOT_FOUND if it had
+  // been made before, and so has been removed.
+  absl::Status StartBeforeCreation();
+  // In place of Start, for a removed game. It gives out only `last`, whatever older cursors still
+  // hold.
+  void StartAfterRemoval(const GamePtr& last, int from_version);
 
   // Awaiting this gives the next version. It may give none, and does at `until`. It fails if the
   // caller has gone, or the hub has ended this cursor. It is no Task, to spare each watcher a
@@ -119,11 +120,11 @@ class Hub::Cursor {
 
   // Whether the game is over, and its last version has been given out.
   bool AtEnd() const;
-  GameId id() const;
 
  private:
   friend class Hub;
 
+  const GamePtr& newest() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(hub_.mutex_);
   bool HasSomething() const;
   absl::StatusOr<Version> Take(const Call& call);
 
@@ -132,12 +133,13 @@ class Hub::Cursor {
   bool open_ = false;
   int next_version_ ABSL_GUARDED_BY(hub_.mutex_) = 0;
   GamePtr known_at_open_;
+  GamePtr removed_;
   Topics::iterator topic_ ABSL_GUARDED_BY(hub_.mutex_);
   std::list<Cursor*>::iterator place_ ABSL_GUARDED_BY(hub_.mutex_);
   absl::Status end_ ABSL_GUARDED_BY(hub_.mutex_);
 };
 
-// Lets one coroutine sleep until a feed may have grown. It counts as a watcher.
+// Lets one coroutine sleep until a feed may have grown.
 class Hub::FeedReader {
  public:
   explicit FeedReader(Hub& hub) : hub_(hub), alarm_(hub.NextLoop()) {}
@@ -145,16 +147,20 @@ class Hub::FeedReader {
   FeedReader& operator=(const FeedReader&) = delete;
   ~FeedReader();
 
-  // Refuses with LIMIT_REACHED or SHUTTING_DOWN.
+  // Refuses with SHUTTING_DOWN.
   absl::Status Open(const GameId& feed);
-  // Ends at once if the feed has been woken since the last wait, and always on a loop of the hub's.
-  // Fails if the caller has gone, or the hub is closed.
-  Task<absl::Status> Wait(const Call& call, SteadyTime until);
+  // Gives whether the feed has been woken since the last wait, and then ends at once. It always
+  // ends on a loop of the hub's. Fails if the caller has gone, or the hub has ended this reader.
+  Task<absl::StatusOr<bool>> Wait(const Call& call, SteadyTime until);
 
  private:
+  friend class Hub;
+
   Hub& hub_;
   Alarm alarm_;
-  std::optional<FeedAlarms::iterator> place_;
+  std::optional<FeedReaders::iterator> place_;
+  bool woken_ ABSL_GUARDED_BY(hub_.mutex_) = false;
+  absl::Status end_ ABSL_GUARDED_BY(hub_.mutex_);
 };
 
 }  // namespace tictactoe::service

@@ -13,5 +13,5 @@ add_executable(tictactoe-bench
   replicas.cc scale.cc speed.cc stress.cc)
 set_target_properties(tictactoe-bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(tictactoe-bench PRIVATE -O1)
-target_link_libraries(tictactoe-bench PRIVATE test_server tictactoe_backends tictactoe_command_line tictactoe_rpc ${NGHTTP2_LIBRARY})
+target_link_libraries(tictactoe-bench PRIVATE test_server tictactoe_command_line tictactoe_rpc ${NGHTTP2_LIBRARY})
 add_dependencies(tictactoe-bench tictactoe-server)

@@ -31,6 +31,7 @@ constexpr Program kProgram = {"tictactoe-bench", R"(Measures the real server, on
   neighbours       people's moves beside bots and stalled readers
   expiry           people's moves while 200,000 games expire
   fairness         people's moves beside a caller at ten times its limit
+  hints            a hint beside a peer who asks for ten times what there is
   http             the move rate beside gRPC's, and the cost of an idle stream
   timeouts         from a clock's deadline to its watcher
   replicas         two servers on PostgreSQL, beside pgbench
@@ -54,6 +55,7 @@ int Run(std::vector<std::string> names) {
                                                             {"neighbours", Neighbours},
                                                             {"expiry", Expiry},
                                                             {"fairness", Fairness},
+                                                            {"hints", Hints},
                                                             {"http", Http},
                                                             {"timeouts", Timeouts},
                                                             {"replicas", Replicas},

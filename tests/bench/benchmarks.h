@@ -28,6 +28,7 @@ void ScaleOnPostgres(bool quick);
 void Neighbours(bool quick);
 void Expiry(bool quick);
 void Fairness(bool quick);
+void Hints(bool quick);
 void Http(bool quick);
 void Timeouts(bool quick);
 void Replicas(bool quick);

@@ -6,6 +6,8 @@
 #include "tests/bench/floor.h"
 #include "tests/bench/http_players.h"
 #include "tests/bench/players.h"
+#include "tests/support/greedy_peer.h"
+#include "tests/support/records.h"
 #include "tests/support/server.h"
 
 namespace tictactoe::bench {
@@ -147,7 +149,7 @@ void Neighbours(bool quick) {
 }
 
 void Expiry(bool quick) {
-  Contrast contrast({}, quick ? 50'000 : 200'000);
+  Contrast contrast({"--retention=1h"}, quick ? 50'000 : 200'000);
   contrast.Run("mass_expiry", quick, "games", 2000);
   const auto rate = [&](const std::function<void()>& meanwhile) {
     const double before = contrast.busy().Metric("games");
@@ -169,6 +171,35 @@ void Fairness(bool quick) {
                     quick);
   BesideNoisyCaller("CreateGame", v1::CreateGameRequest(), quick);
   BesideNoisyFloor(quick);
+}
+
+void Hints(bool quick) {
+  const std::string record = "record: '" + testing::kBeforeAForcedWin + "' ";
+  const auto review = testing::Text<v1::ReviewGameRequest>(record + "time_budget {seconds: 5}");
+  const auto hint = testing::Text<v1::AnalyzePositionRequest>("record: '55'");
+  const auto bots = testing::Text<v1::CreateGameRequest>(
+      "variant: VARIANT_ULTIMATE x {bot_level: 10} o {bot_level: 10}");
+  const auto measure = [&](const google::protobuf::Message& greed, int calls) {
+    const testing::Server server;
+    const testing::Api api(server.address());
+    Samples milliseconds;
+    testing::GreedyPeer neighbour;
+    for (int i = 0; i < (quick ? 3 : 20); ++i) {
+      if (i == 0 || &greed == &hint) neighbour.CallOverGrpc(server.address(), greed, calls);
+      absl::SleepFor(absl::Milliseconds(50));
+      const Stopwatch watch;
+      // A node budget, so that the answer is the same however long it takes.
+      const auto answer = api.Analyze(record + "node_budget: 2000000");
+      Require(answer->outcome() == v1::OUTCOME_WIN, "the hint is right");
+      milliseconds.Add(1000 * watch.seconds());
+    }
+    return milliseconds.Median();
+  };
+  const double alone = measure(review, 0);
+  Report("hint_ms.alone", alone);
+  Report("hint_vs_alone.beside_320_reviews", measure(review, 320) / alone);
+  Report("hint_vs_alone.beside_320_hints", measure(hint, 320) / alone);
+  Report("hint_vs_alone.beside_200_bot_games", measure(bots, 200) / alone);
 }
 
 void Timeouts(bool quick) {

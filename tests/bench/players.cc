@@ -38,11 +38,12 @@ Gist GistOf(std::string_view reply) {
 }  // namespace
 
 Players::Players(Generator& generator, int target, int games, bool checked,
-                 const std::string& feed_owner)
+                 const std::string& feed_owner, bool timed)
     : generator_(generator),
       target_(target),
       checked_(checked),
       feed_owner_(feed_owner),
+      timed_(timed),
       tables_(games) {
   for (Table& table : tables_) Create(table);
   Settle();
@@ -53,6 +54,7 @@ void Players::Create(Table& table) {
   request.set_variant(v1::VARIANT_ULTIMATE);
   request.set_owner_token(feed_owner_);
   request.set_feed(!feed_owner_.empty());
+  if (timed_) request.mutable_time_control()->mutable_initial()->set_seconds(600);
   table.position = Position({Variant::kUltimate});
   generator_.Call(
       target_, "GameService/CreateGame", request,

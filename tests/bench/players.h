@@ -18,9 +18,10 @@ class Players {
   };
 
   // Makes `games` games, and another whenever one ends. The floor's replies are not `checked`. With
-  // a `feed_owner`, all the games go into that owner's feed.
+  // a `feed_owner`, all the games go into that owner's feed. `timed` games have the server's
+  // default kind of clock.
   Players(Generator& generator, int target, int games, bool checked = true,
-          const std::string& feed_owner = "");
+          const std::string& feed_owner = "", bool timed = false);
 
   // Keeps every game busy. Returns the moves a second; the time includes making new games.
   double Flood(double seconds);
@@ -48,6 +49,7 @@ class Players {
   const int target_;
   const bool checked_;
   const std::string feed_owner_;
+  const bool timed_;
   Random random_{1};
   std::vector<Table> tables_;
   std::deque<Table*> idle_;

@@ -4,8 +4,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "service/play/secrets.h"
-#include "service/store/backends/postgres.h"
-#include "service/store/backends/sqlite.h"
+#include "service/sql/address.h"
+#include "service/store/batch_writer.h"
+#include "service/store/due.h"
+#include "service/store/schema.h"
 #include "tests/bench/benchmarks.h"
 #include "tests/bench/players.h"
 #include "tests/support/postgres.h"
@@ -16,9 +18,8 @@ namespace {
 
 bool IsSqlite(const std::string& store) { return store.starts_with("sqlite:"); }
 
-service::Backend Open(const std::string& store) {
-  return (IsSqlite(store) ? service::OpenSqlite(store.substr(7)) : service::OpenPostgres(store, 1))
-      .value();
+service::Database Open(const std::string& store) {
+  return service::StoreAddress::Parse(store).value().OpenToServe(service::StoreSchemas()).value();
 }
 
 // A random game, played to its end unless it is waiting.
@@ -30,7 +31,7 @@ service::GamePtr StoredGame(int number, const service::Verifier& owner, bool exp
   if (slot == 1) setup->settings.labels["rare"] = "yes";
   const absl::Time time = absl::FromUnixMicros(absl::ToUnixMicros(absl::Now())) - absl::Hours(2);
   const auto game = std::make_shared<service::Game>(setup, time);
-  game->set_retention(absl::Hours(expired ? 1 : 720));
+  game->set_retention(absl::Hours(expired ? 1 : 0));
   for (Random random(number); game->state() == service::GameState::kInProgress;)
     game->Apply({time, service::Event::kMoved, game->position().turn(),
                  RandomMove(game->position(), random)});
@@ -50,10 +51,10 @@ double Time(const std::function<void()>& task) {
 
 void Measure(const std::string& store, std::map<std::string, Samples>& figures) {
   {
-    const service::Backend backend = Open(store);
+    const service::Database database = Open(store);
     figures["poll_ms"].Add(Time([&] {
       for (const auto chore : {service::DueKind::kPlay, service::DueKind::kExpire})
-        Require(backend.writers[0]->Claim(chore, absl::Now(), absl::Now(), 64).ok(),
+        Require(service::DueQueue(chore, {}).Claim(*database.writers[0], absl::Now(), {}, 64).ok(),
                 "polls succeed");
     }));
   }
@@ -94,13 +95,17 @@ void Compare(const std::string& name, const std::array<std::string, 2>& stores, 
 }  // namespace
 
 void Fill(const std::string& store, int count, bool expired) {
-  const service::Backend backend = Open(store);
+  const service::Database database = Open(store);
   const service::Verifier owner = service::Owner(kFillOwner).key();
   for (int number = 0; number < count;) {
     std::vector<service::Change> changes(std::min(IsSqlite(store) ? 20'000 : 250, count - number));
     for (service::Change& change : changes) change.after = StoredGame(number++, owner, expired);
     std::ranges::sort(changes, {}, &service::Change::id);
-    Require(backend.writers[0]->Commit(changes).ok(), "the store takes its games");
+    std::vector<const service::Change*> batch;
+    batch.reserve(changes.size());
+    for (const service::Change& change : changes) batch.push_back(&change);
+    Require(service::BatchWriter(*database.writers[0]).Commit(batch).ok(),
+            "the store takes its games");
   }
 }
 

@@ -129,22 +129,24 @@ void Moves(bool quick) {
 
 void AgainstBaseline(bool quick) {
   Require(!Baseline().empty(), "--baseline names a server");
-  const testing::Scratch folder;
   testing::Postgres postgres;
-  for (const std::string kind : {"memory", "sqlite", "postgres"}) {
+  for (const std::string kind :
+       {"memory", "sqlite", "sqlite_timed", "postgres", "postgres_timed"}) {
+    const bool timed = kind.ends_with("_timed");
+    const testing::Scratch folder;
     const auto store = [&](const char* file) -> testing::Words {
       if (kind == "memory") return {"--store=memory"};
-      if (kind == "sqlite") return {"--store=sqlite:" + folder / file};
+      if (kind.starts_with("sqlite")) return {"--store=sqlite:" + folder / file};
       return {"--store=" + postgres.Url(postgres.NewDatabase())};
     };
     // Each pair of processes has a bias of its own, from where their threads happen to run.
     Samples ratios;
     for (int pair = 0; pair < (quick ? 1 : 7); ++pair) {
       const testing::Server server(store("games.db"));
-      const testing::Server baseline(store("baseline.db"), {}, Baseline());
+      const testing::Server baseline(store("baseline.db"), {}, {Baseline()});
       Generator generator;
-      Players here(generator, generator.Connect(server.address()), kInFlight);
-      Players there(generator, generator.Connect(baseline.address()), kInFlight);
+      Players here(generator, generator.Connect(server.address()), kInFlight, true, "", timed);
+      Players there(generator, generator.Connect(baseline.address()), kInFlight, true, "", timed);
       ratios.Add(CompareRates(here, there, /*quick=*/true));
     }
     Report("move_rate_vs_baseline." + kind, ratios.Median());
@@ -164,7 +166,7 @@ void Watchers(bool quick) {
     floor_cpu.Add(FanOut(floor.address, floor.process, false));
     real_cpu.Add(FanOut(server.address(), server.process(), true));
     if (Baseline().empty()) continue;
-    testing::Server baseline({}, {}, Baseline());
+    testing::Server baseline({}, {}, {Baseline()});
     baseline_cpu.Add(FanOut(baseline.address(), baseline.process(), true));
   }
   if (!Baseline().empty()) Report("cpu_us_per_message.baseline", baseline_cpu.Median());
@@ -178,7 +180,7 @@ void Watchers(bool quick) {
     Report(name + ".floor", IdleKib(floor.address, floor.process, false, count));
     Report(name + ".server", IdleKib(server.address(), server.process(), true, count));
     if (Baseline().empty()) continue;
-    testing::Server baseline({"--heartbeat_interval=1h"}, {}, Baseline());
+    testing::Server baseline({"--heartbeat_interval=1h"}, {}, {Baseline()});
     Report(name + ".baseline", IdleKib(baseline.address(), baseline.process(), true, count));
   }
 }

@@ -88,7 +88,9 @@ auto Always(const std::string& text) {
 void Overload(bool /*quick*/) {
   const char* create = "GameService/CreateGame";
   Exceed("max_games", 1000, create, Always<v1::CreateGameRequest>(""));
-  Exceed("max_bot_games", 1000, create, Always<v1::CreateGameRequest>("o {bot_level: 10}"));
+  Exceed("max_bot_games", 1000, create,
+         Always<v1::CreateGameRequest>(
+             "variant: VARIANT_ULTIMATE x {bot_level: 10} o {bot_level: 10}"));
   Exceed("max_queued_writes", 1000, create, Always<v1::CreateGameRequest>(""));
   Exceed("max_watchers", 4000, "GameService/WatchGame", [](const std::string& id) {
     return std::make_unique<v1::WatchGameRequest>(WatchRequest(id));

@@ -29,9 +29,19 @@ tests:
         eval_time: 10m
         exp_samples:
           - {labels: '{alertname="TictactoeReplicaCannotWrite"}', value: 1}
+  - name: Every server has stopped
+    interval: 1m
+    input_series:
+      - {series: 'tictactoe_store_up', values: 1x3 stale}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{alertname="TictactoeNoServer"}', value: 1}
   - name: One caller is over its own limit
     interval: 1m
     input_series:
+      - {series: 'tictactoe_store_up', values: 1x10}
       - {series: 'tictactoe_calls_total{method="MakeMove",code="RESOURCE_EXHAUSTED"}', values: 0+600x10}
       - {series: 'tictactoe_caller_calls_total{caller="chat",outcome="limited"}', values: 0+600x10}
     promql_expr_test:

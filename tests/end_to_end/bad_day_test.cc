@@ -2,8 +2,8 @@
 // clock.
 #include <filesystem>
 
-#include "tests/end_to_end/fixture.h"
 #include "tests/faults/faulty_disk.h"
+#include "tests/support/fixture.h"
 #include "tests/support/postgres.h"
 
 namespace tictactoe::testing {
@@ -78,7 +78,7 @@ TEST(BadDisk, ManyGamesExpireWithNowhereToPutTemporaryFiles) {
   if (Execute({script}, "", {"SERVER=true"}).code != 0) {
     REQUIRE_TOOL("a mount namespace");
   }
-  Server server(flags, {"SERVER=" + Binary("tictactoe-server")}, script);
+  Server server(flags, {"SERVER=" + Binary("tictactoe-server")}, {script});
   EXPECT_TRUE(Eventually([&] { return server.Metric("commit_writes_sum") >= 300; }));
   EXPECT_TRUE(Eventually([&] { return server.Metric("games") == 0; }));
   EXPECT_THAT(server.process().output(), Not(HasSubstr("the store failed")));
@@ -173,7 +173,10 @@ TEST_F(BadDay, AfterARestoreNobodyIsShownAVanishedMove) {
   api.Move(id, created->x_token(), 8);
   api.Move(id, created->o_token(), 7);
   sleeper.Signal(SIGCONT);
-  EXPECT_EQ(Api(slow.address()).Watch(id, 3)->Read().value().game().record(), "5 9");
+  std::optional<v1::WatchGameResponse> third;
+  ASSERT_TRUE(
+      Eventually([&] { return (third = Api(slow.address()).Watch(id, 3)->Read()).has_value(); }));
+  EXPECT_EQ(third->game().record(), "5 9");
   EXPECT_THAT(watches[1]->ReadVersions(), ElementsAre());
   EXPECT_EQ(watches[1]->Finish(), "OUT_OF_RANGE/VERSION_AHEAD");
   EXPECT_TRUE(cli.ReadUntil("Move 4: O played 7"));
@@ -229,6 +232,38 @@ TEST_F(BadDay, AnOptionInTheUrlMayHoldAnAtSign) {
   const Server server({"--store=postgresql://127.0.0.1:" + std::to_string(postgres_.port()) + "/" +
                        database_ + "?user=me@corp&password=pw"});
   EXPECT_EQ(Api(server.address()).Create().outcome, "OK");
+}
+
+TEST_F(BadDay, AnOptionThatLibpqLacksIsNamed) {
+  ExpectNoStart({flags_[0] + "?pgbouncer=true"}, "libpq has no option pgbouncer");
+}
+
+TEST_F(BadDay, AReplicaThatCannotHaveAllItsConnectionsIsNotReadyAndSaysWhy) {
+  Sql("CREATE ROLE thrifty LOGIN PASSWORD 'pw'; GRANT ALL ON SCHEMA public TO thrifty");
+  const Server server({"--store=postgresql://thrifty:pw@127.0.0.1:" +
+                           std::to_string(postgres_.port()) + "/" + database_,
+                       flags_[1]});
+  Sql("ALTER ROLE thrifty CONNECTION LIMIT 3;"
+      "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'thrifty'");
+  EXPECT_TRUE(
+      Eventually([&] { return CountOf(server.Http("/readyz"), "too many connections") == 1; }));
+  for (int i = 0; i < 20; ++i) {
+    Api(server.address()).Create();
+    EXPECT_THAT(server.Http("/readyz"), StartsWith("503"));
+  }
+  Sql("ALTER ROLE thrifty CONNECTION LIMIT -1");
+  EXPECT_TRUE(Probe(server, "/readyz", "200"));
+}
+
+TEST_F(BadDay, AMigrationThatIsHeldUpFinishesAndSaysHowFarItIs) {
+  Sql(Contents(Source("tests/fixtures/format-2.sql")));
+  Process holder({Postgres::Tool("psql"), "-X", url_});
+  holder.Send("BEGIN; LOCK tombstones; SELECT 'held';\n");
+  ASSERT_TRUE(holder.ReadUntil("1 row"));
+  Process server({Binary("tictactoe-server"), "--listen=127.0.0.1:0", flags_[0]});
+  for (int i = 0; i < 2; ++i) ASSERT_TRUE(server.ReadUntil("migrating step=\"1 of "));
+  holder.Send("COMMIT;\n");
+  EXPECT_EQ(Api(server.ReadUntil("listening on ").value()).Create().outcome, "OK");
 }
 
 TEST(Standby, IsNotTakenForThePrimary) {

@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 
 namespace tictactoe::testing {
 namespace {

@@ -1,5 +1,5 @@
 // Offers, rematches, clocks and the feed in the terminal client, through pipes.
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 
 namespace tictactoe::testing {
 namespace {

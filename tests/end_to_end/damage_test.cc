@@ -2,7 +2,7 @@
 #include <filesystem>
 
 #include "absl/strings/str_replace.h"
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 #include "tests/support/postgres.h"
 
 namespace tictactoe::testing {
@@ -139,7 +139,7 @@ TEST_F(Files, BackupsThatRaceEachLeaveAWholeOne) {
 }
 
 TEST_F(Files, ACorruptPageStopsOnlyTheClocksOnIt) {
-  const std::string timed = "time_control {per_move {seconds: 3}}";
+  const std::string timed = "time_control {per_move {seconds: 3} forgive_outages: false}";
   const std::string mark = "the-game-on-the-bad-page";
   const std::string marked = timed + " x {name: '" + mark + "'}";
   // SQLite rebalances a full page with its neighbours, so the games to watch lie further off.

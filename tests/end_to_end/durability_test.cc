@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -70,7 +70,7 @@ TEST_F(Durability, AFileThatIsNotOursToWriteIsRefusedAndLeftAlone) {
   server_.Stop(SIGTERM);
   const std::string good = Contents(file_);
 
-  Execute({"sqlite3", file_, "PRAGMA user_version = 2"});
+  Execute({"sqlite3", file_, "PRAGMA user_version = 3"});
   ExpectRefusedUntouched("a newer server wrote it");
   Execute({"sqlite3", file_, "PRAGMA user_version = 1; PRAGMA application_id = 7"});
   ExpectRefusedUntouched("another program's database");

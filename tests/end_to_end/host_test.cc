@@ -5,7 +5,7 @@
 
 #include <list>
 
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 
 namespace tictactoe::testing {
 namespace {

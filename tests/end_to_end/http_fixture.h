@@ -1,7 +1,7 @@
 // What the tests of the HTTP door itself share. The contract's tests cover the calls behind it.
 #pragma once
 
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 
 namespace tictactoe::testing {
 

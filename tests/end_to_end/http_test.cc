@@ -102,6 +102,7 @@ TEST_F(Http, AFileHasAPolicyAndIsNotSentTwice) {
   EXPECT_THAT(file->header("content-security-policy"), StartsWith("default-src 'none'"));
   EXPECT_EQ(Ask("GET", "/openapi.json", "", {{"if-none-match", file->header("etag")}})->status(),
             304);
+  EXPECT_EQ(Ask("GET", "/openapi.json", "", {{"if-none-match", "*"}})->status(), 304);
 }
 
 }  // namespace

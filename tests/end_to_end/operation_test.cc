@@ -1,7 +1,7 @@
 // Limits, metrics, probes, logs, and the server as the Kubernetes manifests start it.
 #include <sstream>
 
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 #include "tests/support/postgres.h"
 
 namespace tictactoe::testing {
@@ -13,16 +13,25 @@ void ExpectLimit(const Verdict& verdict, const std::string& flag) {
 }
 
 TEST(Limits, GamesAreRefusedUntilOneGoes) {
-  const Server server({"--max_games=2", "--max_bot_games=1"});
+  const Server server({"--max_games=2"});
   const Api api(server.address());
   const std::string request = kOwner + "request_id: 'r' o {bot_level: 1}";
   const auto first = api.Create(request);
-  ExpectLimit(api.Create("o {bot_level: 1}"), "--max_bot_games=1");
   EXPECT_EQ(api.Create().outcome, "OK");
   ExpectLimit(api.Create(), "--max_games=2");
   EXPECT_EQ(api.Create(request)->game().id(), first->game().id()) << "a repeat needs no room";
   api.Delete(first->game().id(), first->owner_token());
   EXPECT_EQ(api.Create("o {bot_level: 1}").outcome, "OK");
+}
+
+TEST(Limits, BotGamesAreRefusedOnlyWhileBotsAreThinking) {
+  const Server server({"--max_bot_games=1"});
+  const Api api(server.address());
+  const std::string thinking = "variant: VARIANT_ULTIMATE x {bot_level: 10} o {bot_level: 10}";
+  for (int i = 0; i < 10; ++i) EXPECT_EQ(api.Create("o {bot_level: 1}").outcome, "OK");
+  Verdict verdict;
+  EXPECT_TRUE(Eventually([&] { return (verdict = api.Create(thinking)).outcome != "OK"; }));
+  ExpectLimit(verdict, "--max_bot_games=1");
 }
 
 TEST(Limits, WatchersAreRefusedUntilOneLeaves) {

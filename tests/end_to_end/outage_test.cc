@@ -1,5 +1,5 @@
-// Clocks that forgive outages, beside clocks that do not.
-#include "tests/end_to_end/fixture.h"
+// Clocks that forgive outages, as they do by default, beside clocks that do not.
+#include "tests/support/fixture.h"
 #include "tests/support/postgres.h"
 
 namespace tictactoe::testing {
@@ -9,7 +9,7 @@ constexpr std::chrono::seconds kOutage(10);
 
 std::string Clock(int seconds, bool forgive) {
   return "time_control {initial {seconds: " + std::to_string(seconds) +
-         "} forgive_outages: " + (forgive ? "true}" : "false}");
+         (forgive ? "}}" : "} forgive_outages: false}");
 }
 
 double SecondsOf(const auto& time) {
@@ -56,6 +56,31 @@ TEST(Outage, OfTheOnlyServerIsForgiven) {
   Server server({"--store=sqlite:" + folder / "games.db"});
   ExpectForgiven(
       server, [&] { server.Stop(SIGKILL); }, [&] { server.Start(); });
+}
+
+TEST(Outage, OfMovesAloneIsForgivenThoughTheServerCanCheckIn) {
+  Postgres& postgres = Postgres::Shared();
+  const std::string database = postgres.NewDatabase();
+  const Server server({"--store=" + postgres.Url(database)});
+  const Api api(server.address());
+  const auto created = api.Create(Clock(4, true));
+  const auto shorter = api.Create(Clock(5, false));
+  postgres.Sql(database,
+               "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS "
+               "'BEGIN RAISE disk_full; END';"
+               "CREATE TRIGGER refuse BEFORE UPDATE OF data ON games EXECUTE FUNCTION refuse()");
+  const auto has_passed = [](const v1::Game& game) {
+    return static_cast<double>(std::time(nullptr)) > SecondsOf(game.turn_deadline());
+  };
+  EXPECT_TRUE(Eventually([&] {
+    EXPECT_EQ(api.MoveOn(created.response, created->game()).outcome,
+              "UNAVAILABLE/STORE_UNAVAILABLE");
+    return has_passed(shorter->game());
+  }));
+  postgres.Sql(database, "DROP TRIGGER refuse ON games");
+  EXPECT_TRUE(
+      Eventually([&] { return api.MoveOn(created.response, created->game()).outcome == "OK"; }));
+  EXPECT_TRUE(api.Watch(shorter->game().id(), 2)->Read().value().event().has_timed_out());
 }
 
 TEST(Outage, IsNeitherAnIdleStoreNorTheDeathOfOneReplica) {

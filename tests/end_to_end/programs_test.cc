@@ -1,5 +1,5 @@
 // The command lines of all the programs, the engine's commands and the match runner.
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -34,12 +34,14 @@ TEST(Programs, TheServerKeepsItsGamesInTheStateFolderByDefault) {
   EXPECT_THAT(Contents(folder / "tictactoe/games.db"), StartsWith("SQLite"));
 }
 
-TEST(Programs, AServerWithNoFilesToRereadEndsWithItsTerminal) {
+TEST(Programs, AServerWithNoFilesToRereadOutlivesSighup) {
   Process server({"env", "--default-signal=HUP", Binary("tictactoe-server"), "--store=memory",
                   "--listen=127.0.0.1:0"});
-  ASSERT_TRUE(server.ReadUntil("listening on "));
+  const Api api(server.ReadUntil("listening on ").value());
   server.Signal(SIGHUP);
-  EXPECT_EQ(server.Wait(), 128 + SIGHUP);
+  EXPECT_EQ(api.Create().outcome, "OK");
+  server.Signal(SIGTERM);
+  EXPECT_EQ(server.Wait(), 0);
 }
 
 TEST(Programs, TheEngineCountsAndReplays) {
@@ -52,6 +54,16 @@ TEST(Programs, TheEngineCountsAndReplays) {
   EXPECT_THAT(bad.output, HasSubstr("taken"));
   EXPECT_THAT(Execute({engine, "replay", "/no/such/file"}).output, HasSubstr("No such file"));
   EXPECT_THAT(Execute({engine}, "ugi\nquery p1turn\n").output, EndsWith("ugiok\nresponse true\n"));
+}
+
+TEST(EngineProgram, GoInfiniteWaitsForStopEvenWithAProof) {
+  Process engine({Binary("tictactoe-engine")});
+  engine.Send("position fen xxxxxxxx1/oo1oo1oo1/o1o6/9/9/9/9/9/9 X 0 0000\ngo infinite\n");
+  ASSERT_TRUE(engine.ReadUntil("proof win")) << engine.output();
+  engine.Send("isready\n");
+  EXPECT_EQ(engine.ReadLine(), "readyok");
+  engine.Send("stop\n");
+  EXPECT_EQ(engine.ReadLine(), "bestmove i9");
 }
 
 TEST(Match, PlaysBothProtocolsAndPassesOverNonsense) {

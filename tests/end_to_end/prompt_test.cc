@@ -1,7 +1,7 @@
 // The sample client, with its input and output piped.
 #include <filesystem>
 
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 
 namespace tictactoe::testing {
 namespace {

@@ -1,5 +1,5 @@
 // Two calls at once on two replicas, each with a watcher. Either may win, but only one does.
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 #include "tests/support/postgres.h"
 
 namespace tictactoe::testing {

@@ -4,11 +4,15 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "google/protobuf/text_format.h"
-#include "tests/end_to_end/fixture.h"
+#include "google/protobuf/util/json_util.h"
+#include "tests/support/fixture.h"
 #include "tests/support/postgres.h"
 
 namespace tictactoe::testing {
 namespace {
+
+// With a stated retention, each stored game keeps the time to expire that it was stored with.
+constexpr const char* kCentury = "--retention=876000h";
 
 Words FixtureLines(const std::string& name) {
   Words lines = absl::StrSplit(Contents(Source("tests/fixtures/" + name)), '\n', absl::SkipEmpty());
@@ -16,12 +20,16 @@ Words FixtureLines(const std::string& name) {
   return lines;
 }
 
-// As text, which sorts the labels, and without the one field that such games have gained.
-std::string AsReleased(const google::protobuf::Message& message) {
+// As text, which sorts the labels, and without what such games have gained: `forgive_outages` is
+// now shown even when it is off, and a game of format 1 has a result.
+std::string AsReleased(const google::protobuf::Message& message, int format = 1) {
   std::string text;
   google::protobuf::TextFormat::PrintToString(message, &text);
   Words lines = absl::StrSplit(text, '\n');
-  std::erase_if(lines, [](const std::string& line) { return line.starts_with("  result: "); });
+  std::erase_if(lines, [&](const std::string& line) {
+    return line.ends_with(" forgive_outages: false") ||
+           (format == 1 && line.starts_with("  result: "));
+  });
   return absl::StrJoin(lines, "\n");
 }
 
@@ -65,7 +73,7 @@ TEST(Migration, SqliteMovesToPostgresWithEveryGameAndToken) {
 // A clock that ran when the fixture was made may have run out since, so this reads each game as it
 // was at the fixture's version.
 void ExpectMoreOfFormatOne(const std::string& store) {
-  const Server server({"--store=" + store});
+  const Server server({"--store=" + store, kCentury});
   const Api api(server.address());
   for (const std::string& line : FixtureLines("format-1-more.txt")) {
     const auto expected = Text<v1::GetGameResponse>(line);
@@ -102,7 +110,7 @@ void ExpectFormatTwo(const std::string& store) {
     const auto expected = Text<v1::GetGameResponse>(line);
     v1::GetGameResponse got = api.Get(expected.game().id()).response;
     got.clear_server_time();
-    EXPECT_EQ(got.DebugString(), expected.DebugString());
+    EXPECT_EQ(AsReleased(got, 2), AsReleased(expected, 2));
     versions += expected.events_size();
   }
   const auto feed = api.Feed(kOwner);
@@ -130,6 +138,102 @@ TEST(Fixture, PostgresFormatTwoOpensWhole) {
   ExpectFormatTwo(postgres.Url(database));
 }
 
+// These games were made in 2024 under the default of that release, which was to expire in 30 days.
+// `pass_a_day` ends the grace in which a server that has been away for long removes nothing.
+void ExpectPlayedGamesToBeKept(const std::string& store,
+                               const std::function<void(Server&)>& pass_a_day) {
+  Server server({"--store=" + store, "--feed_retention=0"});
+  pass_a_day(server);
+  const Api api(server.address());
+  std::vector<v1::GetGameResponse> stored;
+  for (const std::string& line : FixtureLines("format-2-more.jsonl")) {
+    ASSERT_TRUE(google::protobuf::util::JsonStringToMessage(line, &stored.emplace_back()).ok());
+  }
+  for (const char* name : {"unplayed", "waiting"}) {
+    const std::string request = kOwner + "labels {key: 'name' value: '" + name + "'}";
+    EXPECT_TRUE(Eventually([&] { return api.List(request)->games().empty(); })) << name;
+  }
+  int played = 0;
+  for (v1::GetGameResponse& expected : stored) {
+    if (std::ranges::none_of(expected.events(), &v1::Event::has_moved)) continue;
+    v1::GetGameResponse got = api.Get(expected.game().id()).response;
+    for (v1::GetGameResponse* response : {&got, &expected}) response->clear_server_time();
+    expected.mutable_game()->clear_expire_time();
+    EXPECT_EQ(AsReleased(got, 2), AsReleased(expected, 2));
+    ++played;
+  }
+  EXPECT_EQ(played, 5);
+
+  // The old default of a timed game was not to forgive, and its repeat still matches.
+  const auto repeated = api.Create(kOwner +
+                                   "request_id: 'timed' labels {key: 'name' value: 'timed'} "
+                                   "time_control {initial {seconds: 600}}");
+  EXPECT_EQ(repeated->game().id(), stored[0].game().id()) << repeated.message;
+  const auto feed = api.Feed(kOwner);
+  EXPECT_TRUE(Eventually([&] { return feed->Read().value().game().x().name() == "Deleted Dora"; }));
+}
+
+TEST(Fixture, SqliteKeepsChainsTombstonesAndPlayedGamesThatWereToExpire) {
+  REQUIRE_TOOL("faketime");
+  const Scratch folder;
+  ExpectPlayedGamesToBeKept(
+      "sqlite:" + folder.Write("old.db", Contents(Source("tests/fixtures/format-2-more.db"))),
+      PassAYear);
+}
+
+TEST(Fixture, PostgresKeepsChainsTombstonesAndPlayedGamesThatWereToExpire) {
+  Postgres& postgres = Postgres::Shared();
+  const std::string database = postgres.NewDatabase();
+  postgres.Sql(database, Contents(Source("tests/fixtures/format-2-more.sql")));
+  ExpectPlayedGamesToBeKept(postgres.Url(database), [&](Server& server) {
+    server.Stop(SIGTERM);
+    postgres.Sql(database, "DELETE FROM outages; UPDATE games SET due_at = 1 WHERE chore = 1");
+    server.Start();
+  });
+}
+
+TEST(Fixture, EveryPlayedGameOfEachReleaseIsThereAYearLater) {
+  REQUIRE_TOOL("faketime");
+  for (const auto& entry : std::filesystem::directory_iterator(Source("tests/fixtures"))) {
+    if (entry.path().extension() != ".db") continue;
+    const Scratch folder;
+    const std::string file = folder.Write("old.db", Contents(entry.path()));
+    const Words ids =
+        absl::StrSplit(Execute({"sqlite3", file, "SELECT lower(hex(id)) FROM games"}).output, '\n',
+                       absl::SkipEmpty());
+    Server server({"--store=sqlite:" + file});
+    const Api before(server.address());
+    Words played;
+    for (std::string id : ids) {
+      for (const int place : {8, 13, 18, 23}) id.insert(place, "-");
+      if (std::ranges::any_of(before.Get(id)->events(), &v1::Event::has_moved))
+        played.push_back(id);
+    }
+    EXPECT_FALSE(played.empty()) << entry.path();
+    const std::string unplayed = before.Create()->game().id();
+    PassAYear(server);
+    const Api after(server.address());
+    ASSERT_TRUE(Eventually([&] { return after.Get(unplayed).outcome != "OK"; }));
+    for (const std::string& id : played) EXPECT_EQ(after.Get(id).outcome, "OK") << entry.path();
+  }
+}
+
+TEST(SavedSeats, OfFormatTwoStillPlay) {
+  const Scratch folder;
+  std::filesystem::create_directory(folder / "tictactoe");
+  std::filesystem::copy(Source("tests/fixtures/format-2-secrets"), folder / "tictactoe/secrets");
+  const Server server(
+      {"--store=sqlite:" +
+       folder.Write("old.db", Contents(Source("tests/fixtures/format-2-more.db")))});
+  const auto resume = [&](const std::string& id, const std::string& input) {
+    Execute({Binary("tictactoe"), "resume", id, "--server=" + server.address()}, input,
+            {"XDG_STATE_HOME=" + folder.path()});
+    return Api(server.address()).Get(id)->game();
+  };
+  EXPECT_EQ(resume("0e3b6045-3d89-4f69-8403-b946c9463460", "1\n2\nquit\n").record(), "5 1 2");
+  EXPECT_EQ(resume("5e9a0ebe-f2f5-43b6-a2c6-0cc6d04f143e", "resign\n").winner(), v1::MARK_X);
+}
+
 // A server on the released games, and a terminal client with the released secrets.
 class Released : public ::testing::Test {
  protected:
@@ -146,8 +250,8 @@ class Released : public ::testing::Test {
 
   const Scratch folder_;
   const Server server_{
-      {"--store=sqlite:" +
-       folder_.Write("old.db", Contents(Source("tests/fixtures/format-1-more.db")))}};
+      {kCentury, "--store=sqlite:" +
+                     folder_.Write("old.db", Contents(Source("tests/fixtures/format-1-more.db")))}};
   const Api api_{server_.address()};
 };
 

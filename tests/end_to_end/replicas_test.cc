@@ -1,5 +1,5 @@
 // Several servers on one PostgreSQL.
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 #include "tests/support/postgres.h"
 
 namespace tictactoe::testing {
@@ -75,8 +75,8 @@ TEST_F(Replicas, ManyCanStartAtOnceOnAnEmptyDatabase) {
     return Api(server.address()).Create().outcome;
   });
   EXPECT_THAT(outcomes, ::testing::Each("OK"));
-  EXPECT_EQ(postgres_.Sql(database_, "SELECT version FROM tictactoe_schema"), "1\n");
-  postgres_.Sql(database_, "UPDATE tictactoe_schema SET version = 2");
+  EXPECT_EQ(postgres_.Sql(database_, "SELECT version FROM tictactoe_schema"), "2\n");
+  postgres_.Sql(database_, "UPDATE tictactoe_schema SET version = 3");
   ExpectNoStart({store_}, "a newer server wrote it");
 }
 

@@ -57,7 +57,11 @@ int ReadFile(sqlite3_file* file, void* bytes, int size, sqlite3_int64 offset) {
 
 int WriteFile(sqlite3_file* file, const void* bytes, int size, sqlite3_int64 offset) {
   const DiskFault fault = FaultOf(file);
-  if (fault == DiskFault::kFull) return SQLITE_FULL;
+  const bool unwelcome =
+      fault == DiskFault::kFullForMarked &&
+      std::string_view(static_cast<const char*>(bytes), size).find(kNoRoomMark) !=
+          std::string_view::npos;
+  if (fault == DiskFault::kFull || unwelcome) return SQLITE_FULL;
   if (fault == DiskFault::kBroken) return SQLITE_IOERR_WRITE;
   Disk& disk = TheDisk();
   const std::scoped_lock lock(disk.mutex);

@@ -15,11 +15,14 @@ void InstallFaultyDisk();
 // what is synced.
 void WatchDisk(const std::string& database);
 
+inline constexpr std::string_view kNoRoomMark = "no room for this game";
+
 enum class DiskFault : uint8_t {
   kNone,
-  kFull,        // Writes fail.
-  kFailsSyncs,  // Writes seem to work, and syncs fail.
-  kBroken,      // Reads fail too.
+  kFullForMarked,  // Writes fail if they hold kNoRoomMark, as a game's name.
+  kFull,           // Writes fail.
+  kFailsSyncs,     // Writes seem to work, and syncs fail.
+  kBroken,         // Reads fail too.
 };
 void SetDiskFault(const std::string& database, DiskFault fault);
 

@@ -1,15 +1,25 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "service/app/feature.h"
 #include "service/http/site.h"
-#include "service/ops/addresses.h"
+#include "tests/service/replica.h"
+
+namespace service = tictactoe::service;
+
+static service::Site NewSite(service::Core& core) {
+  for (const service::Feature& feature : service::Features()) feature.attach(core);
+  return {core.api, *service::Origins::Parse(
+                        {.public_url = "https://a.example", .origins = {"http://b.example"}})};
+}
 
 // The first line is a method and a target, the next ones are headers' values, and the rest is a
 // body. Whatever the answer is, it must be one response, with its body as one line.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  namespace service = tictactoe::service;
-  static const service::Site site(*service::Origins::Parse(
-      {.public_url = "https://a.example", .origins = {"http://b.example"}}));
+  static const service::Clock clock;
+  static service::Metrics metrics;
+  static service::Replica replica(clock, service::OpenStore("memory"), metrics, {});
+  static const service::Site site = NewSite(replica.core);
   static const service::TrustedProxies proxies = *service::TrustedProxies::Parse({"10.0.0.0/8"});
 
   std::istringstream input(std::string(data, data + size));

@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "service/store/listing.h"
+#include "service/store/listings.h"
 
 // The bytes are tried as a token, and as a key to make a token from.
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {

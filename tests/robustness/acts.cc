@@ -118,7 +118,7 @@ struct Replay {
 
 void TurnSomeOn(v1::CreateGameRequest& request, Random& random) {
   request.set_feed(random.Below(2) == 0);
-  if (request.has_time_control()) {
+  if (request.has_time_control() && random.Below(2) == 0) {
     request.mutable_time_control()->set_forgive_outages(random.Below(2) == 0);
   }
   if (random.Below(2) == 0) return;
@@ -154,6 +154,12 @@ v1::CreateGameResponse SwapSides(const v1::CreateGameResponse& secrets, const v1
   return swapped;
 }
 
+void NoteUnmadeMove(const Choice& choice, absl::Time due_by, Story& story) {
+  if (const auto* move = std::get_if<v1::MakeMoveRequest>(&choice.request)) {
+    story.unmade_moves.push_back({move->move_number(), due_by});
+  }
+}
+
 Sight SightOf(const v1::Game& game) {
   Sight sight = {.version = game.version(), .finished = game.state() == v1::GAME_STATE_FINISHED};
   for (const absl::string_view word : absl::StrSplit(game.record(), ' ')) {
@@ -169,7 +175,13 @@ void NoteStored(const v1::GetGameResponse& stored, Story& story) {
     story.stored.push_back({{event.version(), replay.moves}, std::move(causes)});
   }
   if (!story.stored.empty()) story.stored.back().sight = SightOf(stored.game());
-  story.feed = stored.game().feed();
+  const v1::Game& game = stored.game();
+  story.feed = game.feed();
+  if (game.end_reason() == v1::END_REASON_TIMEOUT && game.time_control().forgive_outages()) {
+    const absl::Time time = absl::FromUnixSeconds(game.update_time().seconds()) +
+                            absl::Nanoseconds(game.update_time().nanos());
+    story.timeout = {game.next_move_number(), time};
+  }
 }
 
 }  // namespace tictactoe::testing

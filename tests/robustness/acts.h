@@ -19,7 +19,8 @@ struct Choice {
   bool is_a_move() const { return request.index() == 0; }
 };
 
-// Turns on all that can be allowed, the feed, and forgiveness, each for about half of all games.
+// Turns on all that can be allowed, and the feed, each for about half of all games. A quarter of
+// timed games do not forgive outages.
 void TurnSomeOn(v1::CreateGameRequest& request, Random& random);
 
 // One of the calls that `game` says can be made, and most often a move. Nothing if a bot is to
@@ -31,6 +32,9 @@ bool IsALostRace(const Choice& choice, const std::string& reason);
 
 // The secrets of `rematch`, given those of the game before it.
 v1::CreateGameResponse SwapSides(const v1::CreateGameResponse& secrets, const v1::Game& rematch);
+
+// Does nothing unless the choice is a move.
+void NoteUnmadeMove(const Choice& choice, absl::Time due_by, Story& story);
 
 Sight SightOf(const v1::Game& game);
 // Works out each version from the events alone, except the last, which is the game as given.

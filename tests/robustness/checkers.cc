@@ -65,6 +65,12 @@ bool EveryClockAndBotFires(const Story& story) {
   return !story.unattended || (!story.stored.empty() && story.stored.back().sight.finished);
 }
 
+bool NobodyLosesOnTimeWhileWeRefuseTheirMove(const Story& story) {
+  return !story.timeout || std::ranges::none_of(story.unmade_moves, [&](const TurnAt& move) {
+    return move.move_number == story.timeout->move_number && move.time < story.timeout->time;
+  });
+}
+
 // Names each game of which `log` does not hold exactly the stored versions, in order.
 std::set<std::string> GamesWrongInFeed(const History& history, const FeedLog& log) {
   std::map<std::string, std::vector<Sight>> sent;
@@ -88,6 +94,7 @@ std::vector<std::string> Check(const History& history) {
       {"NoReadIsOlderThanAnEarlierAnswer", NoReadIsOlderThanAnEarlierAnswer},
       {"WatchersSeeEveryVersionOnceInOrder", WatchersSeeEveryVersionOnceInOrder},
       {"NothingSeenVanishes", NothingSeenVanishes},
+      {"NobodyLosesOnTimeWhileWeRefuseTheirMove", NobodyLosesOnTimeWhileWeRefuseTheirMove},
       {"EveryClockAndBotFires", EveryClockAndBotFires}};
   std::vector<std::string> violations;
   for (const auto& [id, story] : history.games) {

@@ -109,6 +109,15 @@ TEST_F(Checkers, CatchAFeedWithAGapOrARepeatAndReadersWhoDisagree) {
   ExpectOnly({"AllReadersSeeOneOrder"});
 }
 
+TEST_F(Checkers, CatchALossOnTimeOnlyIfTheMoveWasSentInTime) {
+  const absl::Time deadline = absl::FromUnixSeconds(100);
+  story_.timeout = {3, deadline};
+  story_.unmade_moves = {{2, deadline - absl::Seconds(9)}, {3, deadline + absl::Seconds(1)}};
+  ExpectOnly({});
+  story_.unmade_moves.push_back({3, deadline - absl::Seconds(1)});
+  ExpectOnly({"NobodyLosesOnTimeWhileWeRefuseTheirMove"});
+}
+
 TEST_F(Checkers, CatchABotThatNeverFinishedAndAFailedCall) {
   story_.unattended = true;
   history_.failures = {"UNAVAILABLE"};

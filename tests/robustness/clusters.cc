@@ -13,7 +13,10 @@ namespace {
 
 constexpr int kReplicas = 3;
 
-// A fault lasts for up to a second.
+// Longer than a turn of the timed games that people play.
+constexpr std::chrono::seconds kSpellWithoutMoves(5);
+
+// Most faults last for up to a second.
 void LetItLast(Random& random) {
   std::this_thread::sleep_for(std::chrono::milliseconds(random.Below(1000)));
 }
@@ -73,6 +76,7 @@ class PostgresCluster final : public ServerCluster {
          {"connections cut", std::bind_front(&PostgresCluster::CutConnections, this)},
          {"rows locked", std::bind_front(&PostgresCluster::LockRows, this)},
          {"read-only database", std::bind_front(&PostgresCluster::MakeReadOnly, this)},
+         {"no room for games", [this](Random&) { return RefuseGames(); }},
          {"wrong clock", std::bind_front(&PostgresCluster::SkewAClock, this)}});
     return faults;
   }
@@ -106,6 +110,13 @@ class PostgresCluster final : public ServerCluster {
     return true;
   }
 
+  bool RefuseGames() {
+    postgres_.Sql("postgres", "ALTER TABLE games ADD CONSTRAINT no_room CHECK (false) NOT VALID");
+    std::this_thread::sleep_for(kSpellWithoutMoves);
+    postgres_.Sql("postgres", "ALTER TABLE games DROP CONSTRAINT no_room");
+    return true;
+  }
+
   bool SkewAClock(Random& random) {
     Server& server = AnyServer(random);
     server.set_environment(SkewedClockEnvironment(random.Below(2) == 0 ? "+1y" : "-1h"));
@@ -133,6 +144,7 @@ class SqliteCluster final : public ServerCluster {
       return std::bind_front(&SqliteCluster::Spoil, this, fault);
     };
     faults.insert(faults.end(), {{"power cut", [this](Random&) { return CutThePower(); }},
+                                 {"no room for games", [this](Random&) { return RefuseGames(); }},
                                  {"full disk", disk(DiskFault::kFull)},
                                  {"failing syncs", disk(DiskFault::kFailsSyncs)},
                                  {"I/O errors", disk(DiskFault::kBroken)}});
@@ -142,6 +154,13 @@ class SqliteCluster final : public ServerCluster {
  private:
   bool CutThePower() {
     return Restart(servers_.front(), SIGKILL, [this] { CutPower(file_, file_); });
+  }
+
+  bool RefuseGames() {
+    SetDiskFault(file_, DiskFault::kFullForMarked);
+    std::this_thread::sleep_for(kSpellWithoutMoves);
+    SetDiskFault(file_, DiskFault::kNone);
+    return true;
   }
 
   bool Spoil(DiskFault fault, Random& random) {
@@ -158,11 +177,9 @@ class SqliteCluster final : public ServerCluster {
 class RollingCluster final : public ServerCluster {
  public:
   explicit RollingCluster(const std::string& other_server) {
-    if (!other_server.empty()) programs_[0] = other_server;
+    const std::string program = other_server.empty() ? Binary("tictactoe-server") : other_server;
     const Words flags = {"--store=" + postgres_.Url("postgres")};
-    // As the manual says for an upgrade that may be rolled back.
-    const Words environment = other_server.empty() ? Words() : Words{"TICTACTOE_MAX_FORMAT=1"};
-    for (int i = 0; i < kReplicas; ++i) servers_.emplace_back(flags, environment, programs_[0]);
+    for (int i = 0; i < kReplicas; ++i) servers_.emplace_back(flags, Words(), Words{program});
   }
   ~RollingCluster() override { servers_.clear(); }
 
@@ -173,13 +190,12 @@ class RollingCluster final : public ServerCluster {
  private:
   bool RestartTheNext() {
     Server& server = servers_[restarts_ % kReplicas];
-    server.set_program(programs_[(restarts_ / kReplicas + 1) % 2]);
+    server.set_program(Binary("tictactoe-server"));
     ++restarts_;
     return Restart(server, SIGTERM);
   }
 
   Postgres postgres_;
-  std::array<std::string, 2> programs_ = {Binary("tictactoe-server"), Binary("tictactoe-server")};
   int restarts_ = 0;
 };
 

@@ -29,7 +29,7 @@ std::unique_ptr<Cluster> NewPostgresCluster();
 // One server on SQLite, on a faulty disk.
 std::unique_ptr<Cluster> NewSqliteCluster();
 // Three replicas whose only fault is that each in turn is stopped with SIGTERM. If `other_server`
-// names a program, they begin as that, and each restart swaps between that and this build.
+// names a program, they begin as that, and each is restarted as this build.
 std::unique_ptr<Cluster> NewRollingCluster(const std::string& other_server);
 
 }  // namespace tictactoe::testing

@@ -3,9 +3,12 @@
 
 #include <chrono>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
+
+#include "absl/time/time.h"
 
 namespace tictactoe::testing {
 
@@ -37,6 +40,12 @@ struct Version {
   std::vector<Act> causes = {};  // Any one of these makes its event. Empty if no user's call does.
 };
 
+// A turn, by its move's number, and a time.
+struct TurnAt {
+  int move_number;
+  absl::Time time;
+};
+
 struct Story {
   bool unattended = false;  // It needs bots or a clock, and so must have finished by itself.
   std::vector<Answer> answers;
@@ -44,6 +53,10 @@ struct Story {
   std::vector<Version> stored;              // Empty if the game is gone.
   bool feed = false;
   std::set<Act> refused = {};  // Calls other than moves, whose late copies may rightly succeed.
+  // Moves that were repeated until they were refused for good, each with a time by which a working
+  // service would have taken it.
+  std::vector<TurnAt> unmade_moves = {};
+  std::optional<TurnAt> timeout = {};  // Only for a game that forgives outages.
 };
 
 // All that one reader of the owner's feed was sent, from its start: each game's id, and the game.

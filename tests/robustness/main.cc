@@ -16,7 +16,7 @@ ABSL_FLAG(uint64_t, seed, 1, "Picks the faults and the moves.");
 ABSL_FLAG(bool, sqlite, false, "One server on a faulty disk, in place of three on PostgreSQL.");
 ABSL_FLAG(bool, rolling, false, "Only restart each replica in turn, with SIGTERM.");
 ABSL_FLAG(std::string, other_server, "",
-          "With --rolling: another tictactoe-server, to upgrade from and roll back to.");
+          "With --rolling: another tictactoe-server, to upgrade from.");
 
 namespace tictactoe::testing {
 namespace {
@@ -28,8 +28,7 @@ std::unique_ptr<Cluster> ChooseCluster() {
 
 int Run(int64_t moves, int faults, uint64_t seed) {
   const std::unique_ptr<Cluster> cluster = ChooseCluster();
-  const bool all_keep_feeds = absl::GetFlag(FLAGS_other_server).empty();
-  Users users(cluster->addresses(), seed, all_keep_feeds);
+  Users users(cluster->addresses(), seed);
   Random random(seed);
   std::vector<std::string> problems;
   std::vector<Fault> deck;  // Each kind is dealt once before any comes again.

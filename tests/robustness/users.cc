@@ -1,6 +1,8 @@
 #include "tests/robustness/users.h"
 
 #include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+#include "tests/faults/faulty_disk.h"
 #include "tests/robustness/acts.h"
 #include "tests/support/server.h"
 
@@ -33,11 +35,11 @@ struct Caller {
 
 }  // namespace
 
-Users::Users(std::vector<std::string> addresses, uint64_t seed, bool read_the_feed)
+Users::Users(std::vector<std::string> addresses, uint64_t seed)
     : addresses_(std::move(addresses)),
       client_({.server = "ipv4:" + absl::StrJoin(addresses_, ","),
                .attempt_time = absl::Milliseconds(700)}) {
-  history_.feeds.resize(read_the_feed ? kFeedReaders : 0);
+  history_.feeds.resize(kFeedReaders);
   for (size_t i = 0; i < history_.feeds.size(); ++i) {
     feed_readers_.emplace_back([this, i, seed] { ReadFeed(i, Random(seed + i)); });
   }
@@ -50,10 +52,12 @@ Users::Users(std::vector<std::string> addresses, uint64_t seed, bool read_the_fe
 }
 
 void Users::PlayGame(Random& random) {
-  const std::array<std::string, 3> kinds = {"x {bot_level: 1} o {bot_level: 2}",
-                                            "time_control {per_move {nanos: 200000000}}",
-                                            "variant: VARIANT_ULTIMATE"};
-  const int kind = std::min(random.Below(5), 2);
+  const std::array<std::string, 4> kinds = {
+      "x {bot_level: 1} o {bot_level: 2}", "time_control {per_move {nanos: 200000000}}",
+      "variant: VARIANT_ULTIMATE time_control {per_move {seconds: 4}} x {name: '" +
+          std::string(kNoRoomMark) + "'}",
+      "variant: VARIANT_ULTIMATE"};
+  const int kind = std::min(random.Below(5), 3);
   auto request = Text<v1::CreateGameRequest>(kinds[kind] + " owner_token: '" + owner_ + "'");
   TurnSomeOn(request, random);
   const Moment start = Now();
@@ -126,6 +130,8 @@ void Users::PlayRematch(const v1::CreateGameResponse& created, Random& random) {
 void Users::MakeACall(const v1::CreateGameResponse& created, v1::Game& game, Random& random) {
   const Choice choice = Choose(game, created, random).value();
   const Moment start = Now();
+  // Long enough to find a replica that is not frozen.
+  const absl::Time due_by = absl::Now() + absl::Seconds(3);
   const absl::StatusOr<v1::Game> answer = std::visit(Caller{client_}, choice.request);
   if (answer.ok()) {
     if (choice.is_a_move()) ++moves_;
@@ -134,9 +140,11 @@ void Users::MakeACall(const v1::CreateGameResponse& created, v1::Game& game, Ran
     return;
   }
   if (!IsALostRace(choice, client::ReasonOf(answer.status()))) Fail(answer.status());
-  if (!choice.is_a_move()) {
+  {
     const std::scoped_lock lock(mutex_);
-    history_.games[game.id()].refused.insert(choice.act);
+    Story& story = history_.games[game.id()];
+    if (!choice.is_a_move()) story.refused.insert(choice.act);
+    NoteUnmadeMove(choice, due_by, story);
   }
   Read(game);
 }

@@ -15,7 +15,7 @@ namespace tictactoe::testing {
 
 class Users {
  public:
-  Users(std::vector<std::string> addresses, uint64_t seed, bool read_the_feed);
+  Users(std::vector<std::string> addresses, uint64_t seed);
 
   int moves() const { return moves_; }
   // Lets the games under way end, and then reads them all back.

@@ -83,7 +83,7 @@ TEST_F(LoopTest, QueuedWorkIsDroppedWithItsCallerButWorkBegunIsFinished) {
   std::stop_source leaves_early;
   std::stop_source leaves_late;
   std::vector<int> served;
-  BatchQueue<int, int> queue(clock_, loop_, 8, [&](BatchQueue<int, int>::Batch batch) {
+  BatchQueue<int, int> queue(loop_, 8, [&](BatchQueue<int, int>::Batch batch) {
     leaves_late.request_stop();
     for (auto* request : batch) request->result = served.emplace_back(request->input);
     return absl::OkStatus();

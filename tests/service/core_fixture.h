@@ -1,8 +1,6 @@
 // The core on its real threads, with a wall clock that the test sets.
 #pragma once
 
-#include "service/store/backends/memory.h"
-#include "service/store/backends/sqlite.h"
 #include "tests/faults/faulty_database.h"
 #include "tests/service/games.h"
 #include "tests/service/replica.h"
@@ -66,14 +64,8 @@ class CoreTest : public ::testing::Test {
 
   void Start(bool in_memory = false, const testing::DatabaseFaults& faults = {}) {
     Stop();
-    const Backend backend = in_memory ? OpenMemory() : OpenSqlite(path_).value();
-    const LoopStore::Options store = {in_memory, in_memory ? 0U : 4096U, limits_};
-    const CoreOptions options = {.referee = {.retention = absl::Hours(1)},
-                                 .search = {.max_analyses = 2},
-                                 .api = {.heartbeat_interval = absl::Milliseconds(1)},
-                                 .poll_interval = absl::Milliseconds(2)};
-    replica_ =
-        std::make_unique<Replica>(clock_, WithFaults(backend, faults), store, metrics_, options);
+    const Database database = OpenStore(in_memory ? "memory" : "sqlite:" + path_);
+    replica_ = std::make_unique<Replica>(clock_, WithFaults(database, faults), metrics_, options_);
     core_ = &replica_->core;
     replica_->loops.Start();
     Launch(core_->Start()).get();
@@ -88,7 +80,7 @@ class CoreTest : public ::testing::Test {
 
   Call NewCall() const { return {.arrival = clock_.Now()}; }
   absl::StatusOr<GamePtr> TryCreate(const Settings& settings, const std::string& request_id = "") {
-    return Launch(core_->referee.Create(NewCall(), settings, Owner("owner"), request_id)).get();
+    return Launch(core_->maker.Create(NewCall(), settings, Owner("owner"), request_id)).get();
   }
   GamePtr Create(const Settings& settings, const std::string& request_id = "") {
     return TryCreate(settings, request_id).value();
@@ -100,7 +92,7 @@ class CoreTest : public ::testing::Test {
     return Launch(core_->store.reads.Load(NewCall(), game->id())).get();
   }
   absl::Status Delete(const GamePtr& game) {
-    return Launch(core_->referee.Delete(NewCall(), game->id(), Owner("owner").key())).get();
+    return Launch(core_->remover.Delete(NewCall(), game->id(), Owner("owner").key())).get();
   }
   std::unique_ptr<Spectator> Watch(const GamePtr& game, int from_version) {
     return std::make_unique<Spectator>(core_->api, game->id(), from_version);
@@ -109,7 +101,9 @@ class CoreTest : public ::testing::Test {
   testing::Scratch folder_;
   std::string path_ = folder_ / "games.db";
   SetClock clock_;
-  StoreLimits limits_;
+  CoreOptions options_ = {.store = {.retention = {.stated = absl::Hours(1)}},
+                          .games = {.heartbeat_interval = absl::Milliseconds(1)},
+                          .poll_interval = absl::Milliseconds(2)};
   Metrics metrics_;
   std::unique_ptr<Replica> replica_;
   Core* core_ = nullptr;

@@ -10,7 +10,7 @@ namespace {
 using ::testing::ElementsAre;
 using testing::Eventually;
 
-// The memory store commits on its callers' threads, and the others on their own.
+// In memory, all the store's threads share one connection.
 class CoreRaceTest : public CoreTest, public ::testing::WithParamInterface<bool> {};
 INSTANTIATE_TEST_SUITE_P(InMemory, CoreRaceTest, ::testing::Bool());
 
@@ -34,7 +34,7 @@ TEST_P(CoreRaceTest, RacingPlayersAndWatchersAgreeOnOneHistory) {
   std::vector<int> all(Load(start).value()->version());
   std::iota(all.begin(), all.end(), 1);
   EXPECT_THAT(seen, ::testing::Each(all));
-  EXPECT_EQ(core_->hub.watchers(), 0);
+  EXPECT_EQ(core_->shares.watchers.used(), 0);
 }
 
 TEST_F(CoreTest, RacingRepeatsOfACreateMakeOneGame) {
@@ -91,21 +91,24 @@ TEST_F(CoreTest, BotsPlayOnAfterARestart) {
   EXPECT_TRUE(Load(game).value()->position().over());
 }
 
-TEST(Referee, WaitingForABotGivesUpAtItsLimit) {
+TEST(Watches, WaitingForABotGivesUpAtItsLimit) {
   struct HandClock final : Clock {
     SteadyTime SteadyNow() const override { return now; }
     SteadyTime now;
   } clock;
   Metrics metrics;
-  Replica replica(clock, OpenMemory(), {.on_callers_threads = true}, metrics, {});
-  Referee& referee = replica.core.referee;
+  Replica replica(clock, OpenStore("memory"), metrics, {});
   replica.core.pool.Close();
   const Call call = {.arrival = kStart};
   const Settings settings = {.seats = {Seat{"X", false, 1}, Seat{"O"}}};
-  const GamePtr game = Launch(referee.Create(call, settings, Owner("owner"), "")).get().value();
+  const Owner owner("owner");
+  const std::string no_request_id;
+  auto created = Launch(replica.core.maker.Create(call, settings, owner, no_request_id));
+  while (std::ranges::any_of(replica.loops.all(), &Loop::Step)) {
+  }
 
-  const SteadyTime limit(std::chrono::seconds(5));
-  std::future<GamePtr> answer = Launch(referee.AwaitBot(call, game, limit));
+  const SteadyTime limit(std::chrono::seconds(30));
+  std::future<GamePtr> answer = Launch(replica.core.watches.AwaitBot(call, created.get().value()));
   const auto answered_by = [&](SteadyTime time) {
     clock.now = time;
     while (std::ranges::any_of(replica.loops.all(), &Loop::Step)) {
@@ -113,10 +116,10 @@ TEST(Referee, WaitingForABotGivesUpAtItsLimit) {
     return answer.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   };
   EXPECT_FALSE(answered_by(limit - std::chrono::nanoseconds(1)));
-  EXPECT_EQ(replica.core.hub.watchers(), 1);
+  EXPECT_EQ(replica.core.shares.watchers.used(), 1);
   ASSERT_TRUE(answered_by(limit));
   EXPECT_EQ(answer.get()->version(), 1);
-  EXPECT_EQ(replica.core.hub.watchers(), 0);
+  EXPECT_EQ(replica.core.shares.watchers.used(), 0);
 }
 
 TEST_F(CoreTest, AStalledWatcherIsSentWhatItMissedBeforeTheEnd) {
@@ -143,7 +146,7 @@ TEST_F(CoreTest, ADeletionDoesNotOvertakeTheMoveBeforeIt) {
 TEST_F(CoreTest, AMoveWhoseCommitWasMadeButNotAnsweredStillReachesItsWatchers) {
   const auto lose_answers = std::make_shared<std::atomic<bool>>();
   Start(false, {.after = [lose_answers](testing::DatabaseFaults::Access access) {
-          const bool lost = access == testing::DatabaseFaults::kWrite && *lose_answers;
+          const bool lost = access != testing::DatabaseFaults::kRead && *lose_answers;
           return lost ? absl::UnavailableError("lost") : absl::OkStatus();
         }});
   const GamePtr game = Create({.opening = {{0, 1}, {0, 4}, {0, 2}, {0, 5}}});
@@ -165,70 +168,10 @@ TEST_F(CoreTest, EveryAnsweredMoveSurvivesAPowerCut) {
   while (game->state() != GameState::kFinished) {
     game = Do(game, FirstLegalMove(*game)).value();
     testing::CutPower(path_, survivor);
-    const Backend after_the_cut = OpenSqlite(survivor).value();
-    ASSERT_THAT(after_the_cut.reader->Versions({&game->id(), 1}).value(),
+    const Database after_the_cut = OpenStore("sqlite:" + survivor);
+    ASSERT_THAT(LoadVersions(*after_the_cut.reader, {&game->id(), 1}).value(),
                 ElementsAre(game->version()));
   }
-}
-
-class SearchPoolTest : public ::testing::Test {
- protected:
-  SearchPoolTest() { loops_.Start(); }
-  ~SearchPoolTest() override { loops_.Stop(); }
-
-  Task<> ThinkUntilClosed() {
-    const SearchPool::BotTurn turn = {[](Searcher&, const SearchLimits&) { return Analysis(); }};
-    while ((co_await pool_.Think(call_, turn)).ok()) {
-    }
-  }
-
-  const Clock clock_;
-  const Call call_;
-  Loops loops_{clock_};
-  SearchPool pool_{loops_, {.threads = 1, .max_analyses = 1}};
-};
-
-TEST_F(SearchPoolTest, ABotWhoseClockIsShortCutsALongSearchShort) {
-  std::promise<void> started;
-  std::atomic<bool> hurried = false;
-  auto slow = Launch(pool_.Think(call_, {[&](Searcher&, const SearchLimits& limits) {
-                                   started.set_value();
-                                   hurried =
-                                       Eventually([&] { return limits.stop.stop_requested(); });
-                                   return Analysis();
-                                 }}));
-  started.get_future().wait();
-  const SearchPool::BotTurn urgent = {[](Searcher&, const SearchLimits&) { return Analysis(); },
-                                      clock_.After(-absl::Hours(1))};
-  EXPECT_TRUE(Launch(pool_.Think(call_, urgent)).get().ok());
-  EXPECT_TRUE(slow.get().ok());
-  EXPECT_TRUE(hurried);
-}
-
-TEST_F(SearchPoolTest, AnEndlessQueueOfBotsDoesNotStarveAnAnalysis) {
-  TaskGroup bots;
-  for (int i = 0; i < 3; ++i) bots.Spawn(ThinkUntilClosed());
-  EXPECT_TRUE(Launch(pool_.Analyze(call_, Position(), {absl::Hours(1)})).get().ok());
-  pool_.Close();
-  Launch(bots.Join()).get();
-}
-
-TEST_F(CoreTest, AnalysesAreBoundedCancellableAndLeaveRoomForBots) {
-  std::array<std::stop_source, 3> cancels;
-  std::array<Call, 3> calls;
-  std::array<std::future<absl::StatusOr<Analysis>>, 3> answers;
-  for (size_t i = 0; i < answers.size(); ++i) {
-    calls[i].stop = cancels[i].get_token();
-    answers[i] =
-        Launch(core_->pool.Analyze(calls[i], Position(testing::kUltimate), {absl::Hours(1)}));
-  }
-  EXPECT_EQ(answers[2].get().status().code(), absl::StatusCode::kResourceExhausted);
-  EXPECT_EQ(Watch(Create({.seats = {Seat{"X", false, 9}, Seat{"O", false, 9}}}), 1)->ReadToEnd(),
-            "OK");
-  cancels[0].request_stop();
-  EXPECT_EQ(answers[0].get().status().code(), absl::StatusCode::kCancelled);
-  core_->WindDown();
-  EXPECT_EQ(answers[1].get().status().code(), absl::StatusCode::kUnavailable);
 }
 
 }  // namespace

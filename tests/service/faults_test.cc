@@ -16,8 +16,7 @@ TEST_F(CoreTest, ALeapOfTheClockRemovesNothingForADay) {
     ancient->set_retention(absl::Seconds(1));
     const Change change = {nullptr, ancient};
     ASSERT_TRUE(Eventually([&] {
-      const auto last = [](Database& database) { return database.LastBeat(); };
-      return Launch(core_->store.reads.Look(NewCall(), last)).get().value() == clock_.Now();
+      return Launch(core_->store.reads.Query(NewCall(), LastCheckIn)).get().value() == clock_.Now();
     }));
     ASSERT_TRUE(Launch(core_->store.committer.Commit(NewCall(), change)).get().value());
     ASSERT_TRUE(Eventually([&] { return !Load(ancient).ok(); }));
@@ -38,18 +37,19 @@ TEST_F(CoreTest, ALeapOfTheClockRemovesNothingForADay) {
   EXPECT_TRUE(Eventually([&] { return !Load(game).ok(); })) << "the clock was right after all";
 }
 
-TEST_F(CoreTest, AnAbandonedBotGameStopsCountingAndIsOtherwiseUnchanged) {
-  limits_.max_bot_games = 1;
+TEST_F(CoreTest, AGameInWhichNoBotIsThinkingCostsNothing) {
+  options_.max_bot_games = 1;
   Start();
-  const Settings settings = {.seats = {Seat{"X"}, Seat{"O", false, 1}},
-                             .time_control = {.initial = absl::Hours(9)}};
-  const GamePtr abandoned = Create(settings);
-  clock_.seconds = 3500;
-  EXPECT_EQ(ReasonName(TryCreate(settings).status()), "LIMIT_REACHED");
-  clock_.seconds = 3600;
-  EXPECT_TRUE(TryCreate(settings).ok());
-  EXPECT_EQ(ReasonName(TryCreate(settings).status()), "LIMIT_REACHED");
-  EXPECT_TRUE(Do(abandoned, FirstLegalMove(*abandoned)).ok());
+  const Settings settings = {.seats = {Seat{"X"}, Seat{"O", false, 1}}};
+  std::vector<GamePtr> games(20);
+  std::ranges::generate(games, [&] { return Create(settings); });
+  for (const GamePtr& game : games) ASSERT_TRUE(Do(game, FirstLegalMove(*game)).ok());
+  for (const GamePtr& game : games) {
+    EXPECT_TRUE(Eventually([&] {
+      ++clock_.seconds;  // Past the lease of a turn for which there was no room.
+      return Load(game).value()->version() == 3;
+    }));
+  }
 }
 
 // A replica whose loops run only when the test says so.
@@ -66,7 +66,7 @@ class SteppedCore : public ::testing::Test {
     Finish(core_.Join());
   }
 
-  // The threads of idle priority get no time, as on a host that is busy.
+  // The threads of low priority get no time, as on a host that is busy.
   void Pass(absl::Duration span) {
     const auto step = [](Loop& loop) { return loop.priority() == Loop::kNormal && loop.Step(); };
     const absl::Duration end = clock_.elapsed + span;
@@ -96,7 +96,7 @@ class SteppedCore : public ::testing::Test {
     reads_ += access == testing::DatabaseFaults::kRead ? 1 : 0;
     return absl::OkStatus();
   }};
-  Replica replica_{clock_, WithFaults(OpenMemory(), count_reads_), {}, metrics_, {}};
+  Replica replica_{clock_, WithFaults(OpenStore("memory"), count_reads_), metrics_, {}};
   Core& core_ = replica_.core;
 };
 
@@ -105,7 +105,7 @@ TEST_F(SteppedCore, OnABusyHostBotsStillMoveInTime) {
   for (const TimeControl& control :
        {TimeControl{.per_move = absl::Seconds(1)}, TimeControl{.initial = absl::Seconds(2)}}) {
     const Settings settings = {testing::kUltimate, {bot, bot}, {}, control};
-    GamePtr game = Finish(core_.referee.Create(NewCall(), settings, Owner("owner"), "")).value();
+    GamePtr game = Finish(core_.maker.Create(NewCall(), settings, Owner("owner"), "")).value();
     while (game->state() != GameState::kFinished) {
       Pass(absl::Milliseconds(100));
       game = Finish(core_.store.reads.Load(NewCall(), game->id())).value();

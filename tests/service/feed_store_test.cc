@@ -1,5 +1,5 @@
-// Feeds, on every backend.
-#include "service/store/feed.h"
+// Feeds, on every kind of store.
+#include "service/store/feed_pages.h"
 #include "tests/service/store_fixture.h"
 
 namespace tictactoe::service {
@@ -9,13 +9,13 @@ class FeedStoreTest : public StoreTest {
  protected:
   bool Enter(Change change, int second = 0) {
     change.feed_time = kStart + absl::Seconds(second);
-    change.leaves_tombstone = !change.after;
+    if (!change.after) change.riders = Burial(*change.before).riders;
     return Commit(change);
   }
 
   // The versions that follow `after`, or -1 alone if that has expired.
   std::vector<int> VersionsAfter(const FeedMark& after) {
-    const auto page = ReadFeedPage(*backend_.lister, feed_, after);
+    const auto page = ReadFeedPage(*database_.slow_reader, feed_, after, 512, kAsStored);
     if (ReasonName(page.status()) == "CURSOR_EXPIRED") return {-1};
     std::vector<int> versions;
     for (const FeedItem& item : page.value()) {
@@ -25,9 +25,9 @@ class FeedStoreTest : public StoreTest {
     return versions;
   }
 
-  FeedEnds Ends() { return db().FindFeedEnds(feed_).value(); }
+  FeedEnds Ends() { return FindFeedEnds(db(), feed_).value(); }
   bool Trim(int second, int limit = 9) {
-    return db().TrimFeeds(kStart + absl::Seconds(second), limit).value();
+    return TrimFeeds(db(), kStart + absl::Seconds(second), limit).value();
   }
 
   const FeedId feed_ = FeedOf(kOwnerKey);
@@ -80,11 +80,11 @@ TEST_P(FeedStoreTest, ARemovedGameIsKeptForAsLongAsItsEntries) {
   const absl::Time much_later = kStart + absl::Hours(1000);
   Enter(Insertion(game_));
   Enter(Removal(game_));
-  ASSERT_TRUE(db().Beat(much_later, kStart).ok());
+  ASSERT_TRUE(PurgeTombstones(db(), much_later).ok());
   EXPECT_EQ(VersionsAfter({}), (std::vector{1, 0}));
   Trim(1);
-  ASSERT_TRUE(db().Beat(much_later, kStart).ok());
-  EXPECT_FALSE(db().LoadRemoved(game_.id()).ok());
+  ASSERT_TRUE(PurgeTombstones(db(), much_later).ok());
+  EXPECT_EQ(LoadRemoved(game_), nullptr);
 }
 
 TEST(FeedCursor, ReadsOnlyWhatItWrote) {

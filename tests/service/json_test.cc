@@ -8,7 +8,7 @@
 
 #include <random>
 
-#include "service/api/rpcs.h"
+#include "tests/support/rpcs.h"
 
 namespace tictactoe::service {
 namespace {
@@ -84,7 +84,7 @@ std::unique_ptr<Message> EmptyMessage(const google::protobuf::Descriptor* type) 
 
 TEST(Json, ProtobufReadsEveryResponseThatWeWrite) {
   std::mt19937_64 random(1);
-  for (const auto* rpc : AllRpcs()) {
+  for (const auto* rpc : testing::AllRpcs()) {
     for (int round = 0; round < 30; ++round) {
       const auto sent = EmptyMessage(rpc->output_type());
       FillMessage(*sent, random);
@@ -99,7 +99,7 @@ TEST(Json, ProtobufReadsEveryResponseThatWeWrite) {
 
 TEST(Json, WeReadEveryRequestThatProtobufWrites) {
   std::mt19937_64 random(2);
-  for (const auto* rpc : AllRpcs()) {
+  for (const auto* rpc : testing::AllRpcs()) {
     for (int round = 0; round < 30; ++round) {
       const auto sent = EmptyMessage(rpc->input_type());
       FillMessage(*sent, random);

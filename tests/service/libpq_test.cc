@@ -1,5 +1,5 @@
 // The plans that a connection leaves in a real PostgreSQL between its transactions.
-#include "service/store/backends/libpq.h"
+#include "service/sql/libpq.h"
 
 #include <gtest/gtest.h>
 

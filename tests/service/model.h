@@ -44,7 +44,7 @@ class Match {
   enum Result : uint8_t { kNone, kXWins, kOWins, kDrawn, kCalledOff };
 
   Match(const Terms& terms, int now)
-      : terms(terms), cells(terms.opening), open(terms.open), created_(now), turn_began_(now) {}
+      : terms(terms), cells(terms.opening), open(terms.open), wait_began_(now), turn_began_(now) {}
 
   // The reason for a refusal, or "OK".
   std::string Take(const Request& request, int now) {
@@ -65,8 +65,8 @@ class Match {
 
   // An outage from `began` until `now`.
   void Forgive(int began, int now) {
-    if (!terms.forgive || waiting() || deadline() == kNoLimit || began >= deadline()) return;
-    turn_began_ += now - began;
+    if (!terms.forgive || deadline() == kNoLimit || began >= deadline()) return;
+    (waiting() ? wait_began_ : turn_began_) += now - began;
     ++version;
   }
 
@@ -87,7 +87,7 @@ class Match {
   int turn() const { return static_cast<int>(cells.size() % 2); }
   int deadline() const {
     if (result != kNone) return kNoLimit;
-    if (waiting()) return terms.join_timeout ? created_ + terms.join_timeout : kNoLimit;
+    if (waiting()) return terms.join_timeout ? wait_began_ + terms.join_timeout : kNoLimit;
     if (on_first_move()) return turn_began_ + terms.first_move;
     const int allowed =
         std::min(terms.bank ? banks[turn()] : kNoLimit, terms.per_move ? terms.per_move : kNoLimit);
@@ -245,7 +245,7 @@ class Match {
     return false;
   }
 
-  const int created_;
+  int wait_began_;
   int turn_began_;
   int ended_ = 0;
   std::vector<std::array<int, 2>> banks_before_;  // Each move that stands, past the opening.

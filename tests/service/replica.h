@@ -3,44 +3,24 @@
 
 #include <algorithm>
 
-#include "service/core.h"
+#include "service/app/core.h"
+#include "service/sql/address.h"
+#include "service/store/schema.h"
 
 namespace tictactoe::service {
 
-// A store whose every connection has a loop, or else runs on its callers' threads.
-struct LoopStore {
-  struct Options {
-    bool on_callers_threads = false;
-    size_t cached_games = 0;
-    StoreLimits limits;
-    StoreObserver observer;
-  };
-
-  LoopStore(const Clock& clock, const Backend& backend, const Options& options)
-      : loops(clock),
-        store(backend,
-              {clock, std::bind_front(&LoopStore::NewExecutor, this, options.on_callers_threads),
-               options.observer},
-              options.cached_games, options.limits) {}
-  ~LoopStore() { loops.Stop(); }
-
-  Executor& NewExecutor(bool on_callers_threads) {
-    if (on_callers_threads) return callers_thread;
-    return loops.Add();
-  }
-
-  Loops loops;
-  InlineExecutor callers_thread;
-  Store store;
-};
+inline Database OpenStore(const std::string& address, int writers = 1) {
+  return StoreAddress::Parse(address).value().OpenToServe(StoreSchemas(), writers).value();
+}
 
 // Its loops are not started. Whoever starts or steps them must see the core joined at the end.
-struct Replica : LoopStore {
-  Replica(const Clock& clock, const Backend& backend, const Options& store_options,
-          Metrics& metrics, const CoreOptions& options)
-      : LoopStore(clock, backend, store_options), core(loops, store, metrics, options) {}
+struct Replica {
+  Replica(const Clock& clock, const Database& database, Metrics& metrics,
+          const CoreOptions& options)
+      : loops(clock), core(loops, database, metrics, options) {}
   ~Replica() { loops.Stop(); }
 
+  Loops loops;
   Core core;
 };
 
@@ -70,8 +50,9 @@ class LocalExchange final : public Exchange {
     return absl::OkStatus();
   }
   // Through bytes, as on the wire, so that any response of the same shape will do.
-  void Respond(const Message& response) override {
+  int64_t Respond(const Message& response) override {
     response_->ParseFromString(response.SerializeAsString());
+    return 0;
   }
   Task<absl::Status> Send(Bytes message) override { return receiver_(std::move(message)); }
 

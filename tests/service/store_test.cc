@@ -1,9 +1,9 @@
-// One conformance suite, on every backend.
+// One conformance suite, on every kind of store.
 #include "service/store/store.h"
 
+#include "service/sql/survey.h"
 #include "service/store/encoding.h"
-#include "service/store/listing.h"
-#include "service/store/survey.h"
+#include "service/store/listings.h"
 #include "tests/service/replica.h"
 #include "tests/service/store_fixture.h"
 
@@ -14,9 +14,9 @@ using absl::Seconds;
 using ::testing::ElementsAre;
 
 // A store whose loops run only when the test says so.
-struct SteppedStore : LoopStore {
-  SteppedStore(const Backend& backend, const Options& options)
-      : LoopStore(kClock, backend, options) {}
+struct SteppedStore {
+  SteppedStore(const Database& database, const StoreOptions& options)
+      : store(loops, database, options) {}
 
   // Runs all that is queued, and gives the result of `task`.
   template <typename T>
@@ -32,6 +32,8 @@ struct SteppedStore : LoopStore {
 
   static inline const Clock kClock;
   const Call call;
+  Loops loops{kClock};
+  Store store;
 };
 
 INSTANTIATE_TEST_SUITE_P(All, StoreTest, ::testing::Values("memory", "sqlite", "postgres"),
@@ -55,7 +57,7 @@ TEST_P(StoreTest, AGameComesBackWhole) {
   EXPECT_EQ(loaded->name(Mark::kO), "李雷");
   EXPECT_EQ(SeatOfToken(*loaded, Secret(7)), Mark::kO);
   EXPECT_EQ(ReasonName(Load(NewGame()).status()), "GAME_NOT_FOUND");
-  EXPECT_THAT(db().Versions(std::vector{game.id(), NewGameId(), game.id()}).value(),
+  EXPECT_THAT(LoadVersions(db(), std::vector{game.id(), NewGameId(), game.id()}).value(),
               ElementsAre(3, 0, 3));
 }
 
@@ -69,10 +71,7 @@ TEST_P(StoreTest, AWriteNeedsTheVersionThatItRead) {
               ElementsAre(first.id()));
   EXPECT_TRUE(Commit(Removal(second)));
   EXPECT_FALSE(Commit(Step(second, Resign{kXSecret})));
-  for (const std::string& index :
-       {IndexesOf(first)[0], IndexesOf(first)[1], StateIndex(kOwnerKey, GameState::kFinished)}) {
-    EXPECT_THAT(db().Scan({&index, 1}, {INT64_MAX, {}}, 9).value(), ElementsAre());
-  }
+  EXPECT_EQ(CountRows("listings"), 0);
 }
 
 TEST_P(StoreTest, AGuessedWriteNeedsTheWholeGameThatItGuessed) {
@@ -85,7 +84,7 @@ TEST_P(StoreTest, AGuessedWriteNeedsTheWholeGameThatItGuessed) {
     change.feed_time = kStart;
     EXPECT_EQ(Commit(change), guess.events() == stored.events());
   }
-  EXPECT_EQ(db().ReadFeed(FeedOf(kOwnerKey), {}, 10).value().size(), 1);
+  EXPECT_EQ(ReadFeed(db(), FeedOf(kOwnerKey), {}, 10).value().size(), 1);
 }
 
 TEST_P(StoreTest, AConflictDoesNotFailItsNeighbours) {
@@ -95,7 +94,10 @@ TEST_P(StoreTest, AConflictDoesNotFailItsNeighbours) {
       Step(NewGame(), Resign{kXSecret}), Step(Insert(NewGame()), Resign{kXSecret})};
   const std::set<GameId> expected = {changes[1].id(), changes[3].id()};
   std::ranges::sort(changes, {}, &Change::id);
-  const std::vector<bool> made = db().Commit(changes).value();
+  std::vector<const Change*> batch;
+  batch.reserve(changes.size());
+  for (const Change& change : changes) batch.push_back(&change);
+  const std::vector<bool> made = BatchWriter(db()).Commit(batch).value();
   for (size_t i = 0; i < changes.size(); ++i)
     EXPECT_EQ(made[i], expected.contains(changes[i].id()));
 }
@@ -103,15 +105,15 @@ TEST_P(StoreTest, AConflictDoesNotFailItsNeighbours) {
 TEST_P(StoreTest, ARequestIdIsOneOwnersUntilTheGameGoes) {
   const Game game = Insert(NewGame({}, kStart, "r"));
   EXPECT_TRUE(Commit(Insertion(NewGame({}, kStart, "r", Secret(4)))));
-  EXPECT_EQ(db().FindRequest(kOwnerKey, "r").value()->id(), game.id());
+  EXPECT_EQ(FindRequest(db(), kOwnerKey, "r", kAsStored).value()->id(), game.id());
   EXPECT_TRUE(Commit(Removal(game)));
-  EXPECT_EQ(db().FindRequest(kOwnerKey, "r").value(), nullptr);
+  EXPECT_EQ(FindRequest(db(), kOwnerKey, "r", kAsStored).value(), nullptr);
   EXPECT_TRUE(Commit(Insertion(NewGame({}, kStart, "r"))));
 }
 
 TEST_P(StoreTest, TotalsFollowEveryWrite) {
   const auto totals = [&] {
-    return std::pair(db().Count().value().games, db().Count().value().bot_games);
+    return std::pair(CountGames(db()).value().games, CountGames(db()).value().bot_games);
   };
   const Settings with_bot = {.seats = {Seat{"X"}, Seat{"O", false, 1}}};
   const Game resigned = Insert(NewGame(with_bot));
@@ -134,7 +136,8 @@ TEST_P(StoreTest, AClaimIsALeaseThatACommitClearsAndATimeoutIgnores) {
   EXPECT_EQ(Claim(DueKind::kPlay, Seconds(0)), 1);
   EXPECT_EQ(Claim(DueKind::kPlay, Seconds(2)), 0);
   EXPECT_EQ(Claim(DueKind::kPlay, Seconds(3)), 1);
-  EXPECT_EQ(db().Claim(DueKind::kPlay, kStart, kStart, 1).value().next_due, kStart + Seconds(4));
+  EXPECT_EQ(DueQueue(DueKind::kPlay, kAsStored).Claim(db(), kStart, Seconds(0), 1).value().next_due,
+            kStart + Seconds(4));
   EXPECT_EQ(Claim(DueKind::kPlay, Seconds(4)), 1);
   EXPECT_EQ(Claim(DueKind::kPlay, Seconds(4)), 1);
   EXPECT_EQ(Claim(DueKind::kPlay, Seconds(7)), 1);
@@ -143,14 +146,14 @@ TEST_P(StoreTest, AClaimIsALeaseThatACommitClearsAndATimeoutIgnores) {
 
 TEST_P(StoreTest, ATombstoneIsOnlyForLoadRemovedAndOnlyForAWhile) {
   const Game game = Update(Insert(NewGame()), Resign{kXSecret});
-  EXPECT_FALSE(Commit({.before = Share(game.At(1)), .leaves_tombstone = true}));
-  EXPECT_FALSE(db().LoadRemoved(game.id()).ok());
-  EXPECT_TRUE(Commit({.before = Share(game), .leaves_tombstone = true}));
+  EXPECT_FALSE(Commit(Burial(game.At(1))));
+  EXPECT_EQ(LoadRemoved(game), nullptr);
+  EXPECT_TRUE(Commit(Burial(game)));
   EXPECT_FALSE(Load(game).ok());
-  ASSERT_TRUE(db().Beat(kStart + kTombstoneLife, kStart).ok());
-  EXPECT_EQ(db().LoadRemoved(game.id()).value()->version(), 2);
-  ASSERT_TRUE(db().Beat(kStart + kTombstoneLife + Seconds(1), kStart).ok());
-  EXPECT_EQ(ReasonName(db().LoadRemoved(game.id()).status()), "GAME_NOT_FOUND");
+  ASSERT_TRUE(PurgeTombstones(db(), kStart + kTombstoneLife).ok());
+  EXPECT_EQ(LoadRemoved(game)->version(), 2);
+  ASSERT_TRUE(PurgeTombstones(db(), kStart + kTombstoneLife + Seconds(1)).ok());
+  EXPECT_EQ(LoadRemoved(game), nullptr);
 }
 
 TEST_P(StoreTest, ARematchIsMadeOnceEvenIfItIsRemoved) {
@@ -159,15 +162,18 @@ TEST_P(StoreTest, ARematchIsMadeOnceEvenIfItIsRemoved) {
   EXPECT_FALSE(
       Commit(Insertion(DecideRematch(first, kOSecret, rematch.id(), kStart + Seconds(1)).value())));
   EXPECT_THAT(ListAll({kOwnerKey}), ElementsAre(rematch.id()));
-  EXPECT_TRUE(Commit({.before = Share(rematch), .leaves_tombstone = true}));
+  EXPECT_TRUE(Commit(Burial(rematch)));
   EXPECT_FALSE(Commit(Insertion(rematch)));
   EXPECT_FALSE(Load(rematch).ok());
-  EXPECT_EQ(db().Count().value().games, 0);
+  EXPECT_EQ(CountGames(db()).value().games, 0);
   EXPECT_THAT(ListAll({kOwnerKey}), ElementsAre());
 }
 
-TEST_P(StoreTest, GamesThatForgiveAreIndexedWhileInProgress) {
-  const auto indexed = [&] { return db().Scan({&kForgivingIndex, 1}, {INT64_MAX, {}}, 9)->size(); };
+TEST_P(StoreTest, GamesWithAClockAreFoundWhileItRuns) {
+  const auto indexed = [&] {
+    SqlRow place;
+    return NextGamesInPlay(db(), place, 9)->size();
+  };
   Insert(NewGame());
   Game game = Insert(NewGame({.seats = {Seat{"X"}, Seat{"O", true}},
                               .time_control = {.per_move = Seconds(9), .forgive_outages = true}}));
@@ -178,10 +184,11 @@ TEST_P(StoreTest, GamesThatForgiveAreIndexedWhileInProgress) {
   EXPECT_EQ(indexed(), 0);
 }
 
-TEST_P(StoreTest, AGapBetweenHeartbeatsIsAnOutageUnlessTheClockWasWrong) {
-  const auto outages_after_beat = [&](int seconds) {
+TEST_P(StoreTest, AGapBetweenCheckInsIsAnOutageUnlessTheClockWasWrong) {
+  const auto outages_after = [&](int seconds) {
     std::vector<std::pair<int64_t, int64_t>> spans;
-    const std::vector<Outage> outages = db().Beat(kStart + Seconds(seconds), kStart).value();
+    const std::vector<Outage> outages =
+        CommitCheckIn(db(), {kStart + Seconds(seconds), kStart}).value().outages;
     spans.reserve(outages.size());
     for (const auto& [began, ended] : outages) {
       spans.emplace_back(absl::ToInt64Seconds(began - kStart),
@@ -189,26 +196,36 @@ TEST_P(StoreTest, AGapBetweenHeartbeatsIsAnOutageUnlessTheClockWasWrong) {
     }
     return spans;
   };
-  for (const int seconds : {0, 2, 1, 4}) EXPECT_THAT(outages_after_beat(seconds), ElementsAre());
-  EXPECT_THAT(outages_after_beat(7), ElementsAre(std::pair(4, 7)));
-  EXPECT_THAT(outages_after_beat(9000), ElementsAre(std::pair(4, 7), std::pair(7, 9000)));
-  EXPECT_THAT(outages_after_beat(8), ElementsAre(std::pair(4, 7)));
-  EXPECT_EQ(db().LastBeat().value(), kStart + Seconds(8));
+  for (const int seconds : {0, 2, 1, 4}) EXPECT_THAT(outages_after(seconds), ElementsAre());
+  EXPECT_THAT(outages_after(7), ElementsAre(std::pair(4, 7)));
+  EXPECT_THAT(outages_after(9000), ElementsAre(std::pair(4, 7), std::pair(7, 9000)));
+  EXPECT_THAT(outages_after(8), ElementsAre(std::pair(4, 7)));
+  EXPECT_EQ(LastCheckIn(db()).value(), kStart + Seconds(8));
 }
 
-TEST_P(StoreTest, ABotGameIsActiveForAnHourAfterEachEvent) {
-  const auto active_at = [&](int minutes) {
-    return db().CountActiveBotGames(kStart + absl::Minutes(minutes)).value();
+TEST_P(StoreTest, ARiderIsWrittenWithItsChangeOrNeitherIs) {
+  ASSERT_TRUE(db().Write({"CREATE TABLE seeks (id bigint PRIMARY KEY)"}).ok());
+  ASSERT_TRUE(db().Write({"INSERT INTO seeks VALUES (1), (2), (3), (4)"}).ok());
+  const auto pairing = [](int one, int other, const std::string& request_id) {
+    Change change = Insertion(NewGame({}, kStart, request_id));
+    for (const int seek : {one, other}) {
+      change.riders.conditions.push_back(
+          {"UPDATE seeks SET id = id WHERE id = $1 AND condition_held()", {seek}});
+      change.riders.writes.push_back(
+          {"DELETE FROM seeks WHERE id = $1 AND condition_held()", {seek}});
+    }
+    change.riders.writes.push_back(LeaveJobIfHeld({"paired", std::to_string(one), kStart}));
+    return change;
   };
-  const Settings with_bot = {.seats = {Seat{"X"}, Seat{"O", false, 1}}};
-  const Game played = Insert(NewGame(with_bot));
-  Insert(NewGame(with_bot));
-  Update(Insert(NewGame(with_bot)), Resign{kXSecret});
-  Commit(Removal(Insert(NewGame(with_bot))));
-  EXPECT_EQ(active_at(59), 2);
-  Commit({Share(played), Share(Then(played, FirstLegalMove(played), kStart + absl::Minutes(30)))});
-  EXPECT_EQ(active_at(60), 1);
-  EXPECT_EQ(active_at(90), 0);
+  // In one transaction: a pairing, two that need a seek which it takes, and a game with no rider.
+  const std::array changes = {pairing(1, 2, "a"), pairing(2, 3, "b"), pairing(3, 1, "c"),
+                              Insertion(NewGame({}, kStart, "d"))};
+  const std::array batch = {&changes[0], &changes[1], &changes[2], &changes[3]};
+  EXPECT_THAT(BatchWriter(db()).Commit(batch).value(), ElementsAre(true, false, false, true));
+  EXPECT_FALSE(Commit(pairing(3, 4, "a"))) << "the game itself conflicts";
+  EXPECT_EQ(CountRows("seeks"), 2);
+  EXPECT_EQ(CountRows("jobs"), 1);
+  EXPECT_EQ(ListAll({kOwnerKey}).size(), 2);
 }
 
 TEST_P(StoreTest, ExpiryIsClaimedInBatchesAndApartFromPlay) {
@@ -287,23 +304,30 @@ TEST_P(StoreTest, PagingStaysExactWhileGamesComeChangeAndGo) {
 }
 
 TEST_P(StoreTest, GamesCopyInAndOutAndASecondCopyAddsNothing) {
-  const Backend source = OpenMemory();
+  const auto copy = [](SqlConnection& from, SqlConnection& to) {
+    const Findings findings = CopyDatabase(from, to, StoreSchemas(), absl::OkStatus).value();
+    EXPECT_TRUE(from.EndLong().ok());
+    EXPECT_EQ(findings.faults, 0);
+    return findings.games;
+  };
+  const Database source = OpenStore("memory");
   for (int i = 0; i < 300; ++i) {
-    const Change change = Insertion(Then(NewGame(), Resign{kOSecret}));
-    ASSERT_TRUE(source.reader->Commit({&change, 1}).ok());
+    const Change insertion = Insertion(Then(NewGame(), Resign{kOSecret}));
+    const Change* const change = &insertion;
+    ASSERT_TRUE(BatchWriter(*source.reader).Commit({&change, 1}).ok());
   }
-  EXPECT_EQ(CopyGames(*source.reader, db()).value().games, 300);
-  EXPECT_EQ(CopyGames(*source.reader, db()).value().games, 0);
-  EXPECT_EQ(CopyGames(db(), *OpenMemory().reader).value().games, 300);
+  EXPECT_EQ(copy(*source.reader, db()), 300);
+  EXPECT_EQ(copy(*source.reader, db()), 0);
+  EXPECT_EQ(copy(db(), *OpenStore("memory").reader), 300);
   EXPECT_EQ(ListAll({kOwnerKey, {GameState::kFinished}}).size(), 300);
 }
 
 TEST_P(StoreTest, WritesThatQueueShareACommitAndOneAGameWins) {
   const Game contested = Insert(NewGame());
-  backend_.writers.resize(1);
+  database_.writers.resize(1);
   std::vector<size_t> batches;
   const auto note_batch = [&](size_t writes, absl::Duration) { batches.push_back(writes); };
-  SteppedStore stepped(backend_, {.observer = {.on_commit = note_batch}});
+  SteppedStore stepped(database_, {.on_commit = note_batch});
   std::vector<Change> changes(20);
   std::ranges::generate(changes, [] { return Insertion(NewGame()); });
   for (int cell = 1; cell <= 3; ++cell) {
@@ -320,7 +344,7 @@ TEST_P(StoreTest, WritesThatQueueShareACommitAndOneAGameWins) {
 }
 
 TEST_P(StoreTest, ALoadSeesWhatTheLastCommitLeft) {
-  SteppedStore stepped(backend_, {.cached_games = 16});
+  SteppedStore stepped(database_, {.cached_games = 16});
   const Game first = NewGame();
   const auto record_after = [&](const Change& change) {
     EXPECT_TRUE(stepped.Finish(stepped.store.committer.Commit(stepped.call, change)).ok());
@@ -338,7 +362,7 @@ TEST_P(StoreTest, ALoadSeesWhatTheLastCommitLeft) {
 
 TEST(StoreQueue, RefusesAtOnceWhenFullAndThenRecovers) {
   const testing::Scratch folder;
-  SteppedStore stepped(OpenSqlite(folder / "games.db").value(), {.limits = {.max_queued = 3}});
+  SteppedStore stepped(OpenStore("sqlite:" + folder / "games.db"), {.max_queued = 3});
   const GameId id;
   const auto load = [&] { return stepped.store.reads.Load(stepped.call, id); };
   for (int i = 0; i < 3; ++i) Launch(load());
@@ -349,7 +373,7 @@ TEST(StoreQueue, RefusesAtOnceWhenFullAndThenRecovers) {
 
 TEST(StoreQueue, ABacklogOfQueriesTakesNoRoomFromMoves) {
   const testing::Scratch folder;
-  SteppedStore stepped(OpenSqlite(folder / "games.db").value(), {.limits = {.max_queued = 2}});
+  SteppedStore stepped(OpenStore("sqlite:" + folder / "games.db"), {.max_queued = 2});
   const ListQuery query;
   std::array<std::future<absl::StatusOr<Page>>, 3> lists;
   for (auto& list : lists) list = Launch(stepped.store.reads.List(stepped.call, query));
@@ -372,20 +396,31 @@ TEST(Encoding, ANewerFormatAndDamageAreRefused) {
   EXPECT_THAT(std::string(DecodeGame(bytes).status().message()), ::testing::HasSubstr("newer"));
 }
 
-TEST(Encoding, OnlyAGameThatTurnsSomethingOnIsInFormatTwo) {
-  const auto format = [](const Settings& settings) { return EncodeGame(NewGame(settings))[1]; };
-  EXPECT_EQ(format({.time_control = {Seconds(9), Seconds(1), Seconds(5)}}), 1);
-  for (const Settings& settings :
-       std::vector<Settings>{{.seats = {Seat{"X"}, Seat{"O", true, 0, true}}},
-                             {.time_control = {.first_move = Seconds(1)}},
-                             {.time_control = {.forgive_outages = true}},
-                             {.allow = {.abort = true}},
-                             {.join_timeout = Seconds(1)},
-                             {.feed = true}}) {
-    EXPECT_EQ(format(settings), 2);
-    EXPECT_EQ(format(WithNothingTurnedOn(settings)), 1);
-    EXPECT_EQ(DecodeGame(EncodeGame(NewGame(settings))).value()->settings(), settings);
+TEST(Encoding, OnlyAGameThatTheLastReleaseWouldMisjudgeIsInFormatThree) {
+  const auto format = [](const Game& game) { return EncodeGame(game)[1]; };
+  const TimeControl chosen = {
+      .per_move = Seconds(9), .forgive_outages = true, .forgiveness_stated = true};
+  for (const Settings& settings : std::vector<Settings>{
+           {.seats = {Seat{"X"}, Seat{"O", true, 0, true}}},
+           {.time_control = {.first_move = Seconds(1), .forgiveness_stated = true}},
+           {.time_control = chosen},
+           {.allow = {.abort = true}},
+           {.join_timeout = Seconds(1)},
+           {.feed = true}}) {
+    const Game game = NewGame(settings, kStart, "request");
+    EXPECT_EQ(format(game), 2);
+    EXPECT_EQ(DecodeGame(EncodeGame(game)).value()->settings(), settings);
   }
+
+  const Settings left_unset = {.time_control = {.per_move = Seconds(9), .forgive_outages = true}};
+  EXPECT_EQ(format(NewGame(left_unset)), 2);
+  EXPECT_EQ(format(NewGame(left_unset, kStart, "request")), 3);
+  const Game waiting = NewGame(
+      {.seats = {Seat{"X"}, Seat{"O", true}}, .time_control = chosen, .join_timeout = Seconds(5)});
+  const Outage outage = {kStart + Seconds(1), kStart + Seconds(61)};
+  const Game extended = Decide(waiting, CheckClock(), outage.ended, {&outage, 1}).next.value();
+  EXPECT_EQ(format(extended), 3);
+  EXPECT_EQ(DecodeGame(EncodeGame(extended)).value()->join_deadline(), kStart + Seconds(65));
 }
 
 TEST(Encoding, EveryFlippedBitAndEveryCutIsDamage) {

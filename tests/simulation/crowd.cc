@@ -38,6 +38,7 @@ Task<> Crowd::PlayGame(int number) {
   if (world_.OneIn(4)) request.mutable_o()->set_bot_level(1);
   if (world_.OneIn(8)) request.mutable_x()->set_bot_level(1);
   if (world_.OneIn(4)) request.mutable_time_control()->mutable_per_move()->set_nanos(300'000'000);
+  if (world_.OneIn(4)) request.mutable_time_control()->mutable_per_move()->set_seconds(10);
   TurnSomeOn(request, world_.random());
   v1::CreateGameResponse created;
   const Moment start = world_.now();
@@ -90,7 +91,10 @@ Task<> Crowd::CallUntilOver(v1::CreateGameResponse created) {
       const Moment start = world_.now();
       const Message& request = *std::visit(as_message, choice->request);
       v1::MakeMoveResponse answer;  // Every such answer is a game.
+      // Two replicas' clocks can differ by four seconds.
+      const absl::Time due_by = world_.wall_time() + absl::Seconds(6);
       const absl::Status status = co_await Settle(request, answer);
+      if (!status.ok()) NoteUnmadeMove(*choice, due_by, history_.games[game.id()]);
       if (status.ok()) {
         game = answer.game();
         Note(game, start, choice->act);

@@ -3,7 +3,9 @@
 // TICTACTOE_SEED=N runs only schedule N, and TICTACTOE_SCHEDULES=N runs that many.
 #include <cstdlib>
 
+#include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
+#include "service/store/encoding.h"
 #include "tests/robustness/checkers.h"
 #include "tests/simulation/crowd.h"
 
@@ -64,14 +66,29 @@ TEST(Simulation, ASeedDecidesTheWholeRun) {
 
 TEST(Simulation, ADatabaseThatDropsAMoveIsCaughtAndTheFailureReplays) {
   DatabaseFaults sabotage;
-  sabotage.withhold = [](const service::Change& change) -> std::optional<bool> {
-    if (!change.game().position().over() || change.game().settings().has_bot()) return std::nullopt;
-    return true;
+  sabotage.rewrite = [](service::SqlStatement& statement) {
+    const service::GamePtr game =
+        service::DecodeGame(service::BlobOf(statement.parameters[4])).value();
+    if (!game->position().over() || game->settings().has_bot()) return;
+    statement.text = "UPDATE games SET version = version WHERE id = $1";
+    statement.parameters.resize(1);
   };
-  const Outcome outcome = Simulate(2, sabotage);
+  uint64_t seed = 1;
+  while (seed < 100 && Simulate(seed, sabotage).violations.empty()) ++seed;
+  const Outcome outcome = Simulate(seed, sabotage);
   EXPECT_THAT(outcome.violations,
               ::testing::Contains(::testing::StartsWith("NoAnsweredMoveIsLost")));
-  EXPECT_EQ(Simulate(2, sabotage), outcome);
+  EXPECT_EQ(Simulate(seed, sabotage), outcome);
+}
+
+TEST(Simulation, AStatementThatIgnoresTheVersionIsCaught) {
+  DatabaseFaults sabotage;
+  sabotage.rewrite = [](service::SqlStatement& statement) {
+    absl::StrReplaceAll({{" AND version = $2", ""}}, &statement.text);
+  };
+  uint64_t seed = 1;
+  while (seed <= 100 && Simulate(seed, sabotage).violations.empty()) ++seed;
+  EXPECT_LE(seed, 100);
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "tests/simulation/world.h"
 
-#include "service/store/backends/memory.h"
-
 namespace tictactoe::testing {
 
 using service::SteadyTime;
@@ -30,7 +28,7 @@ World::World(uint64_t seed, DatabaseFaults sabotage)
       shared_(!OneIn(3)),
       long_faults_(seed % 2 == 1),
       rarity_(15 << random_.Below(4)),
-      database_(service::OpenMemory()) {
+      database_(service::OpenStore("memory")) {
   database_.shared = shared_;
   if (shared_) database_.writers.push_back(database_.writers.front());
   for (int i = shared_ ? 2 + random_.Below(2) : 1; i > 0; --i) AddNode();
@@ -52,22 +50,23 @@ void World::AddNode() {
   const DatabaseFaults faults = {
       .before = std::bind_front(&World::BeforeOperation, this, std::ref(node)),
       .after = [this, &node](DatabaseFaults::Access) { return AfterOperation(node); },
-      .withhold = std::bind_front(&World::Withhold, this)};
+      .rewrite = std::bind_front(&World::Rewrite, this)};
   service::CoreOptions options;
   options.search = {.threads = 1, .memory_bytes = 1 << 12};
-  options.api.heartbeat_interval = absl::Seconds(2);
-  options.referee.new_id = [this] {
+  options.games.heartbeat_interval = absl::Seconds(2);
+  options.new_id = [this] {
     service::GameId id;
     for (uint8_t& byte : id.bytes) byte = random_.Below(256);
     return id;
   };
-  const service::LoopStore::Options store = {.cached_games = 2};
+  options.store.cached_games = 2;
   node.replica = std::make_unique<service::Replica>(node.clock, WithFaults(database_, faults),
-                                                    store, metrics, options);
-  node.replica->core.referee.AddListener([this, &node](const service::Change& change) {
-    SendHint(node, change.id());
-    if (change.feed_time) SendHint(node, service::FeedOf(change.game().setup().owner));
-  });
+                                                    metrics, options);
+  node.replica->core.recorder.AddListener(
+      [this, &node](const service::Call&, const service::Change& change) {
+        SendHint(node, change.id());
+        if (change.feed_time) SendHint(node, service::FeedOf(change.game().setup().owner));
+      });
   for (service::Loop& loop : node.replica->loops.all()) idle_loops_.push_back(&loop);
   node.replica->core.background.Spawn(node.replica->core.Start());
 }
@@ -105,8 +104,15 @@ absl::Status World::BeforeOperation(Node& node, DatabaseFaults::Access access) {
     Spell& spell = OneIn(2) ? read_only_ : node.cut_off;
     spell.until = elapsed_ + SomeTime(absl::Seconds(5));
   }
+  if (long_faults_ && access == DatabaseFaults::kWriteOfGames && Strikes(4 * rarity_) &&
+      !no_room_for_games_.holds(elapsed_)) {
+    no_room_for_games_.until = elapsed_ + absl::Milliseconds(random_.Below(15'000));
+  }
+  if (access == DatabaseFaults::kWriteOfGames && no_room_for_games_.holds(elapsed_)) {
+    return absl::UnavailableError("room for a check-in, and none for a game");
+  }
   if (node.dead || node.cut_off.holds(elapsed_)) return absl::UnavailableError("no connection");
-  if (access == DatabaseFaults::kWrite && read_only_.holds(elapsed_)) {
+  if (access != DatabaseFaults::kRead && read_only_.holds(elapsed_)) {
     return absl::UnavailableError("read-only, or full");
   }
   return Strikes(rarity_) ? absl::UnavailableError("I/O error") : absl::OkStatus();
@@ -118,12 +124,13 @@ absl::Status World::AfterOperation(const Node& node) {
   return absl::OkStatus();
 }
 
-std::optional<bool> World::Withhold(const service::Change& change) {
-  if (const std::optional<bool> verdict = sabotage_.withhold(change)) return verdict;
-  if (!long_faults_ || !shared_ || !change.before) return std::nullopt;
-  Spell& lock = locked_rows_[change.id()];
+// A statement passes over a row that is locked, as it does one at another version.
+void World::Rewrite(service::SqlStatement& statement) {
+  sabotage_.rewrite(statement);
+  if (!long_faults_ || !shared_) return;
+  Spell& lock = locked_rows_[service::IdOf(statement.parameters[0])];
   if (Strikes(2 * rarity_)) lock.until = elapsed_ + SomeTime(absl::Seconds(4));
-  return lock.holds(elapsed_) ? std::optional(false) : std::nullopt;
+  if (lock.holds(elapsed_)) statement.parameters[0] = "";
 }
 
 Task<absl::Status> World::Send(service::LocalExchange& exchange, bool stream) {

@@ -37,6 +37,8 @@ class World {
   bool OneIn(int chances) { return random_.Below(chances) == 0; }
   Random& random() { return random_; }
   service::SteadyTime now() const { return clock_.SteadyNow(); }
+  // The true time, which each replica has within two seconds.
+  absl::Time wall_time() const { return clock_.Now(); }
   int faults() const { return faults_; }
 
  private:
@@ -63,7 +65,7 @@ class World {
   bool Strikes(int chances);
   absl::Status BeforeOperation(Node& node, DatabaseFaults::Access access);
   absl::Status AfterOperation(const Node& node);
-  std::optional<bool> Withhold(const service::Change& change);
+  void Rewrite(service::SqlStatement& statement);
   service::Task<> HangUpAt(service::SteadyTime time, std::stop_source call, std::stop_token ended);
 
   // Runs one job that is due by `limit`, moving time on to it if need be. False if there is none.
@@ -86,8 +88,9 @@ class World {
   std::vector<service::Loop*> idle_loops_ = {&users_};  // Those not in the middle of a job.
   service::TaskGroup errands_;
 
-  service::Backend database_;
+  service::Database database_;
   Spell read_only_;
+  Spell no_room_for_games_;
   std::map<service::GameId, Spell> locked_rows_;
   std::list<Node> nodes_;
 };

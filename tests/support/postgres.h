@@ -33,6 +33,7 @@ class Postgres {
   // psql's unaligned output.
   std::string Sql(const std::string& database, const std::string& statement) const;
 
+  std::string log() const { return process_->output(); }
   int port() const { return port_; }
   const Scratch& folder() const { return folder_; }
 

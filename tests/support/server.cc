@@ -14,7 +14,12 @@ bool LooksForLeaks() { return std::getenv("TICTACTOE_LOG_EVERY_CALL") != nullptr
 
 }  // namespace
 
-Server::Server(Words flags, Words environment, std::string program)
+Words ServerUnder(Words launcher) {
+  launcher.push_back(Binary("tictactoe-server"));
+  return launcher;
+}
+
+Server::Server(Words flags, Words environment, Words program)
     : program_(std::move(program)),
       flags_(std::move(flags)),
       environment_(std::move(environment)),
@@ -30,15 +35,17 @@ Server::~Server() {
 }
 
 void Server::Start() {
-  Words command = {program_, "--store=memory", "--listen=" + address_,
-                   "--metrics_listen=127.0.0.1:0"};
+  Words command = program_;
+  command.insert(command.end(),
+                 {"--store=memory", "--listen=" + address_, "--metrics_listen=127.0.0.1:0"});
   if (UsualDoor() == Door::kHttp) command.push_back("--http_listen=" + HttpAddressOf(address_));
   if (LooksForLeaks()) command.emplace_back("--log_level=debug");
   command.insert(command.end(), flags_.begin(), flags_.end());
   process_ = std::make_unique<Process>(command, environment_);
   const std::optional<std::string> port = process_->ReadUntil("metrics on 127.0.0.1:");
-  if (!port || !process_->ReadUntil("listening on "))
-    Abort("The server did not start:\n" + process_->output());
+  const std::optional<std::string> address = process_->ReadUntil("listening on ");
+  if (!port || !address) Abort("The server did not start:\n" + process_->output());
+  address_ = address->substr(0, address->find('"'));  // The log may be JSON.
   metrics_port_ = std::stoi(*port);
 }
 
@@ -67,6 +74,14 @@ Words SkewedClockEnvironment(const std::string& offset) {
   return {"LD_PRELOAD=" + library.substr(0, library.find('\n')), "FAKETIME=" + offset,
           "FAKETIME_DONT_FAKE_MONOTONIC=1", "FAKETIME_FORCE_MONOTONIC_FIX=0",
           "ASAN_OPTIONS=allocator_release_to_os_interval_ms=-1"};
+}
+
+void PassAYear(Server& server) {
+  for (const char* offset : {"+365d", "+367d"}) {
+    server.Stop(SIGTERM);
+    server.set_environment(SkewedClockEnvironment(offset));
+    server.Start();
+  }
 }
 
 std::string HttpGet(int port, const std::string& path) {

@@ -5,12 +5,14 @@
 
 namespace tictactoe::testing {
 
+// The command for the server under `launcher`, such as taskset, which must replace itself by it.
+Words ServerUnder(Words launcher);
+
 class Server {
  public:
   // Later flags override the defaults: a memory store, on a free loopback port. Aborts if the
   // server does not start.
-  explicit Server(Words flags = {}, Words environment = {},
-                  std::string program = Binary("tictactoe-server"));
+  explicit Server(Words flags = {}, Words environment = {}, Words program = ServerUnder({}));
   // Aborts if the server crashed or a sanitizer spoke.
   ~Server();
 
@@ -19,7 +21,7 @@ class Server {
   // Again, on the same port.
   void Start();
   // These take effect at the next Start.
-  void set_program(std::string program) { program_ = std::move(program); }
+  void set_program(std::string program) { program_ = {std::move(program)}; }
   void set_environment(Words environment) { environment_ = std::move(environment); }
 
   const std::string& address() const { return address_; }
@@ -30,10 +32,10 @@ class Server {
   double Metric(const std::string& name) const;
 
  private:
-  std::string program_;
+  Words program_;
   const Words flags_;
   Words environment_;
-  const std::string address_;
+  std::string address_;
   int metrics_port_ = 0;
   std::unique_ptr<Process> process_;
 };
@@ -42,6 +44,9 @@ class Server {
 Words FaultyDiskEnvironment();
 // For a program whose wall clock is to be wrong by `offset`, such as "+1y". Needs faketime.
 Words SkewedClockEnvironment(const std::string& offset);
+
+// Starts it again a year later, and once more when it has come to believe that. Needs faketime.
+void PassAYear(Server& server);
 
 std::string HttpGet(int port, const std::string& path);
 

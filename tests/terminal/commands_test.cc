@@ -121,18 +121,13 @@ TEST_F(ClientCommands, AMoveTakenForANameIsPointedOut) {
   EXPECT_THAT(Client("--help").output, HasSubstr("| tictactoe play --x_name=Ann --o_name=Bob"));
 }
 
-TEST_F(ClientCommands, WhatTheServerCutsOrIgnoresIsPointedOut) {
+TEST_F(ClientCommands, WhatTheServerCutsIsPointedOut) {
   for (const char* game : {"1 3 4", "1 3 4 8 7"}) {
     const Ran ran = Client(std::string("analyze --json --time=9s 2>&1 >/dev/null ") + game);
     EXPECT_EQ(ran.code, 0);
     EXPECT_THAT(ran.output, HasSubstr("at most 5s about a position, so --time=9s is cut"));
   }
   EXPECT_THAT(Client("analyze --time=5s 1 3 4").output, StartsWith("Best move"));
-  const Server upgrading({"--max_format=1"});
-  EXPECT_THAT(
-      Client("play --bot=1 --feed --first_move=1m --server=" + upgrading.address(), "quit\n")
-          .output,
-      HasSubstr("This server made the game without --first_move, --feed."));
 }
 
 TEST_F(ClientCommands, TheLineModeHasRulesAndAscii) {

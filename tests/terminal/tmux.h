@@ -3,7 +3,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
-#include "tests/end_to_end/fixture.h"
+#include "tests/support/fixture.h"
 
 namespace tictactoe::testing {
 

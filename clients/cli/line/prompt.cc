@@ -73,7 +73,7 @@ class GamePrompt : public GameView {
                  (to_answer ? " Type accept or decline." : ""));
   }
 
-  void OnHint(const v1::ScoredMove& best) override { console_.Say(BestMove(best)); }
+  void OnHint(const v1::AnalyzePositionResponse& hint) override { console_.Say(BestMove(hint)); }
   void OnRemark(const std::string& remark) override { console_.Say(remark); }
 
   // A person is asked. A script must have said so already.

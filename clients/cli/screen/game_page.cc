@@ -131,7 +131,8 @@ void DrawInvitation(Terminal& terminal, const Flags& flags, const Seats& seats) 
       row = DrawText(terminal, row, {"  It is too long for this page. Press q to print it."});
     }
   }
-  if (IsLoopback(flags.connection.server)) DrawText(terminal, row, {kOnlyHere, Style::kFaint});
+  if (client::IsLoopback(flags.connection.server))
+    DrawText(terminal, row, {kOnlyHere, Style::kFaint});
 }
 
 }  // namespace

@@ -64,9 +64,9 @@ class GameScreen : public GameView {
     if (live_.offer_is_to_me() && !live_.shared_keyboard()) terminal_.Bell();
   }
 
-  void OnHint(const v1::ScoredMove& best) override {
-    state_.cursor.MoveTo(FromProto(best.move()));
-    state_.remark = BestMove(best);
+  void OnHint(const v1::AnalyzePositionResponse& hint) override {
+    state_.cursor.MoveTo(FromProto(hint.best_move()));
+    state_.remark = BestMove(hint);
   }
 
   void OnRemark(const std::string& remark) override { state_.remark = remark; }

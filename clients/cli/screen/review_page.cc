@@ -123,8 +123,7 @@ void ReviewPage::DrawVerdict(Terminal& terminal) const {
   } else if (FromProto(verdict->best().move()) == record_.moves[shown_ - 1]) {
     DrawMessage(terminal, {"That was the best move."});
   } else {
-    const bool judged = verdict->judgement() == v1::JUDGEMENT_GOOD;
-    DrawMessage(terminal, {(judged ? "Good. " : "") + BestMove(verdict->best())});
+    DrawMessage(terminal, {"Good. " + BestMove(verdict->best())});
   }
 }
 

@@ -20,7 +20,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: server
-          image: tictactoe:1.1.0
+          image: tictactoe:1.2.0
           args:
             - --listen=0.0.0.0:50051
             - --http_listen=0.0.0.0:8080

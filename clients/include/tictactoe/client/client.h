@@ -5,6 +5,7 @@
 #include <memory>
 #include <stop_token>
 #include <string>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -40,9 +41,13 @@ std::string NewSecret();
 // The server's reason for a refusal, such as "CELL_TAKEN"; empty for any other status.
 std::string ReasonOf(const absl::Status& status);
 
-// Safe to share between threads. Where a request lacks the field that makes it safe to repeat, the
-// client fills it in; to survive a crash of your own as well, choose it and save it before the
-// call.
+// Whether a gRPC target, such as "127.0.0.1:50051", is on this machine beyond doubt.
+bool IsLoopback(std::string_view server);
+
+// Safe to share between threads. It repeats a call after any failure that is not the server's own
+// refusal, and after a refusal that says how long to wait. Where a request lacks the field that
+// makes it safe to repeat, the client fills it in; to survive a crash of your own as well, choose
+// it and save it before the call.
 class Client {
  public:
   explicit Client(Options options);
@@ -71,8 +76,7 @@ class Client {
   absl::StatusOr<v1::DescribePositionResponse> DescribePosition(
       const v1::DescribePositionRequest& request);
 
-  // Passes on each move's verdict once and in order. After a broken stream, the server starts
-  // again.
+  // Passes on each move's verdict once and in order, across broken streams.
   absl::Status ReviewGame(const v1::ReviewGameRequest& request,
                           const std::function<void(const v1::ReviewGameResponse&)>& on_move,
                           const std::stop_token& stop = {});

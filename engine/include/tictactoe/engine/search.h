@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -28,6 +29,14 @@ struct SearchLimits {
   uint64_t seed = 0;
   // Blurs every evaluation by up to this many 256ths of log-odds. Proofs stay exact.
   int noise = 0;
+
+  // What `time` is measured by, if not the steady clock. The search reads it every few hundred
+  // nodes, also with no `time`, so a clock that blocks pauses the search.
+  std::function<std::chrono::nanoseconds()> clock = {};
+
+  std::chrono::nanoseconds Now() const {
+    return clock ? clock() : std::chrono::steady_clock::now().time_since_epoch();
+  }
 };
 
 enum class Proof : uint8_t { kNone, kWin, kDraw, kLoss };

@@ -1,0 +1,85 @@
+// Makes calls and follows streams, each repeated until it is settled.
+#pragma once
+
+#include "clients/src/backoff.h"
+#include "proto/glue/status_macros.h"
+#include "tictactoe/v1/analysis_service.grpc.pb.h"
+#include "tictactoe/v1/game_service.grpc.pb.h"
+
+namespace tictactoe::client {
+
+class Client::Connection {
+ public:
+  explicit Connection(Options options)
+      : options_(std::move(options)),
+        channel_(options_),
+        games_(channel_.get()),
+        analysis_(channel_.get()) {}
+
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                             Response*),
+                                const Request& request, const std::stop_token& stop,
+                                int* unsettled_attempts = nullptr) {
+    RETURN_IF_ERROR(channel_.status());
+    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_));
+    for (Backoff backoff = NewBackoff();;) {
+      grpc::ClientContext context;
+      channel_.Prepare(context);
+      context.set_deadline(absl::ToChronoTime(absl::Now() + options_.attempt_time));
+      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+      Response response;
+      const absl::Status status = FromGrpc((stub.*method)(&context, request, &response));
+      if (status.ok()) {
+        backoff.Reset();
+        return response;
+      }
+      if (!backoff.Retry(status, stop))
+        return stop.stop_requested() ? absl::CancelledError() : status;
+      if (unsettled_attempts != nullptr && !absl::IsResourceExhausted(status))
+        ++*unsettled_attempts;
+    }
+  }
+
+  // Opens the stream with `request` as it then is, again after each break.
+  template <typename Stub, typename Request, typename Response, typename Handler>
+  absl::Status Stream(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
+                          grpc::ClientContext*, const Request&),
+                      const Request& request, const Handler& on_message,
+                      const std::stop_token& stop) {
+    RETURN_IF_ERROR(channel_.status());
+    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_));
+    bool begun = false;
+    for (Backoff backoff = NewBackoff();;) {
+      grpc::ClientContext context;
+      channel_.Prepare(context);
+      const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
+      const auto stream = (stub.*method)(&context, request);
+      for (Response message; stream->Read(&message);) {
+        backoff.Reset();
+        begun = true;
+        on_message(message);
+      }
+      absl::Status status = FromGrpc(stream->Finish());
+      if (!backoff.Retry(status, stop, /*await_room=*/begun)) {
+        return stop.stop_requested() ? absl::CancelledError() : status;
+      }
+    }
+  }
+
+  // As Client::WatchGame.
+  absl::Status Watch(v1::WatchGameRequest request,
+                     const std::function<void(const v1::WatchGameResponse&)>& on_version,
+                     const std::stop_token& stop);
+
+ private:
+  Backoff NewBackoff() { return {options_, channel_, contact_}; }
+
+  const Options options_;
+  Channel channel_;
+  Contact contact_;
+  v1::GameService::Stub games_;
+  v1::AnalysisService::Stub analysis_;
+};
+
+}  // namespace tictactoe::client

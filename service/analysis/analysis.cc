@@ -1,0 +1,157 @@
+// AnalysisService, which judges positions and stores nothing.
+#include <algorithm>
+
+#include "service/api/convert.h"
+#include "service/app/feature.h"
+#include "tictactoe/engine/notation.h"
+
+namespace tictactoe::service {
+namespace {
+
+constexpr absl::Duration kDefaultBudget = absl::Milliseconds(100);
+constexpr absl::Duration kLongestBudget = absl::Seconds(5);
+constexpr int64_t kMostNodes = 20'000'000;  // About that long's worth.
+
+struct Budget {
+  absl::Duration time;                 // With `nodes`, only an estimate.
+  std::optional<uint64_t> nodes = {};  // Its answer depends on nothing else.
+};
+
+template <typename Request>
+absl::StatusOr<Budget> ReadBudget(const Request& request) {
+  ASSIGN_OR_RETURN(const absl::Duration time, ReadDuration("time_budget", request.time_budget()));
+  const bool timed = time != absl::ZeroDuration();
+  if (request.node_budget() < 0) return InvalidField("node_budget", "It cannot be negative.");
+  if (request.node_budget() == 0)
+    return Budget{timed ? std::min(time, kLongestBudget) : kDefaultBudget};
+  if (timed) return InvalidField("node_budget", "Give this or time_budget, and not both.");
+  const int64_t nodes = std::min(request.node_budget(), kMostNodes);
+  return Budget{kLongestBudget * nodes / kMostNodes, nodes};
+}
+
+// The one rule by which every RPC reads `record`, played from `position`: what the request does not
+// state comes from the text.
+template <typename Request>
+absl::StatusOr<Record> ReadSubject(const Request& request, const std::string& position = "") {
+  const bool stated = request.variant() != v1::VARIANT_UNSPECIFIED;
+  ASSIGN_OR_RETURN(const Rules rules, ReadRules(stated ? request.variant() : v1::VARIANT_ULTIMATE,
+                                                request.tiebreak()));
+  ReadOptions options = {.position = position};
+  if (stated) options.variant = rules.variant;
+  if (request.tiebreak() != v1::TIEBREAK_UNSPECIFIED) options.tiebreak = rules.tiebreak;
+  if (!position.empty()) {
+    const std::string error = ReadPosition(position, options.variant, rules.tiebreak).error;
+    if (!error.empty()) return InvalidField("position", error);
+  }
+  Record record = ReadGame(request.record(), options);
+  if (!record.error.empty()) return InvalidField("record", record.error);
+  RETURN_IF_ERROR(CheckRules(record.position.rules()));
+  return record;
+}
+
+SearchPool::Request SearchFor(const Position& position, const Budget& budget, bool all_moves) {
+  const auto search = [position, budget, all_moves](Searcher& searcher, SearchLimits limits) {
+    if (budget.nodes) {
+      searcher.Forget();
+      limits.nodes = *budget.nodes;
+    } else {
+      limits.time = absl::ToChronoMicroseconds(budget.time);
+    }
+    return all_moves ? AnalyzeEveryMove(searcher, position, limits)
+                     : searcher.Search(position, limits);
+  };
+  // Classic is solved at once, whatever the budget.
+  const bool classic = position.rules().variant == Variant::kClassic;
+  return {search, absl::ToChronoNanoseconds(classic ? absl::ZeroDuration() : budget.time)};
+}
+
+class AnalysisRpcs {
+ public:
+  explicit AnalysisRpcs(Core& core) : clock_(core.background.clock()), pool_(core.pool) {
+    core.api.AddService({
+        HandlerFor(this, &AnalysisRpcs::AnalyzePosition, {"GET", "/v1/analysis"}, Use::kAnalysis),
+        HandlerFor(this, &AnalysisRpcs::ReviewGame, {"GET", "/v1/review"}, Use::kAnalysis),
+        HandlerFor(this, &AnalysisRpcs::DescribePosition, {"GET", "/v1/position"}),
+    });
+  }
+
+ private:
+  Task<absl::Status> DescribePosition(const Call& /*call*/,
+                                      const v1::DescribePositionRequest& request,
+                                      v1::DescribePositionResponse& response) {
+    CO_ASSIGN_OR_RETURN(const Record record, ReadSubject(request, request.position()));
+    WriteDescription(record.position, record.moves, response);
+    co_return absl::OkStatus();
+  }
+
+  Task<absl::Status> AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
+                                     v1::AnalyzePositionResponse& response) {
+    CO_ASSIGN_OR_RETURN(const Budget budget, ReadBudget(request));
+    if (!request.position().empty() && !request.record().empty()) {
+      co_return InvalidField("position", "Give this or record, and not both.");
+    }
+    CO_ASSIGN_OR_RETURN(const Record record, ReadSubject(request, request.position()));
+    if (record.position.over()) {
+      co_return Refuse(Reason::kGameOver, "This ends the game, so there is no move to find.");
+    }
+    SearchPool::Request search = SearchFor(record.position, budget, request.all_moves());
+    if (!budget.nodes && call.deadline != kNever) {
+      search.hurry_at = call.AnswerBy(clock_);
+      // A search that is told to stop takes a moment to be seen to have stopped.
+      search.give_up_at = search.hurry_at + (call.deadline - search.hurry_at) / 4;
+    }
+    CO_ASSIGN_OR_RETURN(const SearchResult result, co_await pool_.Run(call, search));
+    WriteAnalysis(result.analysis, response);
+    response.set_cut_short(result.cut_short);
+    co_return absl::OkStatus();
+  }
+
+  // Each position is searched once, and serves both the move before it and the move after.
+  Task<absl::Status> ReviewGame(const Call& call, const v1::ReviewGameRequest& request,
+                                Exchange& stream) {
+    CO_ASSIGN_OR_RETURN(const Budget budget, ReadBudget(request));
+    CO_ASSIGN_OR_RETURN(const Record record, ReadSubject(request));
+    if (record.from_position) co_return InvalidField("record", "Give moves, and not a position.");
+    if (request.from_move_number() < 0) {
+      co_return InvalidField("from_move_number", "It cannot be negative.");
+    }
+    const size_t skipped = std::max(request.from_move_number(), 1) - 1;
+    if (skipped >= record.moves.size()) co_return absl::OkStatus();
+
+    const std::span<const Move> moves = record.moves;
+    Position position(record.position.rules());
+    for (const Move move : moves.first(skipped)) position.Play(move);
+    CO_RETURN_IF_ERROR(co_await stream.Begin());
+    CO_ASSIGN_OR_RETURN(Analysis before, co_await AnalyzeInFull(call, position, budget));
+    for (const Move move : moves.subspan(skipped)) {
+      position.Play(move);
+      Analysis after;
+      if (!position.over()) {
+        CO_ASSIGN_OR_RETURN(after, co_await AnalyzeInFull(call, position, budget));
+      }
+      const ScoredMove played =
+          position.over() ? ScoreLastMove(move, position) : ScoreMove(move, after);
+      v1::ReviewGameResponse response;
+      WriteReviewedMove(position.moves_played(), ReviewMove(before, played), response);
+      const Bytes message = std::make_shared<const std::string>(stream.encoder()(response));
+      CO_RETURN_IF_ERROR(co_await stream.Send(message));
+      before = std::move(after);
+    }
+    co_return absl::OkStatus();
+  }
+
+  Task<absl::StatusOr<Analysis>> AnalyzeInFull(const Call& call, const Position& position,
+                                               const Budget& budget) {
+    const SearchPool::Request search = SearchFor(position, budget, /*all_moves=*/false);
+    CO_ASSIGN_OR_RETURN(SearchResult result, co_await pool_.Run(call, search));
+    co_return std::move(result.analysis);
+  }
+
+  const Clock& clock_;
+  SearchPool& pool_;
+};
+
+const RegisterFeature kAnalysis({.attach = [](Core& core) { core.Make<AnalysisRpcs>(); }});
+
+}  // namespace
+}  // namespace tictactoe::service

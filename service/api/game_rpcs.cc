@@ -1,0 +1,220 @@
+#include "service/api/game_rpcs.h"
+
+#include "service/api/convert.h"
+#include "service/api/tokens.h"
+
+namespace tictactoe::service {
+
+std::vector<Handler> GameRpcs::Handlers() {
+  return {
+      HandlerFor(this, &GameRpcs::CreateGame, {"POST", "/v1/games"}),
+      HandlerFor(this, &GameRpcs::GetGame, {"GET", "/v1/games/{id}"}),
+      HandlerFor(this, &GameRpcs::MakeMove, {"POST", "/v1/games/{id}/moves"}),
+      HandlerFor(this, &GameRpcs::WatchGame, {"GET", "/v1/games/{id}/events"}, Use::kWatch),
+      HandlerFor(this, &GameRpcs::JoinGame, {"POST", "/v1/games/{id}/join"}),
+      HandlerFor(this, &GameRpcs::ResignGame, {"POST", "/v1/games/{id}/resign"}),
+      HandlerFor(this, &GameRpcs::ListGames, {"POST", "/v1/games:list"}),
+      HandlerFor(this, &GameRpcs::DeleteGame, {"POST", "/v1/games/{id}/delete"}),
+      HandlerFor(this, &GameRpcs::MakeOffer, {"POST", "/v1/games/{id}/offers"}),
+      HandlerFor(this, &GameRpcs::AnswerOffer, {"POST", "/v1/games/{id}/answer"}),
+      HandlerFor(this, &GameRpcs::AbortGame, {"POST", "/v1/games/{id}/abort"}),
+      HandlerFor(this, &GameRpcs::CreateRematch, {"POST", "/v1/games/{id}/rematch"}),
+      HandlerFor(this, &GameRpcs::EndGame, {"POST", "/v1/games/{id}/end"}),
+      HandlerFor(this, &GameRpcs::GetSecrets, {"POST", "/v1/games/{id}/secrets"}),
+      HandlerFor(this, &GameRpcs::WatchFeed, {"POST", "/v1/feed"}, Use::kWatch),
+  };
+}
+
+GameRpcs::Done GameRpcs::CreateGame(const Call& call, const v1::CreateGameRequest& request,
+                                    v1::CreateGameResponse& response) {
+  CO_ASSIGN_OR_RETURN(const Settings settings, ReadSettings(request));
+  CO_RETURN_IF_ERROR(CheckRequestId(request));
+  CO_ASSIGN_OR_RETURN(const std::string token,
+                      ChosenOrNewToken("owner_token", request.owner_token()));
+  const Owner owner(token);
+  CO_ASSIGN_OR_RETURN(GamePtr game,
+                      co_await parts_.maker.Create(call, settings, owner, request.request_id()));
+  if (request.wait_for_bot()) game = co_await parts_.watches.AwaitBot(call, game);
+  WriteGame(*game, *response.mutable_game());
+  WriteSeatSecrets(*game, owner, response);
+  response.set_owner_token(token);
+  if (!options_.public_url.empty())
+    response.set_web_url(options_.public_url + "/?game=" + response.game().id());
+  co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::GetGame(const Call& call, const v1::GetGameRequest& request,
+                                 v1::GetGameResponse& response) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_ASSIGN_OR_RETURN(const GamePtr game, co_await parts_.store.reads.Load(call, id));
+  WriteGame(*game, *response.mutable_game());
+  WriteTime(parts_.clock.Now(), *response.mutable_server_time());
+  if (request.include_events()) {
+    for (int version = 1; version <= game->version(); ++version) {
+      WriteEvent(*game, version, *response.add_events());
+    }
+  }
+  co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::MakeMove(const Call& call, const v1::MakeMoveRequest& request,
+                                  v1::MakeMoveResponse& response) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  if (request.move_number() < 0) co_return InvalidField("move_number", "It cannot be negative.");
+  const Command command = service::MakeMove{.board = request.move().board(),
+                                            .cell = request.move().cell(),
+                                            .move_number = request.move_number()};
+  CO_ASSIGN_OR_RETURN(GamePtr game,
+                      co_await parts_.referee.Run(call, id, command, request.seat_token()));
+  if (request.wait_for_bot()) game = co_await parts_.watches.AwaitBot(call, game);
+  WriteGame(*game, *response.mutable_game());
+  co_return absl::OkStatus();
+}
+
+// Every idle watcher holds this function's frame, so it keeps few variables.
+GameRpcs::Done GameRpcs::WatchGame(const Call& call, const v1::WatchGameRequest& request,
+                                   Exchange& stream) {
+  Hub::Cursor cursor(parts_.hub);
+  absl::Status status = co_await StartWatch(call, request, cursor);
+  if (status.ok() && !cursor.AtEnd()) status = co_await stream.Begin();
+  SteadyTime heartbeat_time = parts_.clock.After(options_.heartbeat_interval);
+  while (status.ok() && !cursor.AtEnd()) {
+    const auto next = co_await Hub::Cursor::Next(cursor, call, heartbeat_time);
+    if (!next.ok()) co_return next.status();
+    if (!next->newest && parts_.clock.SteadyNow() < heartbeat_time) continue;
+    status = co_await stream.Send(Encode(*next, stream.encoder()));
+    heartbeat_time = parts_.clock.After(options_.heartbeat_interval);
+  }
+  co_return status;
+}
+
+GameRpcs::Done GameRpcs::StartWatch(const Call& call, const v1::WatchGameRequest& request,
+                                    Hub::Cursor& cursor) {
+  if (request.from_version() < 0) co_return InvalidField("from_version", "It cannot be negative.");
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  co_return co_await parts_.watches.Start(call, id, request.from_version(), request.wait_for_game(),
+                                          cursor);
+}
+
+Bytes GameRpcs::Encode(const Hub::Cursor::Version& version, Encoder encoder) {
+  if (!version.newest) return EncodeHeartbeat(version.number, parts_.clock.Now(), encoder);
+  if (version.is_private) return EncodeVersion(*version.newest, version.number, encoder);
+  return events_.Encode(*version.newest, version.number, encoder);
+}
+
+GameRpcs::Done GameRpcs::JoinGame(const Call& call, const v1::JoinGameRequest& request,
+                                  v1::JoinGameResponse& response) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_ASSIGN_OR_RETURN(const std::string name, CheckName("name", request.name()));
+  CO_ASSIGN_OR_RETURN(const std::string token,
+                      ChosenOrNewToken("seat_token", request.seat_token()));
+  const Verifier invitation = VerifierOf(id, request.invitation());
+  const Command command = Join{invitation, {name, VerifierOf(id, token)}, Owner(token).key()};
+  CO_ASSIGN_OR_RETURN(GamePtr game, co_await parts_.referee.Run(call, id, command));
+  if (request.wait_for_bot()) game = co_await parts_.watches.AwaitBot(call, game);
+  WriteGame(*game, *response.mutable_game());
+  if (const std::optional<Mark> mark = SeatOfInvitation(*game, invitation)) {
+    response.set_mark(ToProto(*mark));
+  }
+  response.set_seat_token(token);
+  co_return absl::OkStatus();
+}
+
+template <typename Request, typename Response>
+GameRpcs::Done GameRpcs::ActForSeat(const Call& call, const Request& request, Command command,
+                                    Response& response) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_ASSIGN_OR_RETURN(const GamePtr game,
+                      co_await parts_.referee.Run(call, id, command, request.seat_token()));
+  WriteGame(*game, *response.mutable_game());
+  co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::ResignGame(const Call& call, const v1::ResignGameRequest& request,
+                                    v1::ResignGameResponse& response) {
+  return ActForSeat(call, request, Resign(), response);
+}
+
+GameRpcs::Done GameRpcs::MakeOffer(const Call& call, const v1::MakeOfferRequest& request,
+                                   v1::MakeOfferResponse& response) {
+  CO_ASSIGN_OR_RETURN(const OfferKind kind, ReadOfferKind(request.kind()));
+  if (request.move_number() < 0) co_return InvalidField("move_number", "It cannot be negative.");
+  const Command offer = service::MakeOffer{.kind = kind, .move_number = request.move_number()};
+  co_return co_await ActForSeat(call, request, offer, response);
+}
+
+GameRpcs::Done GameRpcs::AnswerOffer(const Call& call, const v1::AnswerOfferRequest& request,
+                                     v1::AnswerOfferResponse& response) {
+  const service::AnswerOffer answer = {.offer_version = request.offer_version(),
+                                       .accept = request.accept()};
+  return ActForSeat(call, request, answer, response);
+}
+
+GameRpcs::Done GameRpcs::AbortGame(const Call& call, const v1::AbortGameRequest& request,
+                                   v1::AbortGameResponse& response) {
+  return ActForSeat(call, request, Abort(), response);
+}
+
+GameRpcs::Done GameRpcs::EndGame(const Call& call, const v1::EndGameRequest& request,
+                                 v1::EndGameResponse& response) {
+  CO_ASSIGN_OR_RETURN(const Result result, ReadResult(request.result()));
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  const Command command = Adjudicate{Owner(request.owner_token()).key(), result};
+  CO_ASSIGN_OR_RETURN(const GamePtr game, co_await parts_.referee.Run(call, id, command));
+  WriteGame(*game, *response.mutable_game());
+  co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::CreateRematch(const Call& call, const v1::CreateRematchRequest& request,
+                                       v1::CreateRematchResponse& response) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_ASSIGN_OR_RETURN(const GamePtr game,
+                      co_await parts_.maker.Rematch(call, id, request.seat_token()));
+  WriteGame(*game, *response.mutable_game());
+  if (const std::optional<Mark> mark =
+          SeatOfToken(*game, VerifierOf(*game, request.seat_token()))) {
+    response.set_mark(ToProto(*mark));
+  }
+  co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::GetSecrets(const Call& call, const v1::GetSecretsRequest& request,
+                                    v1::GetSecretsResponse& response) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_ASSIGN_OR_RETURN(const GamePtr game, co_await parts_.store.reads.Load(call, id));
+  const Owner owner(request.owner_token());
+  if (owner.key() != game->setup().owner) co_return NotTheOwner();
+  WriteSeatSecrets(*game, owner, response);
+  co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::WatchFeed(const Call& call, const v1::WatchFeedRequest& request,
+                                   Exchange& stream) {
+  const FeedStream::Parts parts = {.clock = parts_.clock,
+                                   .store = parts_.store,
+                                   .hub = parts_.hub,
+                                   .unsent_bytes = parts_.unsent_bytes,
+                                   .heartbeat_interval = options_.heartbeat_interval,
+                                   .feed_retention = options_.feed_retention};
+  FeedStream feed(parts, call, stream);
+  co_return co_await feed.Run(request);
+}
+
+GameRpcs::Done GameRpcs::ListGames(const Call& call, const v1::ListGamesRequest& request,
+                                   v1::ListGamesResponse& response) {
+  CO_ASSIGN_OR_RETURN(ListQuery query, ReadListQuery(request));
+  CO_RETURN_IF_ERROR(CheckOwnerToken(request.owner_token()));
+  query.owner = Owner(request.owner_token()).key();
+  CO_ASSIGN_OR_RETURN(const Page page, co_await parts_.store.reads.List(call, query));
+  WritePage(page, response);
+  co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::DeleteGame(const Call& call, const v1::DeleteGameRequest& request,
+                                    v1::DeleteGameResponse& /*response*/) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  const Verifier owner = Owner(request.owner_token()).key();
+  co_return co_await parts_.remover.Delete(call, id, owner);
+}
+
+}  // namespace tictactoe::service

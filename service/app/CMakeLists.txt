@@ -1,0 +1,17 @@
+add_library(tictactoe_core STATIC core.cc)
+target_link_libraries(tictactoe_core PUBLIC tictactoe_api)
+
+add_library(tictactoe_features INTERFACE)
+
+add_executable(tictactoe-server caller_files.cc flags.cc listeners.cc main.cc maintenance.cc memory.cc)
+set_target_properties(tictactoe-server PROPERTIES UNITY_BUILD ON)
+target_link_libraries(tictactoe-server PRIVATE tictactoe_command_line tictactoe_features tictactoe_http tictactoe_rpc)
+install(TARGETS tictactoe-server)
+
+# Builds the folder service/NAME into the server, where it registers itself.
+function(tictactoe_feature name)
+  tictactoe_folder(${name} OBJECT PUBLIC tictactoe_core ${ARGN})
+  target_link_libraries(tictactoe_features INTERFACE tictactoe_${name} $<TARGET_OBJECTS:tictactoe_${name}>)
+endfunction()
+
+tictactoe_feature(analysis)

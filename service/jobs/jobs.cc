@@ -1,0 +1,102 @@
+#include "service/jobs/jobs.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace tictactoe::service {
+namespace {
+
+constexpr int kJobsPerClaim = 64;
+
+// Leaving a job again clears its lease, which is how the run that is under way learns of it.
+constexpr std::string_view kJobsTable = R"sql(
+  CREATE TABLE jobs (
+    kind bytea NOT NULL, key bytea NOT NULL, due_at bigint NOT NULL, leased_until bigint NOT NULL,
+    PRIMARY KEY (kind, key));
+  CREATE INDEX jobs_by_due ON jobs (kind, due_at);
+)sql";
+
+SqlStatement LeaveJobWhere(const Job& job, const char* condition) {
+  return {
+      absl::StrCat("INSERT INTO jobs (kind, key, due_at, leased_until) SELECT $1, $2, $3, 0 WHERE ",
+                   condition,
+                   " ON CONFLICT (kind, key) DO UPDATE SET leased_until = 0, "
+                   "due_at = CASE WHEN jobs.due_at > $3 THEN jobs.due_at ELSE $3 END"),
+      {job.kind, job.key, TimeOrNull(job.due)}};
+}
+
+absl::StatusOr<std::vector<Job>> ClaimJobs(SqlConnection& sql, const std::string& kind,
+                                           absl::Time now, absl::Time lease_end) {
+  const SqlStatement claim = {
+      absl::StrCat(
+          "WITH due AS MATERIALIZED (SELECT key FROM jobs WHERE kind = $1 AND due_at <= $2 "
+          "AND leased_until <= $2 ORDER BY due_at LIMIT ",
+          kJobsPerClaim, sql.skip_locked(),
+          ") UPDATE jobs SET leased_until = $3 WHERE kind = $1 "
+          "AND key IN (SELECT key FROM due) RETURNING key, due_at"),
+      {kind, TimeOrNull(now), TimeOrNull(lease_end)}};
+  ASSIGN_OR_RETURN(const SqlResult claimed, sql.Write(claim));
+  std::vector<Job> jobs;
+  for (const SqlRow& row : claimed.rows) {
+    jobs.push_back({kind, std::string(BlobOf(row[0])), TimeOf(row[1])});
+  }
+  return jobs;
+}
+
+SqlStatement FinishJob(const Job& job, absl::Time lease_end, absl::Time next_due) {
+  const std::string still_ours = " WHERE kind = $1 AND key = $2 AND leased_until = $3";
+  if (next_due == JobRunner::kDone) {
+    return {"DELETE FROM jobs" + still_ours, {job.kind, job.key, TimeOrNull(lease_end)}};
+  }
+  return {"UPDATE jobs SET due_at = $4, leased_until = 0" + still_ours,
+          {job.kind, job.key, TimeOrNull(lease_end), TimeOrNull(next_due)}};
+}
+
+}  // namespace
+
+Schema JobsSchema() { return {.migrations = {{5, kJobsTable}}}; }
+
+SqlStatement LeaveJob(const Job& job) { return LeaveJobWhere(job, "true"); }
+
+SqlStatement LeaveJobIfHeld(const Job& job) { return LeaveJobWhere(job, "condition_held()"); }
+
+SqlStatement StillRunning(const Job& job) {
+  return {"UPDATE jobs SET due_at = due_at WHERE kind = $1 AND key = $2 AND leased_until > 0",
+          {job.kind, job.key},
+          SqlStatement::kCondition};
+}
+
+absl::StatusOr<absl::Time> FindJobDue(SqlConnection& sql, const std::string& kind,
+                                      const std::string& key) {
+  ASSIGN_OR_RETURN(
+      const SqlRows rows,
+      sql.Query({"SELECT due_at FROM jobs WHERE kind = $1 AND key = $2", {kind, key}}));
+  return rows.empty() ? absl::InfinitePast() : TimeOf(rows[0][0]);
+}
+
+void JobRunner::Start() {
+  for (const auto& [kind, handler] : handlers_) {
+    background_.Repeat(std::bind_front(&JobRunner::RunDue, this, kind));
+  }
+}
+
+Task<absl::Duration> JobRunner::RunDue(const std::string& kind, const Call& call) {
+  const absl::Time lease_end = call.arrival + kLease;
+  const auto claim = [&](SqlConnection& sql) {
+    return ClaimJobs(sql, kind, call.arrival, lease_end);
+  };
+  const absl::StatusOr<std::vector<Job>> jobs = co_await writer_.Run(call, claim);
+  if (!jobs.ok() || jobs->empty()) co_return poll_interval_;
+
+  SqlStatements endings;
+  for (const Job& job : *jobs) {
+    const absl::StatusOr<absl::Time> next_due = co_await handlers_.at(kind)(call, job);
+    if (next_due.ok()) endings.push_back(FinishJob(job, lease_end, *next_due));
+  }
+  const auto finish = [&](SqlConnection& sql) {
+    return sql.Transact(SqlConnection::kWrite, endings);
+  };
+  (co_await writer_.Run(call, finish)).IgnoreError();
+  co_return std::ssize(*jobs) == kJobsPerClaim ? absl::ZeroDuration() : poll_interval_;
+}
+
+}  // namespace tictactoe::service

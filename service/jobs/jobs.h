@@ -1,0 +1,61 @@
+// Work that is due later, kept in the database so that no crash loses it. Any replica runs it, at
+// least once, so each job must be safe to repeat.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "service/base/background.h"
+#include "service/sql/schema.h"
+#include "service/sql/worker.h"
+
+namespace tictactoe::service {
+
+Schema JobsSchema();
+
+// There is at most one job with a given kind and key.
+struct Job {
+  std::string kind;
+  std::string key;
+  absl::Time due;
+};
+
+// Leaves `job`, in the transaction that the statement is put in. If it is there already, it takes
+// the later of the two times, and runs again even if it is running now.
+SqlStatement LeaveJob(const Job& job);
+// The same, only if the transaction's last condition held.
+SqlStatement LeaveJobIfHeld(const Job& job);
+// A condition that holds unless the job has been left again since it began to run.
+SqlStatement StillRunning(const Job& job);
+// InfinitePast if there is no such job.
+absl::StatusOr<absl::Time> FindJobDue(SqlConnection& sql, const std::string& kind,
+                                      const std::string& key);
+
+class JobRunner {
+ public:
+  static constexpr absl::Time kDone = absl::InfiniteFuture();
+  // How long other replicas leave a job alone, and so how soon one that fails is tried again.
+  static constexpr absl::Duration kLease = absl::Seconds(10);
+
+  // Gives kDone, or when the job is to run again.
+  using Handler = std::function<Task<absl::StatusOr<absl::Time>>(const Call&, const Job&)>;
+
+  JobRunner(Background& background, SqlWorker& writer, absl::Duration poll_interval)
+      : background_(background), writer_(writer), poll_interval_(poll_interval) {}
+
+  // Only before Start. A job of a kind that has no handler waits for a replica that has one.
+  void Add(const std::string& kind, Handler handler) { handlers_[kind] = std::move(handler); }
+  // Goes on until the background is stopped.
+  void Start();
+
+ private:
+  Task<absl::Duration> RunDue(const std::string& kind, const Call& call);
+
+  Background& background_;
+  SqlWorker& writer_;
+  const absl::Duration poll_interval_;
+  std::map<std::string, Handler> handlers_;
+};
+
+}  // namespace tictactoe::service

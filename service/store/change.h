@@ -1,0 +1,41 @@
+// One write of a game.
+#pragma once
+
+#include <optional>
+
+#include "service/game/game.h"
+#include "service/sql/connection.h"
+
+namespace tictactoe::service {
+
+// Other writes that are made together with a change, or not at all.
+struct Riders {
+  // These run first, and the change is made only if each meets a row. They must alter nothing, as
+  // in "UPDATE seeks SET id = id WHERE ...", which also locks the row. Each must have
+  // condition_held() in its WHERE, which says that those before it did.
+  SqlStatements conditions;
+  // These run last. Each must have condition_held() in its WHERE, which says that the change was
+  // made.
+  SqlStatements writes;
+};
+
+// The two versions on either side of the write. All that the store keeps beside the game follows
+// from the pair. It conflicts unless the stored version is still that of `before`; a new game
+// conflicts with one that has the same id, or the same owner and request id; a rematch also
+// conflicts with its own tombstone.
+struct Change {
+  GamePtr before;  // Null for a new game.
+  GamePtr after;   // Null for a removal.
+  // Set if the change goes into its owner's feed, in the same transaction.
+  std::optional<absl::Time> feed_time = {};
+  // Whether `before` is what this server last wrote, and was not read back. It must then be all
+  // that is stored, since after a restore the same version can be another.
+  bool guessed = false;
+  Riders riders = {};
+
+  // The newer of the two.
+  const Game& game() const { return after ? *after : *before; }
+  const GameId& id() const { return game().id(); }
+};
+
+}  // namespace tictactoe::service

@@ -1,0 +1,96 @@
+// Jobs on two replicas of one store, with loops that the test steps.
+#include "service/jobs/jobs.h"
+
+#include "tests/service/games.h"
+#include "tests/service/replica.h"
+
+namespace tictactoe::service {
+namespace {
+
+using ::testing::ElementsAre;
+
+class Jobs : public ::testing::Test {
+ protected:
+  struct HandClock final : Clock {
+    absl::Time Now() const override { return kStart + elapsed; }
+    SteadyTime SteadyNow() const override { return SteadyTime(absl::ToChronoNanoseconds(elapsed)); }
+    absl::Duration elapsed;
+  };
+
+  Jobs() {
+    for (JobRunner& runner : runners_) {
+      runner.Add("count", std::bind_front(&Jobs::Count, this));
+      runner.Start();
+    }
+  }
+  ~Jobs() override {
+    background_.RequestStop();
+    PassSeconds(1);
+  }
+
+  Task<absl::StatusOr<absl::Time>> Count(const Call& /*call*/, const Job& /*job*/) {
+    runs_.push_back(absl::ToInt64Seconds(clock_.elapsed));
+    co_return outcome_();
+  }
+
+  void Leave(const std::string& kind, int second) {
+    const Job job = {kind, "key", kStart + absl::Seconds(second)};
+    ASSERT_TRUE(worker_.connection().Write(LeaveJob(job)).ok());
+  }
+  bool IsLeft(const std::string& kind) {
+    return FindJobDue(worker_.connection(), kind, "key").value() != absl::InfinitePast();
+  }
+  void PassSeconds(int seconds) {
+    for (; seconds > 0; --seconds) {
+      clock_.elapsed += absl::Seconds(1);
+      while (loop_.Step()) {
+      }
+    }
+  }
+
+  HandClock clock_;
+  Loop loop_{clock_, Loop::kNormal};
+  Background background_{loop_};
+  SqlWorker worker_{loop_, OpenStore("memory").writers.front(), std::identity()};
+  std::array<JobRunner, 2> runners_ = {JobRunner(background_, worker_, absl::Seconds(1)),
+                                       JobRunner(background_, worker_, absl::Seconds(1))};
+  std::function<absl::StatusOr<absl::Time>()> outcome_ = [] { return JobRunner::kDone; };
+  std::vector<int64_t> runs_;
+};
+
+TEST_F(Jobs, OneRunsOnceAtTheLaterOfItsTimesAndOneWithNoHandlerWaits) {
+  Leave("count", 5);
+  Leave("count", 3);
+  Leave("unknown", 1);
+  PassSeconds(30);
+  EXPECT_THAT(runs_, ElementsAre(5));
+  EXPECT_FALSE(IsLeft("count"));
+  EXPECT_TRUE(IsLeft("unknown"));
+}
+
+TEST_F(Jobs, OneThatFailsIsTriedAgainWhenItsLeaseEnds) {
+  outcome_ = [] { return absl::UnavailableError("not now"); };
+  Leave("count", 2);
+  PassSeconds(25);
+  EXPECT_THAT(runs_, ElementsAre(2, 12, 22));
+}
+
+TEST_F(Jobs, OneCanAskToRunAgain) {
+  outcome_ = [&] { return runs_.size() < 3 ? clock_.Now() + absl::Seconds(2) : JobRunner::kDone; };
+  Leave("count", 2);
+  PassSeconds(30);
+  EXPECT_THAT(runs_, ElementsAre(2, 4, 6));
+}
+
+TEST_F(Jobs, OneThatIsLeftAgainWhileItRunsRunsAgain) {
+  outcome_ = [&] {
+    if (runs_.size() == 1) Leave("count", 1);
+    return JobRunner::kDone;
+  };
+  Leave("count", 1);
+  PassSeconds(30);
+  EXPECT_EQ(runs_.size(), 2);
+}
+
+}  // namespace
+}  // namespace tictactoe::service
