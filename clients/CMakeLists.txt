@@ -7,17 +7,10 @@ target_include_directories(tictactoe_client
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(tictactoe_client PUBLIC tictactoe_proto absl::cord absl::statusor absl::time PRIVATE OpenSSL::SSL)
 
-add_executable(tictactoe
-  cli/clocks.cc cli/course.cc cli/failures.cc cli/flags.cc cli/glyphs.cc cli/invitation.cc cli/keychain.cc
-  cli/live_game.cc cli/main.cc cli/my_games.cc cli/next_commands.cc cli/picture.cc cli/play_commands.cc
-  cli/records.cc cli/review.cc cli/seats.cc cli/signals.cc cli/words.cc
-  cli/line/console.cc cli/line/line_editor.cc cli/line/prompt.cc
-  cli/screen/cursor.cc cli/screen/game_page.cc cli/screen/game_screen.cc cli/screen/menu.cc
-  cli/screen/new_game_form.cc cli/screen/page.cc cli/screen/panels.cc cli/screen/review_page.cc
-  cli/screen/terminal.cc
-  cli/ugi/engine_player.cc cli/ugi/engine_process.cc cli/ugi/go_command.cc)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cc)
+add_executable(tictactoe ${cli_sources})
 target_link_libraries(tictactoe
-  PRIVATE tictactoe::client tictactoe_command_line tictactoe_glue ${NCURSES_LIBRARY} ${EDIT_LIBRARY})
+  PRIVATE tictactoe::client tictactoe_command_line tictactoe_files tictactoe_glue ${NCURSES_LIBRARY} ${EDIT_LIBRARY})
 # The client spends its time waiting, so it is built for a short compile. ncurses' macros stay in one file.
 set_target_properties(tictactoe PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(tictactoe PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -6,17 +6,13 @@ include(cmake/settings.cmake)
 foreach(name weights pattern_weights)
   add_custom_command(
     OUTPUT ${name}.inc
-    COMMAND ${CMAKE_COMMAND} -DIN=${PROJECT_SOURCE_DIR}/src/${name}.bin -DOUT=${name}.inc
+    COMMAND ${CMAKE_COMMAND} -DIN=${PROJECT_SOURCE_DIR}/src/network/${name}.bin -DOUT=${name}.inc
             -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS src/${name}.bin cmake/embed.cmake)
+    DEPENDS src/network/${name}.bin cmake/embed.cmake)
 endforeach()
 
-add_library(tictactoe_engine STATIC
-  src/alpha_beta.cc src/deepening.cc src/guesser.cc src/levels.cc src/network.cc
-  src/network_evaluator.cc src/notation.cc src/pattern_evaluator.cc src/pattern_head.cc src/pattern_network.cc
-  src/patterns.cc src/playouts.cc src/position.cc src/positions.cc src/records.cc src/review.cc
-  src/search.cc src/solver.cc src/text.cc src/walk.cc src/words.cc
-  pattern_weights.inc weights.inc)
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.cc)
+add_library(tictactoe_engine STATIC ${sources} pattern_weights.inc weights.inc)
 add_library(tictactoe::engine ALIAS tictactoe_engine)
 set_target_properties(tictactoe_engine PROPERTIES EXPORT_NAME engine)
 target_compile_features(tictactoe_engine PUBLIC cxx_std_20)
@@ -24,7 +20,7 @@ target_compile_features(tictactoe_engine PUBLIC cxx_std_20)
 target_compile_options(tictactoe_engine PRIVATE $<$<CONFIG:Check>:-O2>)
 target_include_directories(tictactoe_engine
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${PROJECT_BINARY_DIR})
+  PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tictactoe)
@@ -63,7 +59,8 @@ if(NOT absl_FOUND)
 endif()
 
 add_subdirectory(command_line)
+add_subdirectory(files)
 
 add_executable(tictactoe-engine program/main.cc)
-target_link_libraries(tictactoe-engine PRIVATE tictactoe_command_line tictactoe_ugi)
+target_link_libraries(tictactoe-engine PRIVATE tictactoe_command_line tictactoe_files tictactoe_ugi)
 install(TARGETS tictactoe-engine)

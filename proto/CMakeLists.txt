@@ -40,7 +40,6 @@ set_target_properties(tictactoe_proto PROPERTIES EXPORT_NAME proto)
 
 # What the server and the clients both need around gRPC. It is private to them, and only headers.
 add_library(tictactoe_glue INTERFACE)
-target_link_libraries(tictactoe_glue INTERFACE OpenSSL::SSL)
 if(TARGET absl::log_sink_registry AND gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
   target_compile_definitions(tictactoe_glue INTERFACE TICTACTOE_LIBRARIES_USE_ABSEIL_LOG)
   target_link_libraries(tictactoe_glue INTERFACE absl::log_globals absl::log_initialize absl::log_sink_registry)

@@ -11,7 +11,7 @@ endfunction()
 tictactoe_folder(base STATIC PUBLIC absl::inlined_vector absl::statusor absl::time Threads::Threads)
 tictactoe_folder(ops STATIC PUBLIC tictactoe_base
   PRIVATE tictactoe::engine absl::str_format spdlog::spdlog ${PROMETHEUS_CORE_LIBRARY})
-tictactoe_folder(net STATIC PUBLIC tictactoe_ops OpenSSL::SSL PRIVATE tictactoe::engine ${MICROHTTPD_LIBRARY})
+tictactoe_folder(net STATIC PUBLIC tictactoe_ops OpenSSL::SSL PRIVATE tictactoe::engine)
 tictactoe_folder(sql STATIC PUBLIC tictactoe_ops PRIVATE PostgreSQL::PostgreSQL SQLiteCpp SQLite::SQLite3)
 tictactoe_folder(jobs STATIC PUBLIC tictactoe_sql)
 tictactoe_folder(game STATIC PUBLIC tictactoe_base tictactoe::engine absl::cord absl::flat_hash_map absl::str_format)

@@ -3,18 +3,19 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "clients/cli/clocks.h"
-#include "clients/cli/failures.h"
-#include "clients/cli/flags.h"
-#include "clients/cli/my_games.h"
-#include "clients/cli/picture.h"
-#include "clients/cli/play_commands.h"
-#include "clients/cli/records.h"
-#include "clients/cli/review.h"
-#include "clients/cli/server_clock.h"
-#include "clients/cli/words.h"
-#include "command_line/command_line.h"
+#include "clients/cli/commands/flags.h"
+#include "clients/cli/commands/play_commands.h"
+#include "clients/cli/commands/records.h"
+#include "clients/cli/commands/review.h"
+#include "clients/cli/session/my_games.h"
+#include "clients/cli/session/server_clock.h"
+#include "clients/cli/text/clocks.h"
+#include "clients/cli/text/failures.h"
+#include "clients/cli/text/picture.h"
+#include "clients/cli/text/words.h"
+#include "files/files.h"
 #include "proto/glue/library_logs.h"
+#include "proto/glue/status_macros.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/text.h"
 
@@ -73,15 +74,14 @@ class Commands {
   absl::Status Show(const std::string& id) {
     v1::GetGameRequest request;
     request.set_game_id(id);
-    const absl::StatusOr<v1::GetGameResponse> answer = client_.GetGame(request);
-    if (!answer.ok()) return answer.status();
-    const v1::Game& game = answer->game();
+    ASSIGN_OR_RETURN(const v1::GetGameResponse answer, client_.GetGame(request));
+    const v1::Game& game = answer.game();
     if (console_.json()) {
       console_.SayJson(game);
       return absl::OkStatus();
     }
     ServerClock clock;
-    clock.Set(*answer);
+    clock.Set(answer);
     const std::string record =
         game.record().empty() ? "" : "Record: " + Printable(game.record()) + "\n";
     console_.Say(DrawGame(game, console_.colour(), console_.ascii()) + record +
@@ -93,10 +93,9 @@ class Commands {
   }
 
   absl::Status Feed() {
-    const absl::StatusOr<std::string> owner = OwnerToken(server());
-    if (!owner.ok()) return owner.status();
+    ASSIGN_OR_RETURN(const std::string owner, OwnerToken(server()));
     v1::WatchFeedRequest request = flags_.feed;
-    request.set_owner_token(*owner);
+    request.set_owner_token(owner);
     console_.Say("Following the games that you make with --feed. Ctrl-C stops.");
     return client_.WatchFeed(request, std::bind_front(&Commands::Tell, this));
   }
@@ -115,30 +114,28 @@ class Commands {
   }
 
   absl::Status List() {
-    const absl::StatusOr<std::vector<v1::Game>> games = MyGames(client_, server());
-    if (!games.ok()) return games.status();
-    for (const v1::Game& game : *games) {
+    ASSIGN_OR_RETURN(const std::vector<v1::Game> games, MyGames(client_, server()));
+    for (const v1::Game& game : games) {
       if (console_.json()) {
         console_.SayJson(game);
       } else {
         console_.Say(Summarize(game));
       }
     }
-    if (games->empty()) console_.Say("You have made no games on this server, and joined none.");
+    if (games.empty()) console_.Say("You have made no games on this server, and joined none.");
     return absl::OkStatus();
   }
 
   absl::Status Delete(const std::string& id) {
-    const absl::StatusOr<std::string> owner = OwnerToken(server());
-    if (!owner.ok()) return owner.status();
+    ASSIGN_OR_RETURN(const std::string owner, OwnerToken(server()));
     v1::DeleteGameRequest request;
     request.set_game_id(id);
-    request.set_owner_token(*owner);
+    request.set_owner_token(owner);
     absl::Status status = client_.DeleteGame(request);
     if (absl::IsPermissionDenied(status)) {
       return absl::PermissionDeniedError("Only whoever made a game can delete it.");
     }
-    if (!status.ok()) return status;
+    RETURN_IF_ERROR(status);
     ForgetSeats(id);
     if (console_.json()) {
       console_.SayJson(v1::DeleteGameResponse());
@@ -149,20 +146,18 @@ class Commands {
   }
 
   absl::Status ExportGame(const std::string& id) {
-    const absl::StatusOr<v1::Game> game = client_.GetGame(id);
-    if (!game.ok()) return game.status();
+    ASSIGN_OR_RETURN(const v1::Game game, client_.GetGame(id));
     if (console_.json()) {
-      console_.SayJson(Console::JsonFields{{"record", Export(*game)}});
+      console_.SayJson(Console::JsonFields{{"record", Export(game)}});
     } else {
-      console_.Say(Export(*game));
+      console_.Say(Export(game));
     }
     return absl::OkStatus();
   }
 
   absl::Status AnalyzeGame(const std::string& id) {
-    const absl::StatusOr<v1::Game> game = client_.GetGame(id);
-    if (!game.ok()) return game.status();
-    return cli::Analyze(client_, console_, RecordOf(*game), flags_.analysis);
+    ASSIGN_OR_RETURN(const v1::Game game, client_.GetGame(id));
+    return cli::Analyze(client_, console_, RecordOf(game), flags_.analysis);
   }
 
   // The start of an id may also be a record, and is then taken as one.

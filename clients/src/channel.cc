@@ -9,7 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "proto/glue/tls_provider.h"
+#include "clients/tls/tls_provider.h"
 
 namespace tictactoe::client {
 namespace {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <optional>
 
-#include "proto/glue/tls_files.h"
+#include "clients/tls/tls_files.h"
 #include "tictactoe/client/client.h"
 
 namespace tictactoe::client {

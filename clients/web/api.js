@@ -163,3 +163,6 @@ export function stream(path, signal, onMessage) {
     }
   });
 }
+
+/** @type {(id: string) => string} */
+export const gamePath = (id) => `v1/games/${encodeURIComponent(id)}`;

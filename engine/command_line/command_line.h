@@ -23,13 +23,6 @@ struct Program {
 // whose standard output could not be written exits 1.
 std::vector<std::string> ReadCommandLine(const Program& program, int argc, char** argv);
 
-// The contents of a file, or of standard input for "-", but at most `limit` + 1 bytes, so that a
-// caller can tell that it is too long. If there are none, `errno` says why.
-std::optional<std::string> ReadFile(const std::string& path, size_t limit);
-
-// $XDG_STATE_HOME/tictactoe, or ~/.local/state/tictactoe, made if it is missing.
-std::optional<std::string> StateFolder();
-
 // Abseil finds these by name, to make flags of these types.
 bool AbslParseFlag(absl::string_view text, Variant* variant, std::string* error);
 bool AbslParseFlag(absl::string_view text, Tiebreak* tiebreak, std::string* error);

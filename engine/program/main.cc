@@ -6,6 +6,7 @@
 #include "absl/flags/flag.h"
 #include "absl/strings/str_format.h"
 #include "command_line/command_line.h"
+#include "files/files.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/search.h"
 #include "tictactoe/engine/walk.h"

@@ -9,7 +9,7 @@
 #include <sstream>
 #include <thread>
 
-#include "src/words.h"
+#include "src/notation/words.h"
 #include "tictactoe/engine/levels.h"
 #include "tictactoe/engine/notation.h"
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "self_play.h"
-#include "src/pattern_network.h"
+#include "src/network/pattern_network.h"
 #include "tictactoe/engine/random.h"
 
 namespace tictactoe::training {

@@ -3,8 +3,8 @@
 #include <atomic>
 #include <thread>
 
-#include "src/deepening.h"
-#include "src/lines.h"
+#include "src/rules/lines.h"
+#include "src/search/deepening.h"
 #include "tictactoe/engine/walk.h"
 
 namespace tictactoe::training {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "src/pattern_network.h"
+#include "src/network/pattern_network.h"
 
 namespace tictactoe::training {
 

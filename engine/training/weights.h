@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "src/pattern_network.h"
+#include "src/network/pattern_network.h"
 
 namespace tictactoe::training {
 

@@ -5,7 +5,7 @@ add_library(tictactoe_features INTERFACE)
 
 add_executable(tictactoe-server caller_files.cc flags.cc listeners.cc main.cc maintenance.cc memory.cc)
 set_target_properties(tictactoe-server PROPERTIES UNITY_BUILD ON)
-target_link_libraries(tictactoe-server PRIVATE tictactoe_command_line tictactoe_features tictactoe_http tictactoe_rpc)
+target_link_libraries(tictactoe-server PRIVATE tictactoe_command_line tictactoe_features tictactoe_files tictactoe_http tictactoe_rpc)
 install(TARGETS tictactoe-server)
 
 # Builds the folder service/NAME into the server, where it registers itself.

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "command_line/command_line.h"
+#include "files/files.h"
 #include "service/ops/log.h"
 
 namespace tictactoe::service {

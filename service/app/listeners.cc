@@ -1,8 +1,7 @@
 #include "service/app/listeners.h"
 
 #include "absl/strings/str_cat.h"
-#include "service/http/server.h"
-#include "service/net/probes.h"
+#include "service/http/probes.h"
 #include "service/ops/log.h"
 #include "service/rpc/server.h"
 
@@ -43,6 +42,9 @@ absl::Status Listeners::Prepare() {
   if (!flags_.http_listen.empty()) {
     ASSIGN_OR_RETURN(http_sockets_, TakePort("for HTTP ", flags_.http_listen));
   }
+  if (!flags_.metrics_listen.empty()) {
+    ASSIGN_OR_RETURN(probe_sockets_, TakePort("for metrics ", flags_.metrics_listen));
+  }
   ASSIGN_OR_RETURN(certificates_, Certificates::Load(transport.tls_cert, transport.tls_key,
                                                      transport.tls_client_ca));
   return absl::OkStatus();
@@ -54,45 +56,52 @@ absl::Status Listeners::Open(Core& core, Metrics& metrics) {
   const TransportOptions& transport = flags_.transport;
   const std::string grpc_address = WithPort(transport.listen, grpc_sockets_.port);
   const std::string http_address = WithPort(flags_.http_listen, http_sockets_.port);
+  const std::string probe_address = WithPort(flags_.metrics_listen, probe_sockets_.port);
 
   auto grpc = std::make_unique<Server>(transport, std::move(grpc_sockets_), certificates_.get());
   RETURN_IF_ERROR(grpc->Start(core.api, clock, metrics, limit_));
   grpc_ = std::move(grpc);
   Refresh();
-  if (!flags_.http_listen.empty()) {
-    site_ = std::make_unique<Site>(core.api, flags_.origins);
-    const HttpConnection::Context context = {.api = core.api,
-                                             .site = *site_,
-                                             .clock = clock,
-                                             .metrics = metrics,
-                                             .max_idle = transport.max_connection_idle,
-                                             .max_age = transport.max_connection_age};
-    http_ = std::make_unique<HttpServer>(context, certificates_.get(), limit_);
-    http_->Start(std::move(http_sockets_));
-  }
+  if (!flags_.http_listen.empty()) OpenHttp(metrics);
   // Last, so that no probe says that the server is ready before it serves.
-  if (!flags_.metrics_listen.empty()) RETURN_IF_ERROR(OpenProbes(metrics));
+  if (!flags_.metrics_listen.empty()) OpenProbes(metrics);
 
   WarnIfExposed(flags_);
-  if (probes_) Log(Level::kInfo, "metrics on " + WithPort(flags_.metrics_listen, probes_->port()));
+  if (probes_) Log(Level::kInfo, "metrics on " + probe_address);
   if (http_) Log(Level::kInfo, "http on " + http_address);
   Log(Level::kInfo, "listening on " + grpc_address);
   serving_ = true;
   return absl::OkStatus();
 }
 
-absl::Status Listeners::OpenProbes(Metrics& metrics) {
+void Listeners::OpenHttp(Metrics& metrics) {
+  HttpContext context = {.api = core_->api,
+                         .site = Site(core_->api, flags_.origins),
+                         .clock = core_->background.clock(),
+                         .metrics = metrics,
+                         .max_idle = flags_.transport.max_connection_idle,
+                         .max_age = flags_.transport.max_connection_age};
+  HttpServer::Options options = {
+      .handler = std::bind_front(ServeSite, std::move(context)),
+      // Half of the processors, since gRPC and the store need theirs. Like gRPC, at least two.
+      .threads = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U),
+      .certificates = certificates_.get(),
+      .on_refusal = [&metrics] { metrics.RecordRefusedConnection(); }};
+  http_.emplace(std::move(http_sockets_), limit_, std::move(options));
+}
+
+void Listeners::OpenProbes(Metrics& metrics) {
   const auto verdict = [this](bool healthy) {
     if (draining_) return absl::UnavailableError("shutting down");
     if (healthy) return absl::OkStatus();
     return absl::UnavailableError(core_->store.context.last_failure().message());
   };
-  const Probes::Sources sources = {
+  const Probes probes = {
       .metrics = [this, &metrics] { return metrics.Scrape(core_->ReadGauges()); },
       .ready = [this, verdict] { return verdict(core_->health.store_is_up()); },
       .deserves_traffic = [this, verdict] { return verdict(core_->health.deserves_traffic()); }};
-  ASSIGN_OR_RETURN(probes_, Probes::Start(flags_.metrics_listen, sources));
-  return absl::OkStatus();
+  probes_.emplace(std::move(probe_sockets_), probe_limit_,
+                  HttpServer::Options{.handler = std::bind_front(ServeProbes, probes)});
 }
 
 void Listeners::Refresh() {
@@ -110,7 +119,7 @@ void Listeners::Drain() {
   core_->WindDown();  // First, because each server waits for its open streams.
   if (http_) http_->Drain();
   if (grpc_) grpc_->Stop();
-  if (http_) http_->Stop();
+  http_.reset();
   probes_.reset();
 }
 

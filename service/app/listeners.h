@@ -5,16 +5,12 @@
 #include <memory>
 
 #include "service/app/flags.h"
-#include "service/net/certificates.h"
-#include "service/net/connection_limit.h"
-#include "service/net/sockets.h"
+#include "service/http/connection.h"
+#include "service/http/server.h"
 
 namespace tictactoe::service {
 
-class HttpServer;
-class Probes;
 class Server;
-class Site;
 
 // Its life, in order: Prepare; Open; Drain.
 class Listeners {
@@ -31,20 +27,22 @@ class Listeners {
   void Drain();
 
  private:
-  absl::Status OpenProbes(Metrics& metrics);
+  void OpenHttp(Metrics& metrics);
+  void OpenProbes(Metrics& metrics);
 
   const Flags& flags_;
   Core* core_ = nullptr;
   Sockets grpc_sockets_;
   Sockets http_sockets_;
+  Sockets probe_sockets_;
   std::unique_ptr<Certificates> certificates_;
   bool serving_ = false;
   std::atomic<bool> draining_ = false;
   ConnectionLimit limit_;
-  std::unique_ptr<Probes> probes_;
+  ConnectionLimit probe_limit_{32};
+  std::optional<HttpServer> probes_;
   std::unique_ptr<Server> grpc_;
-  std::unique_ptr<Site> site_;
-  std::unique_ptr<HttpServer> http_;
+  std::optional<HttpServer> http_;
 };
 
 }  // namespace tictactoe::service

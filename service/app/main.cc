@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "command_line/command_line.h"
+#include "files/files.h"
 #include "service/app/feature.h"
 #include "service/app/flags.h"
 #include "service/app/listeners.h"

@@ -30,13 +30,9 @@ std::string_view HttpRequest::query() const {
   return std::string_view(target).substr(std::min(path().size() + 1, target.size()));
 }
 
-void HttpResponse::AddHeader(std::string_view name, std::string_view value) {
-  headers.append(name).append(": ").append(value).append("\r\n");
-}
-
 HttpResponse JsonResponse(std::string json) {
   json += '\n';
-  return {.headers = "Content-Type: application/json\r\nCache-Control: no-store\r\n",
+  return {.headers = {{"Content-Type", "application/json"}, {"Cache-Control", "no-store"}},
           .body = std::move(json)};
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 
@@ -25,13 +26,16 @@ struct HttpRequest {
 
 struct HttpResponse {
   // `value` holds no line end.
-  void AddHeader(std::string_view name, std::string_view value);
+  void AddHeader(std::string_view name, std::string_view value) {
+    headers.emplace_back(name, value);
+  }
 
   int status = 200;
-  std::string headers;  // Whole lines.
+  std::vector<std::pair<std::string, std::string>> headers;
   std::string body;
-  std::string_view
-      file;  // In place of `body`, for one that lasts, so that a slow reader holds no copy.
+  // In place of `body`, for one that lasts, so that a slow reader holds no copy.
+  std::string_view file;
+  bool streams = false;  // Whether its body is to come later, in parts.
 };
 
 HttpResponse JsonResponse(std::string json);

@@ -1,5 +1,8 @@
 #include "service/http/server.h"
 
+#include "service/game/refusal.h"
+#include "service/http/socket.h"
+
 namespace tictactoe::service {
 namespace {
 
@@ -8,35 +11,17 @@ constexpr std::chrono::seconds kGraceAfterDrain(2);
 // Past the limit, this many at a time are told why, and the rest are closed without a word.
 constexpr int kMaxBeingTurnedAway = 16;
 
-// Half of the processors, since gRPC and the store need theirs. Like gRPC, at least two.
-size_t CountSocketThreads() { return std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U); }
-
 }  // namespace
 
-HttpServer::HttpServer(const HttpConnection::Context& context, const Certificates* certificates,
-                       ConnectionLimit& limit)
-    : context_(context),
-      certificates_(certificates),
-      limit_(limit),
-      threads_(CountSocketThreads()) {}
-
-void HttpServer::Start(Sockets sockets) {
-  for (SocketThread& thread : threads_) thread.Start();
-  const Acceptor::Options options = {.hand_over =
-                                         [this](int /*listener*/, Descriptor connection) {
-                                           Accept(std::move(connection), absl::OkStatus());
-                                         },
-                                     .refuse = std::bind_front(&HttpServer::TurnAway, this)};
-  acceptor_.emplace(std::move(sockets), limit_, options).Start();
+HttpServer::HttpServer(Sockets sockets, ConnectionLimit& limit, Options options)
+    : options_(std::move(options)), limit_(limit), threads_(options_.threads) {
+  const Acceptor::Options accepting = {.hand_over = std::bind_front(&HttpServer::Accept, this),
+                                       .refuse = std::bind_front(&HttpServer::TurnAway, this)};
+  acceptor_.emplace(std::move(sockets), limit, accepting).Start();
 }
 
-void HttpServer::Drain() {
-  acceptor_.reset();
-  for (SocketThread& thread : threads_) thread.Drain();
-  end_of_grace_ = std::chrono::steady_clock::now() + kGraceAfterDrain;
-}
-
-void HttpServer::Stop() {
+HttpServer::~HttpServer() {
+  if (acceptor_) Drain();
   std::future<void> closed = Launch(connections_.Join());
   if (closed.wait_until(end_of_grace_) == std::future_status::timeout) {
     for (SocketThread& thread : threads_) thread.CutAll();
@@ -45,26 +30,30 @@ void HttpServer::Stop() {
   threads_.clear();
 }
 
-void HttpServer::Accept(Descriptor connection, const absl::Status& admission) {
-  SocketThread& thread = threads_[accepted_++ % threads_.size()];
-  connections_.Spawn(Serve(thread, std::move(connection), admission));
+void HttpServer::Drain() {
+  acceptor_.reset();
+  for (SocketThread& thread : threads_) thread.Drain();
+  end_of_grace_ = std::chrono::steady_clock::now() + kGraceAfterDrain;
+}
+
+void HttpServer::Accept(int /*listener*/, Descriptor connection) {
+  connections_.Spawn(Serve(std::move(connection), absl::OkStatus()));
 }
 
 void HttpServer::TurnAway(Descriptor connection) {
-  context_.metrics.RecordRefusedConnection();
+  options_.on_refusal();
   if (being_turned_away_ >= kMaxBeingTurnedAway) return;
   ++being_turned_away_;
-  Accept(std::move(connection), LimitReached("max_connections", limit_.limit()));
+  connections_.Spawn(Serve(std::move(connection), LimitReached("max_connections", limit_.limit())));
 }
 
-Task<> HttpServer::Serve(SocketThread& thread, Descriptor connection, absl::Status admission) {
+Task<> HttpServer::Serve(Descriptor connection, absl::Status admission) {
+  SocketThread& thread = threads_[accepted_++ % threads_.size()];
   co_await thread.Enter();
-  const std::shared_ptr<SSL_CTX> tls =
-      certificates_ != nullptr ? certificates_->context() : nullptr;
-  HttpConnection served(context_, thread, std::move(connection), tls.get());
-  context_.metrics.CountHttpConnections(1);
-  co_await served.Run(admission);
-  context_.metrics.CountHttpConnections(-1);
+  const Certificates* certificates = options_.certificates;
+  const std::shared_ptr<SSL_CTX> tls = certificates != nullptr ? certificates->context() : nullptr;
+  const auto socket = std::make_shared<Socket>(thread, std::move(connection), tls.get());
+  co_await options_.handler(*socket, admission);
   if (!admission.ok()) --being_turned_away_;
 }
 

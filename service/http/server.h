@@ -1,40 +1,50 @@
-// The HTTP server: the API as JSON, and the browser board.
+// An HTTP server's threads and connections. One serves the API and the board, and one the probes.
 #pragma once
 
-#include <deque>
 #include <optional>
 
-#include "service/http/connection.h"
+#include "service/base/task.h"
 #include "service/net/acceptor.h"
 #include "service/net/certificates.h"
 
 namespace tictactoe::service {
 
+class Socket;
+class SocketThread;
+
 // For one thread.
 class HttpServer {
  public:
-  // `certificates` is null for plain text. Nothing is accepted until Start.
-  HttpServer(const HttpConnection::Context& context, const Certificates* certificates,
-             ConnectionLimit& limit);
+  // Serves a connection, on its thread, and closes it. Unless `admission` is OK, that is the answer
+  // to the first request, and there is no second.
+  using Handler = std::function<Task<>(Socket& socket, const absl::Status& admission)>;
 
-  void Start(Sockets sockets);
+  struct Options {
+    Handler handler;
+    unsigned threads = 1;
+    const Certificates* certificates = nullptr;  // Null for plain text.
+    std::function<void()> on_refusal = [] {};
+  };
+
+  // Begins to accept.
+  HttpServer(Sockets sockets, ConnectionLimit& limit, Options options);
+  // Drains, waits for that, and cuts whatever is left after a short grace. End the watches first,
+  // or they will use up the grace.
+  ~HttpServer();
+
   // Stops accepting, and closes each connection once its request has been answered.
   void Drain();
-  // After Drain. Waits for that, and cuts whatever is left after a short grace. End the watches
-  // first, or they will use up the grace.
-  void Stop();
 
  private:
   // These run on the acceptor's thread.
-  void Accept(Descriptor connection, const absl::Status& admission);
+  void Accept(int listener, Descriptor connection);
   void TurnAway(Descriptor connection);
 
-  Task<> Serve(SocketThread& thread, Descriptor connection, absl::Status admission);
+  Task<> Serve(Descriptor connection, absl::Status admission);
 
-  const HttpConnection::Context context_;
-  const Certificates* const certificates_;
+  const Options options_;
   ConnectionLimit& limit_;
-  std::deque<SocketThread> threads_;
+  std::vector<SocketThread> threads_;
   size_t accepted_ = 0;
   std::atomic<int> being_turned_away_ = 0;
   TaskGroup connections_;

@@ -1,81 +1,132 @@
-// Connections, plain or TLS, that coroutines can wait on. Only socket.cc knows Asio.
+// Beast's stream, plain or TLS, for a coroutine to wait on.
 #pragma once
 
-#include <openssl/ssl.h>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl/stream.hpp>
+#include <boost/beast/core/basic_stream.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <optional>
+#include <thread>
 
-#include <functional>
-#include <memory>
-#include <stop_token>
-#include <string>
-
-#include "service/base/clock.h"
+#include "absl/time/time.h"
 #include "service/base/descriptor.h"
 #include "service/base/task.h"
 
 namespace tictactoe::service {
 
-// One thread, which serves any number of sockets.
+// One thread, which serves any number of sockets. Any thread may call it.
 class SocketThread {
  public:
-  SocketThread();
-  // Every socket must be gone.
-  ~SocketThread();
+  // Every socket must have been closed.
+  ~SocketThread() { context_.stop(); }
 
-  // Any thread may call these.
-  void Start();
-  // Awaiting this goes on on this thread. It is no Task, which could end before its caller had
-  // suspended, and leave the caller where it was.
+  // Awaiting this goes on on this thread.
   struct Entry : std::suspend_always {
-    bool await_ready() const;
-    void await_suspend(std::coroutine_handle<> waiter) const;
-    SocketThread* thread;
+    bool await_ready() const { return context->get_executor().running_in_this_thread(); }
+    void await_suspend(std::coroutine_handle<> waiter) const { post(*context, waiter); }
+    boost::asio::io_context* context;
   };
-  Entry Enter() { return {{}, this}; }
+  Entry Enter() { return {{}, &context_}; }
+
   // Ends the waits of sockets that are between requests, now and from now on.
-  void Drain();
-  // Cuts every connection.
-  void CutAll();
+  void Drain() {
+    post(context_, [this] { draining_.request_stop(); });
+  }
+  void CutAll() {
+    post(context_, [this] { cutting_.request_stop(); });
+  }
 
  private:
   friend class Socket;
-  struct Parts;
 
-  const std::unique_ptr<Parts> parts_;
+  boost::asio::io_context context_{1};
+  std::stop_source draining_;
+  std::stop_source cutting_;
+  std::jthread thread_{[this] {
+    const auto keep_running = make_work_guard(context_);
+    context_.run();
+  }};
 };
 
-// To be made, used and destroyed on its thread, by one coroutine. A wait that outlasts its `until`
-// ends within a quarter of a second more.
-class Socket {
+// To be made and used on its thread, by one coroutine.
+class Socket : public std::enable_shared_from_this<Socket> {
  public:
-  enum class Arrival : uint8_t { kMore, kEnded, kTooLate };
+  struct Outcome {
+    boost::system::error_code error;
+    size_t bytes = 0;
+  };
 
   // `tls` is null for plain text.
   Socket(SocketThread& thread, Descriptor connection, SSL_CTX* tls);
-  // Close must have ended.
-  ~Socket();
 
+  SocketThread& thread() const { return thread_; }
   // The IP address at the other end.
-  const std::string& peer() const;
-  bool draining() const;
-  // What has come, and has not yet been taken out by the caller.
-  std::string& input();
+  const std::string& peer() const { return peer_; }
+  bool draining() const { return thread_.draining_.stop_requested(); }
+  // What has come, and has not yet been parsed.
+  boost::beast::flat_buffer& input() { return input_; }
 
-  Task<bool> Handshake(SteadyTime until);
-  // Waits for `input` to grow. An `idle` wait is also ended by Drain.
-  Task<Arrival> ReadMore(SteadyTime until, bool idle);
-  // Until the next ReadMore, reads ahead, and stops `stopper` if the peer leaves.
-  void StopIfPeerLeaves(std::stop_source stopper);
-  // False if the peer has gone, or has not taken it in time.
-  Task<bool> Write(std::string_view bytes, std::string_view more, SteadyTime until);
+  Task<bool> Handshake(absl::Duration patience);
+  // Waits for the first byte of a request. False if the peer leaves, or none comes in time or
+  // before the drain.
+  Task<bool> AwaitInput(absl::Duration idle);
+  // Cancels whatever is being read after that long. Beast's own timeout would close the connection,
+  // and leave no way to say why.
+  void LimitReads(absl::Duration patience);
+  // Until the next AwaitInput, stops `call` if the peer leaves.
+  void StopIfPeerLeaves(std::stop_source call);
   // With `linger`, gives the peer a moment to read what was written. Closing with its bytes unread
   // would reset the connection, and could lose it the last response.
   Task<> Close(bool linger);
 
- private:
-  friend class SocketThread;
-  struct Parts;
+  // `start` is given the stream and a handler, and begins one of Asio's or Beast's operations.
+  template <typename Start>
+  Task<Outcome> Await(Start start, std::stop_token cancel = {}) {
+    Outcome outcome;
+    Rendezvous done;
+    const auto handler = [&](const boost::system::error_code& error, size_t bytes = 0) {
+      outcome = {error, bytes};
+      done.Finish();
+    };
+    tls_ ? start(*tls_, handler) : start(tcp_, handler);
+    const std::stop_callback on_cancel(cancel, std::bind_front(&TcpStream::cancel, &tcp_));
+    co_await done.Wait();
+    co_return outcome;
+  }
 
-  const std::unique_ptr<Parts> parts_;
+  // As Await. False if the peer has gone, or has not taken it in time.
+  template <typename Start>
+  Task<bool> Write(absl::Duration patience, Start start) {
+    timer_.cancel();
+    tcp_.expires_after(absl::ToChronoNanoseconds(patience));
+    writing_ = true;
+    const std::stop_callback on_stop(call_.get_token(), std::bind_front(&Socket::HurryWrite, this));
+    const Outcome outcome = co_await Await(start);
+    writing_ = false;
+    co_return !outcome.error;
+  }
+
+ private:
+  using Executor = boost::asio::io_context::executor_type;
+  using TcpStream = boost::beast::basic_stream<boost::asio::ip::tcp, Executor>;
+
+  void AwaitHangUp();
+  void LookForHangUp();
+  // Any thread may call it.
+  void HurryWrite();
+
+  SocketThread& thread_;
+  const std::string peer_;
+  TcpStream tcp_;
+  std::optional<boost::asio::ssl::stream<TcpStream&>> tls_;
+  boost::beast::flat_buffer input_;
+  boost::asio::steady_timer timer_;  // For LimitReads and HurryWrite.
+  boost::asio::steady_timer hang_up_timer_;
+  std::stop_source call_{std::nostopstate};
+  bool writing_ = false;
+  bool awaits_hang_up_ = false;
+  const std::stop_callback<std::function<void()>> on_cut_;
 };
 
 }  // namespace tictactoe::service

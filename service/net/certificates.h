@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "proto/glue/tls_files.h"
+#include "clients/tls/tls_files.h"
 #include "service/base/clock.h"
 #include "service/base/mutex.h"
 

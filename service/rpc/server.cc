@@ -5,8 +5,8 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include "clients/tls/tls_provider.h"
 #include "proto/glue/library_logs.h"
-#include "proto/glue/tls_provider.h"
 #include "service/ops/log.h"
 #include "service/rpc/adapter.h"
 #include "service/rpc/reflection.h"

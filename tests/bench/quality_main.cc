@@ -10,7 +10,7 @@
 #include "absl/flags/flag.h"
 #include "absl/strings/str_format.h"
 #include "command_line/command_line.h"
-#include "engine/src/calibration.h"
+#include "engine/src/search/calibration.h"
 #include "tictactoe/engine/search.h"
 #include "tictactoe/engine/walk.h"
 

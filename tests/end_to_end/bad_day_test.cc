@@ -159,6 +159,9 @@ TEST_F(BadDay, AfterARestoreNobodyIsShownAVanishedMove) {
   for (const auto& watch : watches) ASSERT_EQ(watch->Read().value().game().record(), "5 1 2");
   Process cli({Binary("tictactoe"), "watch", id, "--server=" + player.address()});
   ASSERT_TRUE(cli.ReadUntil("Move 3"));
+  // The second replica hears nothing until new play has passed the old version.
+  Process& sleeper = slow.process();
+  sleeper.Signal(SIGSTOP);
   // The restore can lose a deadlock with a replica, and is then run again.
   const Words restore = {Postgres::Tool("psql"), "-Xq1", "-vON_ERROR_STOP=1", "--file=" + dump,
                          url_};
@@ -166,9 +169,6 @@ TEST_F(BadDay, AfterARestoreNobodyIsShownAVanishedMove) {
 
   EXPECT_THAT(watches[0]->Finish(), ::testing::AnyOf("OUT_OF_RANGE/VERSION_AHEAD", kUnavailable));
   EXPECT_TRUE(cli.ReadUntil("gone back to an earlier state"));
-  // The second replica hears nothing until new play has passed the old version.
-  Process& sleeper = slow.process();
-  sleeper.Signal(SIGSTOP);
   ASSERT_TRUE(Eventually([&] { return api.Move(id, created->o_token(), 9, 2).outcome == "OK"; }));
   api.Move(id, created->x_token(), 8);
   api.Move(id, created->o_token(), 7);

@@ -84,5 +84,13 @@ TEST(Text, ControlsAndStrayBytesAreEscapedAndScriptsAreNot) {
   EXPECT_EQ(CountCodePoints("Zoë李"), 4);
 }
 
+TEST(Text, OnlyWellFormedUtf8IsRead) {
+  EXPECT_EQ(Widen("ëë\U0010FFFF"), L"ëë\U0010FFFF");
+  EXPECT_EQ(Narrow(L"aë李\U0001F600"), "aë李\U0001F600");
+  EXPECT_EQ(Widen("\xED\xA0\x80"), L"???") << "a surrogate";
+  EXPECT_EQ(Widen("\xF4\x90\x80\x80"), L"????") << "past the last code point";
+  EXPECT_EQ(Widen("\xE6\x9Dë\xE6"), L"??ë?") << "cut short";
+}
+
 }  // namespace
 }  // namespace tictactoe::testing

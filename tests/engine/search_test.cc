@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "engine/program/ugi.h"
-#include "engine/src/evaluator.h"
-#include "engine/src/pattern_network.h"
+#include "engine/src/network/evaluator.h"
+#include "engine/src/network/pattern_network.h"
 #include "gmock/gmock.h"
 #include "tests/engine/oracle.h"
 #include "tests/support/records.h"

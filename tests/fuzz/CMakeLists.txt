@@ -2,10 +2,9 @@
 foreach(library IN ITEMS tictactoe_game tictactoe_http tictactoe_json tictactoe_store tictactoe_ugi)
   target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
 endforeach()
-foreach(reader IN ITEMS notation positions records text words)
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/engine/src/${reader}.cc
-    TARGET_DIRECTORY tictactoe_engine PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
-endforeach()
+file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/src/notation/*.cc)
+set_source_files_properties(${readers}
+  TARGET_DIRECTORY tictactoe_engine PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 
 add_custom_target(fuzzers)
 foreach(name IN ITEMS http_request page_token record stored_game ugi)

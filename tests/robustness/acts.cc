@@ -3,7 +3,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "clients/cli/messages.h"
+#include "clients/cli/session/messages.h"
 
 namespace tictactoe::testing {
 namespace {

@@ -8,8 +8,8 @@
 #include <clocale>
 #include <cwchar>
 
-#include "clients/cli/glyphs.h"
 #include "clients/cli/signals.h"
+#include "clients/cli/text/glyphs.h"
 
 namespace tictactoe::cli {
 namespace {

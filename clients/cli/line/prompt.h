@@ -1,9 +1,9 @@
 // The line mode: prints each version of a game, and reads moves and commands at a prompt.
 #pragma once
 
-#include "clients/cli/flags.h"
+#include "clients/cli/commands/flags.h"
 #include "clients/cli/line/console.h"
-#include "clients/cli/live_game.h"
+#include "clients/cli/session/live_game.h"
 
 namespace tictactoe::cli {
 

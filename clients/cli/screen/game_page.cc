@@ -2,11 +2,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "clients/cli/glyphs.h"
-#include "clients/cli/next_commands.h"
 #include "clients/cli/screen/page.h"
 #include "clients/cli/screen/panels.h"
-#include "clients/cli/words.h"
+#include "clients/cli/text/glyphs.h"
+#include "clients/cli/text/next_commands.h"
+#include "clients/cli/text/words.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "clients/cli/flags.h"
-#include "clients/cli/live_game.h"
+#include "clients/cli/commands/flags.h"
 #include "clients/cli/screen/cursor.h"
+#include "clients/cli/session/live_game.h"
 
 namespace tictactoe::cli {
 

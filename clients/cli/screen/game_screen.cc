@@ -2,13 +2,13 @@
 
 #include <deque>
 
-#include "clients/cli/next_commands.h"
-#include "clients/cli/records.h"
+#include "clients/cli/commands/records.h"
 #include "clients/cli/screen/game_page.h"
 #include "clients/cli/screen/page.h"
 #include "clients/cli/screen/panels.h"
 #include "clients/cli/screen/review_page.h"
 #include "clients/cli/signals.h"
+#include "clients/cli/text/next_commands.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -1,9 +1,9 @@
 // A game on the full screen: what each key does, and when the bell rings.
 #pragma once
 
-#include "clients/cli/flags.h"
-#include "clients/cli/live_game.h"
+#include "clients/cli/commands/flags.h"
 #include "clients/cli/screen/terminal.h"
+#include "clients/cli/session/live_game.h"
 
 namespace tictactoe::cli {
 

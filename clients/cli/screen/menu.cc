@@ -2,14 +2,15 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "clients/cli/failures.h"
-#include "clients/cli/glyphs.h"
-#include "clients/cli/my_games.h"
 #include "clients/cli/screen/game_screen.h"
 #include "clients/cli/screen/new_game_form.h"
 #include "clients/cli/screen/page.h"
 #include "clients/cli/screen/panels.h"
-#include "clients/cli/words.h"
+#include "clients/cli/session/my_games.h"
+#include "clients/cli/text/failures.h"
+#include "clients/cli/text/glyphs.h"
+#include "clients/cli/text/words.h"
+#include "proto/glue/status_macros.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -89,7 +90,7 @@ class Menu {
   }
 
   absl::Status Sit(absl::StatusOr<Seats> seats) {
-    if (!seats.ok()) return seats.status();
+    RETURN_IF_ERROR(seats.status());
     return PlayOnScreen(terminal_, connection_, flags_, *seats, /*engine=*/nullptr);
   }
 
@@ -125,19 +126,19 @@ class Menu {
   }
 
   absl::Status ShowMyGames() {
-    auto games = Call([&](client::Client& client) { return MyGames(client, server()); });
-    if (!games.ok()) return games.status();
-    if (games->empty()) {
+    ASSIGN_OR_RETURN(auto games,
+                     Call([&](client::Client& client) { return MyGames(client, server()); }));
+    if (games.empty()) {
       ShowNotice(terminal_, "My games", "You have no games on this server yet.");
       return absl::OkStatus();
     }
-    std::ranges::stable_partition(*games, std::not_fn(IsFinished));
+    std::ranges::stable_partition(games, std::not_fn(IsFinished));
     for (int chosen = 0;;) {
-      DrawGames(*games, chosen);
+      DrawGames(games, chosen);
       const Key key = terminal_.ReadKey();
       if (IsBack(key)) return absl::OkStatus();
-      if (!Choose(key, static_cast<int>(games->size()), chosen)) continue;
-      const std::string& id = (*games)[chosen].id();
+      if (!Choose(key, static_cast<int>(games.size()), chosen)) continue;
+      const std::string& id = games[chosen].id();
       return Sit(Call([&](client::Client& client) { return FindSeats(client, server(), id); }));
     }
   }
@@ -179,11 +180,10 @@ class Menu {
   }
 
   absl::StatusOr<Seats> TakeSeat(const std::string& text, const std::string& name) {
-    const absl::StatusOr<Invitation> invitation = ReadInvitation(text);
-    if (!invitation.ok()) return invitation.status();
+    ASSIGN_OR_RETURN(const Invitation invitation, ReadInvitation(text));
     if (absl::Status status = CheckName(name); !status.ok()) return status;
     return Call(
-        [&](client::Client& client) { return JoinSeat(client, server(), *invitation, name); });
+        [&](client::Client& client) { return JoinSeat(client, server(), invitation, name); });
   }
 
   void DrawJoin(const std::array<std::string, 2>& fields, int focus, const std::string& complaint) {

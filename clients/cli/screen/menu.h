@@ -1,9 +1,9 @@
 // The menu that a bare `tictactoe` opens: new game, my games, join and rules.
 #pragma once
 
-#include "clients/cli/connection.h"
-#include "clients/cli/flags.h"
+#include "clients/cli/commands/flags.h"
 #include "clients/cli/screen/terminal.h"
+#include "clients/cli/session/connection.h"
 
 namespace tictactoe::cli {
 

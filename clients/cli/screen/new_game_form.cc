@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "clients/cli/glyphs.h"
 #include "clients/cli/screen/page.h"
-#include "clients/cli/seats.h"
+#include "clients/cli/secrets/seats.h"
+#include "clients/cli/text/glyphs.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "clients/cli/flags.h"
+#include "clients/cli/commands/flags.h"
 #include "clients/cli/screen/terminal.h"
 
 namespace tictactoe::cli {

@@ -3,7 +3,7 @@
 #include <poll.h>
 
 #include "absl/strings/str_replace.h"
-#include "clients/cli/glyphs.h"
+#include "clients/cli/text/glyphs.h"
 #include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {

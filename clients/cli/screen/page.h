@@ -5,9 +5,9 @@
 #include <thread>
 #include <vector>
 
-#include "clients/cli/connection.h"
-#include "clients/cli/inbox.h"
 #include "clients/cli/screen/terminal.h"
+#include "clients/cli/session/connection.h"
+#include "clients/cli/session/inbox.h"
 
 namespace tictactoe::cli {
 

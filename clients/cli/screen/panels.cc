@@ -2,10 +2,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "clients/cli/clocks.h"
-#include "clients/cli/glyphs.h"
-#include "clients/cli/messages.h"
 #include "clients/cli/screen/page.h"
+#include "clients/cli/session/messages.h"
+#include "clients/cli/text/clocks.h"
+#include "clients/cli/text/glyphs.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "absl/time/time.h"
-#include "clients/cli/picture.h"
 #include "clients/cli/screen/terminal.h"
+#include "clients/cli/text/picture.h"
 
 namespace tictactoe::cli {
 

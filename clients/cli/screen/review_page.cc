@@ -3,13 +3,13 @@
 #include <cmath>
 
 #include "absl/strings/str_format.h"
-#include "clients/cli/course.h"
-#include "clients/cli/failures.h"
-#include "clients/cli/records.h"
-#include "clients/cli/review.h"
+#include "clients/cli/commands/records.h"
+#include "clients/cli/commands/review.h"
 #include "clients/cli/screen/page.h"
 #include "clients/cli/screen/panels.h"
-#include "clients/cli/words.h"
+#include "clients/cli/text/failures.h"
+#include "clients/cli/text/review_summary.h"
+#include "clients/cli/text/words.h"
 
 namespace tictactoe::cli {
 namespace {

@@ -4,9 +4,9 @@
 #include <thread>
 #include <vector>
 
-#include "clients/cli/connection.h"
-#include "clients/cli/inbox.h"
 #include "clients/cli/screen/terminal.h"
+#include "clients/cli/session/connection.h"
+#include "clients/cli/session/inbox.h"
 #include "tictactoe/engine/notation.h"
 
 namespace tictactoe::cli {

@@ -8,8 +8,8 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "clients/cli/glyphs.h"
 #include "clients/cli/signals.h"
+#include "clients/cli/text/glyphs.h"
 
 // Last, since they define many short macros. This file is kept out of unity builds for that reason.
 #define NCURSES_NOMACROS

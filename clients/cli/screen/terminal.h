@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "clients/cli/style.h"
+#include "clients/cli/text/style.h"
 
 struct screen;
 

@@ -8,11 +8,12 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
-#include "clients/cli/failures.h"
-#include "clients/cli/glyphs.h"
-#include "clients/cli/messages.h"
-#include "clients/cli/records.h"
+#include "clients/cli/commands/records.h"
+#include "clients/cli/session/messages.h"
+#include "clients/cli/text/failures.h"
+#include "clients/cli/text/glyphs.h"
 #include "clients/cli/ugi/go_command.h"
+#include "proto/glue/status_macros.h"
 #include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
@@ -42,7 +43,7 @@ absl::StatusOr<std::unique_ptr<EnginePlayer>> EnginePlayer::Start(const std::str
   std::unique_ptr<EnginePlayer> engine(new EnginePlayer(command, most));
   absl::Status status = engine->Ask("ugi", "ugiok");
   if (status.ok()) status = engine->Ask("isready", "readyok");
-  if (!status.ok()) return status;
+  RETURN_IF_ERROR(status);
   return engine;
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "clients/cli/messages.h"
-#include "clients/cli/records.h"
+#include "clients/cli/commands/records.h"
+#include "clients/cli/session/messages.h"
 #include "tictactoe/engine/levels.h"
 
 namespace tictactoe::cli {

@@ -1,10 +1,9 @@
 // The list of this device's games.
 
-import { get, refusedFor } from "../api.js";
+import { gamePath, get, refusedFor } from "../api.js";
 import { remember, rememberGame, storedGames } from "../device.js";
 import { isFinished } from "../game.js";
 import { report, state, update } from "../state.js";
-import { gamePath } from "./watch.js";
 
 const PAGE_SIZE = 24;
 

@@ -1,11 +1,10 @@
 // What a seated player can do.
 
-import { post, refusedFor } from "../api.js";
+import { gamePath, post, refusedFor } from "../api.js";
 import { recall, remember } from "../device.js";
 import { otherMark, tokenOf } from "../game.js";
 import { report, state, update } from "../state.js";
-import { receiveGame } from "./visit.js";
-import { gamePath } from "./watch.js";
+import { receiveGame } from "./versions.js";
 
 // The game moved on first, as by another tab, and the board will show how.
 const OVERTAKEN = ["STALE_MOVE_NUMBER", "GAME_OVER", "NO_SUCH_OFFER"];

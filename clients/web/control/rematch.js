@@ -1,13 +1,12 @@
 // Asking for a rematch, answering one, and following it once it starts.
 
-import { post } from "../api.js";
+import { gamePath, post } from "../api.js";
 import { recall, remember, rememberGame } from "../device.js";
 import { isFinished, isWaiting, myMarks, tokenOf } from "../game.js";
 import { gameLink, navigate } from "../links.js";
 import { playSound } from "../sound.js";
 import { state, update } from "../state.js";
 import { attempt } from "./play.js";
-import { gamePath } from "./watch.js";
 
 /**
  * Each player keeps their token in a rematch, on the other side.

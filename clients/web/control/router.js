@@ -4,7 +4,7 @@ import { navigate } from "../links.js";
 import { state, update } from "../state.js";
 import { openAnalysis } from "./analysis.js";
 import { openGames } from "./games.js";
-import { readInvitation } from "./join.js";
+import { readInvitation } from "./invitation.js";
 import { openPictures } from "./positions.js";
 import { reviewIfWanted } from "./review.js";
 import { openGame } from "./visit.js";

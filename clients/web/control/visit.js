@@ -1,14 +1,10 @@
-// A stay on a game's screen: taking in each version, and stepping through the moves.
+// A stay on a game's screen: its start, and stepping through the moves.
 
-import { rememberGame } from "../device.js";
-import { isFinished, isWaiting, movesOf, otherMark, queryOf, tokenOf } from "../game.js";
-import { playSound } from "../sound.js";
+import { movesOf, queryOf } from "../game.js";
 import { state, update } from "../state.js";
-import { advanceServerTime } from "../time.js";
-import { checkInvitation, sendJoin } from "./join.js";
+import { sendJoin } from "./join.js";
 import { sendMove } from "./play.js";
 import { describe, described } from "./positions.js";
-import { reviewIfWanted } from "./review.js";
 import { watch } from "./watch.js";
 
 /** @type {(id: string, signal: AbortSignal) => Visit} */
@@ -35,34 +31,6 @@ export function openGame(id, signal) {
   sendJoin(visit);
   sendMove(visit);
   return visit;
-}
-
-/** @type {(before: Game, game: Game) => void} */
-function soundChange(before, game) {
-  const moved = game.record.length > before.record.length;
-  if (isFinished(game)) playSound("end");
-  else if (moved && `${game.boards}` !== `${before.boards}`) playSound("board");
-  else if (moved) playSound(otherMark(game.turn));
-  else if (isWaiting(before) || game.offer) playSound("attention");
-}
-
-/**
- * Takes in a version from a reply or the stream, whichever brings it first.
- * @type {(visit: Visit, game: Game) => void}
- */
-export function receiveGame(visit, game) {
-  const before = visit.game;
-  if (before && game.version <= before.version) return;
-  advanceServerTime(game.updateTime);
-  update(visit, { game });
-  rememberGame(game);
-  if (visit.signal.aborted) return;
-  if (before) soundChange(before, game);
-  if (visit.ply !== null && visit.ply >= movesOf(game).length) visit.ply = null;
-  if (isFinished(game)) visit.confirming = null;
-  if (game.boards.length > 0 && tokenOf(game, game.turn)) describe(queryOf(game));
-  checkInvitation(visit);
-  reviewIfWanted(visit);
 }
 
 /** @type {(game: Game, ply: number) => PositionQuery} */

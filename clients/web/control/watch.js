@@ -1,19 +1,16 @@
 // Keeps a game's screen up to date, through outages and sleep. A browser has only six connections
 // to a server, so a hidden tab gives up its stream and looks in from time to time.
 
-import { get, pause, Refusal, refusedFor, stream, withQuery } from "../api.js";
+import { gamePath, get, pause, Refusal, refusedFor, stream, withQuery } from "../api.js";
 import { isFinished, isWaiting } from "../game.js";
 import { report, update } from "../state.js";
 import { advanceServerTime, serverNow, setServerTime } from "../time.js";
 import { receiveRematch } from "./rematch.js";
-import { receiveGame } from "./visit.js";
+import { receiveGame } from "./versions.js";
 
 const RECONNECT_MS = 300;
 const LOOK_EVERY_MS = 2500;
 const LOOK_FOR_MS = 1000;
-
-/** @type {(id: string) => string} */
-export const gamePath = (id) => `v1/games/${encodeURIComponent(id)}`;
 
 /**
  * Streams until the end, which resolves to true, or until a break or the tab is shown or hidden.

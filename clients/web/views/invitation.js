@@ -1,6 +1,7 @@
 // The card over a waiting game's board: the link to send, or the seat to take.
 
-import { dropInvitation, joinGame } from "../control/join.js";
+import { dropInvitation } from "../control/invitation.js";
+import { joinGame } from "../control/join.js";
 import { recall } from "../device.js";
 import { h } from "../dom.js";
 import { isWaiting, letterOf, otherMark, playerOf } from "../game.js";

@@ -7,6 +7,10 @@
 
 namespace tictactoe {
 
+// Between UTF-8 and code points, in any locale. A stray byte becomes '?'.
+std::wstring Widen(std::string_view text);
+std::string Narrow(std::wstring_view text);
+
 // Whether `text` is UTF-8 with no control character. Line separators and the marks that reverse the
 // direction of writing count as controls, since they rearrange the text around them.
 bool IsPrintable(std::string_view text);

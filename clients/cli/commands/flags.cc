@@ -1,0 +1,236 @@
+#include "clients/cli/commands/flags.h"
+
+#include <cerrno>
+#include <cstring>
+
+#include "absl/flags/flag.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "clients/cli/commands/records.h"
+#include "clients/cli/session/messages.h"
+#include "command_line/command_line.h"
+#include "files/files.h"
+#include "tictactoe/engine/notation.h"
+#include "tictactoe/engine/text.h"
+
+ABSL_FLAG(std::string, server, tictactoe::client::Options().server, "The server's HOST:PORT.");
+ABSL_FLAG(tictactoe::Stated<tictactoe::Variant>, variant, {},
+          "classic or ultimate. Unless it is given, a record or a position says which.");
+ABSL_FLAG(tictactoe::Stated<tictactoe::Tiebreak>, tiebreak, {},
+          "none or most_boards: who wins Ultimate if nobody has a line.");
+ABSL_FLAG(tictactoe::Notation, notation, tictactoe::Notation::kStandard,
+          "standard, or rowcol for moves that are a row and a column from 0.");
+ABSL_FLAG(std::string, position, "", "analyze: a position, such as '....x.... o'.");
+ABSL_FLAG(bool, all_moves, false, "analyze: score every legal move.");
+ABSL_FLAG(int, bot, 0, "play: face the computer, at a level from 1 to 10.");
+ABSL_FLAG(std::string, as, "", "x or o: your side against a bot, as host, or when resuming.");
+ABSL_FLAG(std::string, name, "", "Your name, against a bot or with host and join.");
+ABSL_FLAG(std::string, x_name, "", "play: the first player's name.");
+ABSL_FLAG(std::string, o_name, "", "play: the second player's name.");
+ABSL_FLAG(std::string, clock, "", "5m for a bank, 5m+3s to add an increment, or 30s/move.");
+ABSL_FLAG(std::string, allow, "",
+          "Any of draw,takeback,abort,rematch, or all, or none. The default is all "
+          "on a terminal, and none when piped or with --json.");
+ABSL_FLAG(absl::Duration, first_move, absl::ZeroDuration(),
+          "How long each player has for a first move, before the game is called off.");
+ABSL_FLAG(absl::Duration, join_timeout, absl::ZeroDuration(),
+          "host: how long to wait for the friend, before the game is called off.");
+ABSL_FLAG(bool, feed, false, "play, host: put the game in your feed.");
+ABSL_FLAG(std::string, cursor, "", "feed: go on after this cursor, which --json prints.");
+ABSL_FLAG(bool, from_now, false, "feed: leave out what has happened already.");
+ABSL_FLAG(std::string, opening, "", "A record of moves to start the game after.");
+ABSL_FLAG(absl::Duration, time, absl::ZeroDuration(),
+          "analyze: the time for each position, up to 5s. With --engine: the most for a move. 0 "
+          "picks one to suit.");
+ABSL_FLAG(std::string, engine, "",
+          "play, host, join, resume: a shell command that starts a UGI engine, to play your seat.");
+ABSL_FLAG(bool, plain, false, "Print lines and read a prompt, even on a terminal.");
+ABSL_FLAG(bool, ascii, false, "Draw with ASCII characters only.");
+ABSL_FLAG(bool, json, false, "Print one JSON value a line, for scripts.");
+ABSL_FLAG(bool, tls, false, "Use TLS, trusting the system's authorities.");
+ABSL_FLAG(tictactoe::GivenText, tls_ca, {}, "Use TLS, trusting the certificates in this PEM file.");
+ABSL_FLAG(std::string, tls_cert, "", "A PEM certificate for a server that wants one.");
+ABSL_FLAG(std::string, tls_key, "", "The PEM key of --tls_cert.");
+ABSL_FLAG(std::string, api_key_file, "", "A file whose first key is sent with every call.");
+
+namespace tictactoe::cli {
+namespace {
+
+constexpr Program kProgram = {"tictactoe",
+                              R"(Plays classic and Ultimate tic-tac-toe on a tictactoe-server.
+
+  tictactoe                a menu, on a terminal
+  tictactoe play           two people at this keyboard, or you and a --bot
+  tictactoe host           start a game, and print the command for a friend
+  tictactoe join CODE      take the seat that a friend has offered; a link will do
+  tictactoe resume [ID]    return to one of your games, or the latest unfinished
+  tictactoe watch ID       follow any game to its end
+  tictactoe show ID        draw any game as it is now
+  tictactoe list           list the games that you have made or joined
+  tictactoe feed           follow all that you have made with --feed
+  tictactoe delete ID      remove a game that you have made
+  tictactoe export ID      print any game as a record with tags
+  tictactoe analyze GAME   the best move, or a finished game's course and mistakes;
+                           GAME is an id, a record, a position, or - to read one
+
+The first few characters of an ID will do, for a game that list shows.
+
+Examples:
+  tictactoe play --variant=ultimate --bot=4
+  tictactoe host --name=Ann --clock=5m+3s
+  tictactoe join CODE --engine=tictactoe-engine
+  tictactoe analyze 1 3 4 8 7
+
+Without --bot, play reads any name that it lacks before it reads moves:
+  printf '5\n1\n' | tictactoe play --x_name=Ann --o_name=Bob
+
+Each flag can also come from the environment: TICTACTOE_SERVER for --server.
+)",
+                              "TICTACTOE_"};
+
+bool ReadSpan(absl::string_view text, google::protobuf::Duration& out) {
+  absl::Duration span;
+  if (!absl::ParseDuration(text, &span) || span < absl::ZeroDuration()) return false;
+  WriteSpan(span, out);
+  return true;
+}
+
+// The clock must have been read already.
+absl::Status ReadWhatToTurnOn(Flags& flags) {
+  v1::CreateGameRequest& game = flags.game;
+  game.set_feed(absl::GetFlag(FLAGS_feed));
+  if (const absl::Duration span = absl::GetFlag(FLAGS_first_move); span != absl::ZeroDuration()) {
+    WriteSpan(span, *game.mutable_time_control()->mutable_first_move());
+  }
+  if (const absl::Duration span = absl::GetFlag(FLAGS_join_timeout); span != absl::ZeroDuration()) {
+    WriteSpan(span, *game.mutable_join_timeout());
+  }
+
+  const std::string list = absl::AsciiStrToLower(absl::GetFlag(FLAGS_allow));
+  flags.allow_given = !list.empty();
+  const std::vector<std::string> words =
+      absl::StrSplit(list, absl::ByAnyChar(", "), absl::SkipEmpty());
+  for (const std::string& word : words) {
+    if (!TurnOn(word, game)) {
+      return absl::InvalidArgumentError(
+          "--allow: " + Quote(word) +
+          " is not draw, takeback, abort, rematch, forgive_outages, all or none.");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ReadConnection(Flags& flags) {
+  client::Options& options = flags.connection;
+  options.server = absl::GetFlag(FLAGS_server);
+  options.tls = absl::GetFlag(FLAGS_tls);
+  const std::optional<std::string> authorities = absl::GetFlag(FLAGS_tls_ca).text;
+  if (authorities == "" && !options.tls) {
+    return absl::InvalidArgumentError(
+        "--tls_ca, or its variable, is set and empty, which would leave TLS off. Name a file.");
+  }
+  options.tls_ca = authorities.value_or("");
+  options.tls_cert = absl::GetFlag(FLAGS_tls_cert);
+  options.tls_key = absl::GetFlag(FLAGS_tls_key);
+  const std::string key_file = absl::GetFlag(FLAGS_api_key_file);
+  flags.api_key_file = key_file;
+
+  if (key_file.empty()) return absl::OkStatus();
+  const std::optional<std::string> text = ReadFile(key_file, 1 << 20);
+  if (!text) {
+    return absl::InvalidArgumentError("Cannot read " + key_file + ": " + std::strerror(errno));
+  }
+  const std::vector<Line> keys = ReadLines(*text);
+  if (keys.empty()) return absl::InvalidArgumentError(key_file + " holds no key.");
+  options.api_key = keys.front().text;
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+bool ReadClock(absl::string_view text, v1::TimeControl& control) {
+  if (absl::ConsumeSuffix(&text, "/move")) return ReadSpan(text, *control.mutable_per_move());
+  const std::vector<absl::string_view> parts = absl::StrSplit(text, absl::MaxSplits('+', 1));
+  return ReadSpan(parts[0], *control.mutable_initial()) &&
+         (parts.size() == 1 || ReadSpan(parts[1], *control.mutable_increment()));
+}
+
+bool TurnOn(std::string_view word, v1::CreateGameRequest& game) {
+  bool known = word == "none";
+  const auto names = [&](std::string_view name) {
+    const bool named = word == name || word == "all";
+    known = known || named;
+    return named;
+  };
+  if (names("draw")) game.mutable_allow()->set_draw(true);
+  if (names("takeback")) game.mutable_allow()->set_takeback(true);
+  if (names("abort")) game.mutable_allow()->set_abort(true);
+  if (names("rematch")) game.mutable_allow()->set_rematch(true);
+  if (names("forgive_outages") && game.has_time_control()) {
+    game.mutable_time_control()->set_forgive_outages(true);
+  }
+  return known;
+}
+
+absl::Status CheckName(const std::string& name) {
+  if (IsPrintable(name) && CountCodePoints(Trim(name)) <= 64) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "A name is up to 64 characters of UTF-8, with no control characters.");
+}
+
+absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
+  Flags flags = {.program = argv[0],
+                 .words = ReadCommandLine(kProgram, argc, argv),
+                 .json = absl::GetFlag(FLAGS_json),
+                 .plain = absl::GetFlag(FLAGS_plain),
+                 .ascii = absl::GetFlag(FLAGS_ascii),
+                 .reading = {absl::GetFlag(FLAGS_variant).value,
+                             absl::GetFlag(FLAGS_tiebreak).value, absl::GetFlag(FLAGS_notation)},
+                 .bot = absl::GetFlag(FLAGS_bot),
+                 .name = absl::GetFlag(FLAGS_name),
+                 .analysis = {absl::GetFlag(FLAGS_time), absl::GetFlag(FLAGS_all_moves)},
+                 .engine = absl::GetFlag(FLAGS_engine)};
+  if (flags.analysis.time < absl::ZeroDuration()) {
+    return absl::InvalidArgumentError("--time cannot be negative.");
+  }
+  if (flags.bot < 0 || flags.bot > 10) {
+    return absl::InvalidArgumentError("--bot is a level from 1 to 10.");
+  }
+  const std::string side = absl::AsciiStrToLower(absl::GetFlag(FLAGS_as));
+  if (side == "x") flags.side = v1::MARK_X;
+  if (side == "o") flags.side = v1::MARK_O;
+  if (!side.empty() && flags.side == v1::MARK_UNSPECIFIED) {
+    return absl::InvalidArgumentError("--as is x or o.");
+  }
+
+  v1::CreateGameRequest& game = flags.game;
+  game.mutable_x()->set_name(absl::GetFlag(FLAGS_x_name));
+  game.mutable_o()->set_name(absl::GetFlag(FLAGS_o_name));
+  const Record opening = ReadGame(absl::GetFlag(FLAGS_opening), flags.reading);
+  if (!opening.error.empty()) return absl::InvalidArgumentError("--opening: " + opening.error);
+  if (opening.from_position) {
+    return absl::InvalidArgumentError("--opening is moves, not a position.");
+  }
+  flags.reading.position = absl::GetFlag(FLAGS_position);
+  game.set_variant(ToProto(opening.position.rules().variant));
+  // Engines play only Ultimate, so it need not be said.
+  if (!flags.engine.empty() && !flags.reading.variant && opening.moves.empty()) {
+    game.set_variant(v1::VARIANT_ULTIMATE);
+  }
+  game.set_tiebreak(ToProto(opening.position.rules().tiebreak));
+  game.set_opening(WriteRecord(opening.moves));
+  if (const std::string clock = absl::GetFlag(FLAGS_clock);
+      !clock.empty() && !ReadClock(clock, *game.mutable_time_control())) {
+    return absl::InvalidArgumentError("--clock looks like 5m, 5m+3s or 30s/move.");
+  }
+  flags.feed.set_cursor(Printable(absl::GetFlag(FLAGS_cursor)));
+  flags.feed.set_from_now(absl::GetFlag(FLAGS_from_now));
+  absl::Status status = ReadConnection(flags);
+  status.Update(ReadWhatToTurnOn(flags));
+  for (const std::string& name : {flags.name, game.x().name(), game.o().name()}) {
+    status.Update(CheckName(name));
+  }
+  return status.ok() ? absl::StatusOr<Flags>(std::move(flags)) : status;
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,71 @@
+#include "clients/cli/secrets/invitation.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "tictactoe/engine/text.h"
+
+namespace tictactoe::cli {
+namespace {
+
+constexpr size_t kMaxSecretSize = 160;
+
+// The value of `name` in a link's query or fragment; empty if it has none.
+std::string ParameterOf(const std::string& link, const std::string& name) {
+  const std::vector<std::string> parts = absl::StrSplit(link, absl::ByAnyChar("?&#"));
+  for (const std::string& part : parts) {
+    if (part.starts_with(name + "=")) return part.substr(name.size() + 1);
+  }
+  return "";
+}
+
+Invitation SplitInvitation(const std::string& word) {
+  if (word.find('.') == kIdSize && IsGameId(word.substr(0, kIdSize))) {
+    return {word.substr(0, kIdSize), word.substr(kIdSize + 1)};
+  }
+  return {ParameterOf(word, "game"), ParameterOf(word, "invitation")};
+}
+
+}  // namespace
+
+bool IsGameId(std::string_view text) {
+  const auto allowed = [](char c) { return absl::ascii_isxdigit(c) || c == '-'; };
+  return text.size() == kIdSize && text[8] == '-' && std::ranges::all_of(text, allowed);
+}
+
+std::string IdFromLink(const std::string& text) {
+  const std::string id = ParameterOf(text, "game");
+  return Printable(Trim(id.empty() ? text : id));
+}
+
+absl::StatusOr<Invitation> ReadInvitation(const std::string& text) {
+  // Chat programs and shells put quotes and brackets around what is pasted.
+  const std::vector<std::string> words = absl::StrSplit(text, absl::ByAnyChar(" \t\r\n'\"<>()"));
+  for (const std::string& word : words) {
+    Invitation invitation = SplitInvitation(std::string(Trim(word)));
+    if (!IsGameId(invitation.game_id)) continue;
+    if (invitation.secret.empty()) {
+      return absl::InvalidArgumentError(
+          "That names a game but holds no invitation, so it can only be watched. A link for a "
+          "player ends in #invitation= and a code.");
+    }
+    if (invitation.secret.size() <= kMaxSecretSize && IsPrintable(invitation.secret)) {
+      return invitation;
+    }
+  }
+  return absl::InvalidArgumentError(
+      "That is not a join code. Paste the whole command, or the link, that `host` printed.");
+}
+
+std::string InvitationLink(const std::string& web_url, const std::string& join_code) {
+  return web_url + "#invitation=" + SplitInvitation(join_code).secret;
+}
+
+absl::Status NoSuchGameToJoin(const std::string& server) {
+  return absl::NotFoundError("No game has this id on " + server +
+                             ". If your friend plays on another server, name it with --server.");
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,164 @@
+#include "clients/cli/secrets/seats.h"
+
+#include "clients/cli/secrets/keychain.h"
+#include "clients/cli/session/messages.h"
+#include "proto/glue/status_macros.h"
+
+namespace tictactoe::cli {
+namespace {
+
+// Leads from a game to the saved call that made it. A request id is no secret.
+constexpr const char* kRequestLabel = "request_id";
+
+std::string SeatName(const std::string& id, v1::Mark mark) {
+  return id + (mark == v1::MARK_X ? ".x" : ".o");
+}
+
+// Every address of this machine counts as one server.
+std::string ServerName(const std::string& server) {
+  return client::IsLoopback(server) ? "local" : server;
+}
+
+std::string PendingPrefix(const std::string& server) {
+  return "pending." + ServerName(server) + ".";
+}
+
+Seats Saved(const v1::Game& game) {
+  Seats seats = {game, {}, keychain::Get(game.id() + ".code"), keychain::Get(game.id() + ".url")};
+  for (const v1::Mark mark : {v1::MARK_X, v1::MARK_O}) {
+    if (std::string token = keychain::Get(SeatName(game.id(), mark)); !token.empty()) {
+      seats.tokens[mark] = token;
+    }
+  }
+  seats.one_keyboard = seats.tokens.size() == 2 && seats.join_code.empty();
+  return seats;
+}
+
+// The server is noted too, so that a listing does not tell one server the ids of another's games.
+absl::Status KeepJoinedSeat(const std::string& server, const std::string& id, v1::Mark mark,
+                            const std::string& token) {
+  absl::Status status = keychain::Keep(SeatName(id, mark), token).status();
+  status.Update(keychain::Keep(id + ".server", ServerName(server)).status());
+  return status;
+}
+
+// Makes the saved call, or repeats it, and saves the secrets that it returns.
+absl::StatusOr<Seats> Complete(client::Client& client, const std::string& pending) {
+  v1::CreateGameRequest request;
+  if (!request.ParseFromString(keychain::Get(pending)) || request.request_id().empty()) {
+    return absl::DataLossError("The saved request " + pending + " is damaged.");
+  }
+  const absl::StatusOr<v1::CreateGameResponse> created = client.CreateGame(request);
+  if (!created.ok()) {
+    const absl::Status& why = created.status();
+    if (absl::IsInvalidArgument(why) || absl::IsResourceExhausted(why) ||
+        absl::IsUnauthenticated(why)) {
+      keychain::Forget(pending);
+    }
+    return created.status();
+  }
+  const std::string& id = created->game().id();
+  const std::string invitation = created->x_invitation() + created->o_invitation();
+  const std::string code = invitation.empty() ? "" : id + "." + invitation;
+  const std::string url = invitation.empty() ? "" : created->web_url();
+  for (const auto& [name, secret] : {std::pair(SeatName(id, v1::MARK_X), created->x_token()),
+                                     std::pair(SeatName(id, v1::MARK_O), created->o_token()),
+                                     std::pair(id + ".code", code), std::pair(id + ".url", url)}) {
+    if (secret.empty()) continue;
+    if (const auto kept = keychain::Keep(name, secret); !kept.ok()) return kept.status();
+  }
+  keychain::Forget(pending);
+  return Saved(created->game());
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> OwnerToken(const std::string& server) {
+  return keychain::Keep("owner." + ServerName(server), client::NewSecret());
+}
+
+void SeatBot(int level, v1::Seat& seat) {
+  seat.set_bot_level(level);
+  if (seat.name().empty()) seat.set_name("Bot level " + std::to_string(level));
+}
+
+absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& server,
+                                  v1::CreateGameRequest request) {
+  ASSIGN_OR_RETURN(const std::string owner, OwnerToken(server));
+  request.set_owner_token(owner);
+  request.set_request_id(client::NewSecret());
+  (*request.mutable_labels())[kRequestLabel] = request.request_id();
+  const std::string pending = PendingPrefix(server) + request.request_id();
+  if (const auto kept = keychain::Keep(pending, request.SerializeAsString()); !kept.ok()) {
+    return kept.status();
+  }
+  return Complete(client, pending);
+}
+
+absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& server,
+                               const Invitation& invitation, const std::string& name) {
+  ASSIGN_OR_RETURN(
+      const std::string token,
+      keychain::Keep(invitation.game_id + "." + invitation.secret, client::NewSecret()));
+  v1::JoinGameRequest request;
+  request.set_game_id(invitation.game_id);
+  request.set_invitation(invitation.secret);
+  request.set_name(name);
+  request.set_seat_token(token);
+  const absl::StatusOr<v1::JoinGameResponse> joined = client.JoinGame(request);
+  if (absl::IsNotFound(joined.status())) return NoSuchGameToJoin(server);
+  RETURN_IF_ERROR(joined.status());
+  RETURN_IF_ERROR(KeepJoinedSeat(server, joined->game().id(), joined->mark(), token));
+  return Seats{joined->game(), {{joined->mark(), token}}};
+}
+
+absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& server,
+                                const std::string& id) {
+  ASSIGN_OR_RETURN(const v1::Game game, client.GetGame(id));
+  // The client that made the game may have died before it heard the answer.
+  if (const auto label = game.labels().find(kRequestLabel); label != game.labels().end()) {
+    const std::string pending = PendingPrefix(server) + label->second;
+    if (!keychain::Get(pending).empty()) Complete(client, pending).IgnoreError();
+  }
+  return Saved(game);
+}
+
+absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& server,
+                                   const Seats& seats) {
+  Seats rematch;
+  if (seats.engine_mark != v1::MARK_UNSPECIFIED) rematch.engine_mark = Other(seats.engine_mark);
+  for (const auto& [mark, token] : seats.tokens) {
+    RETURN_IF_ERROR(KeepJoinedSeat(server, seats.game.rematch_id(), Other(mark), token));
+    v1::CreateRematchRequest request;
+    request.set_game_id(seats.game.id());
+    request.set_seat_token(token);
+    ASSIGN_OR_RETURN(const v1::CreateRematchResponse made, client.CreateRematch(request));
+    rematch.game = made.game();
+    rematch.tokens[made.mark()] = token;
+  }
+  return rematch;
+}
+
+void ForgetSeats(const std::string& id) {
+  for (const std::string& name : keychain::NamesStartingWith(id + ".")) keychain::Forget(name);
+}
+
+std::set<std::string> SeatedGames() {
+  std::set<std::string> ids;
+  for (const std::string& name : keychain::NamesStartingWith("")) {
+    const std::string id = name.substr(0, kIdSize);
+    const bool seat = name == SeatName(id, v1::MARK_X) || name == SeatName(id, v1::MARK_O);
+    if (seat && IsGameId(id)) ids.insert(id);
+  }
+  return ids;
+}
+
+std::set<std::string> JoinedGames(const std::string& server) {
+  std::set<std::string> ids = SeatedGames();
+  std::erase_if(ids, [&](const std::string& id) {
+    return keychain::Get(id + ".server") != ServerName(server);
+  });
+  return ids;
+}
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,48 @@
+// Getting seats, and finding them again. Each secret is saved before the call that needs it.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "clients/cli/secrets/invitation.h"
+#include "tictactoe/client/client.h"
+
+namespace tictactoe::cli {
+
+// A game, and this user's place in it.
+struct Seats {
+  v1::Game game;
+  std::map<v1::Mark, std::string> tokens;
+  std::string join_code;  // For the friend who is to take the open seat.
+  std::string web_url;    // The game's page, if the server has one and a seat was left open.
+  // Whether the game was made with both seats here. Two friends who share an account have both too.
+  bool one_keyboard = false;
+  v1::Mark engine_mark = v1::MARK_UNSPECIFIED;  // The seat that --engine plays.
+  std::string notice;                           // To tell the player on sitting down.
+};
+
+// This user's owner token for `server`. Each server has its own, so that none can use another's.
+absl::StatusOr<std::string> OwnerToken(const std::string& server);
+
+// Gives `seat` to the server's bot, and names it if it has no name.
+void SeatBot(int level, v1::Seat& seat);
+
+absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& server,
+                                  v1::CreateGameRequest request);
+absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& server,
+                               const Invitation& invitation, const std::string& name);
+absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& server,
+                                const std::string& id);
+// Takes each of `seats` into the rematch of their finished game.
+absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& server,
+                                   const Seats& seats);
+void ForgetSeats(const std::string& id);
+
+// The ids of the games in which this user has a seat, on any server.
+std::set<std::string> SeatedGames();
+// Those that the user has joined on `server`, and so are not listed under their owner token. Seats
+// that release 1.0.0 joined name no server, and are left out: an id lets anyone watch its game.
+std::set<std::string> JoinedGames(const std::string& server);
+
+}  // namespace tictactoe::cli

@@ -1,0 +1,37 @@
+// Invitations. One stays in the link's fragment until the person takes the seat or turns it down.
+
+import { recall } from "../device.js";
+import { isWaiting } from "../game.js";
+import { state, update } from "../state.js";
+
+export const USED = "This invitation has already been used. You can watch the game.";
+export const EXPIRED =
+  "This invitation has expired, or its game was called off. Ask for a new link.";
+const OWN = "This is your own invitation. Send it to the friend who is to play you.";
+
+/** @type {(visit: Visit, notice?: string) => void} */
+export function dropInvitation(visit, notice) {
+  update(visit, { invitation: "" });
+  if (visit.signal.aborted) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  if (notice) state.notice = notice;
+}
+
+/** @param {Visit} visit */
+export function readInvitation(visit) {
+  visit.invitation = new URLSearchParams(location.hash.slice(1)).get("invitation") ?? "";
+  checkInvitation(visit);
+}
+
+/**
+ * Drops an invitation that the game shows to be of no use, and says why.
+ * @param {Visit} visit
+ */
+export function checkInvitation(visit) {
+  const { game, invitation } = visit;
+  if (!game || !invitation || recall("join", game.id)) return;
+  const seats = recall("seats", game.id);
+  if (seats) dropInvitation(visit, seats.invitation === invitation && isWaiting(game) ? OWN : "");
+  else if (!game.x.open && !game.o.open) dropInvitation(visit, USED);
+  else if (!isWaiting(game)) dropInvitation(visit, EXPIRED);
+}
