@@ -54,11 +54,13 @@ std::stop_source FairShare::EvictFrom(const Party& party) {
 }
 
 void FairShare::Add(Parties::iterator party, int64_t amount) {
-  ranking_.erase(party);
+  auto rank = ranking_.extract(party);
   party->second.total += amount;
   used_ += amount;
   if (party->second.holdings.empty()) {
     parties_.erase(party);
+  } else if (rank) {
+    ranking_.insert(std::move(rank));
   } else {
     ranking_.insert(party);
   }

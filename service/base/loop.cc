@@ -7,6 +7,18 @@
 
 namespace tictactoe::service {
 
+namespace {
+
+// Null except on a loop's own thread.
+thread_local std::vector<std::coroutine_handle<>>* awaiting_end_of_job = nullptr;
+
+}  // namespace
+
+bool Loop::EndOfJob::await_suspend(std::coroutine_handle<> waiter) const {
+  if (awaiting_end_of_job != nullptr) awaiting_end_of_job->push_back(waiter);
+  return awaiting_end_of_job != nullptr;
+}
+
 void Loop::Post(std::function<void()> job) {
   {
     const MutexLock lock(mutex_);
@@ -51,6 +63,8 @@ void Loop::Serve() {
   // On Linux, each thread has a niceness of its own.
   constexpr int kNicer = 5;
   if (priority_ == kLow) setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + kNicer);
+  std::vector<std::coroutine_handle<>> waiters;
+  awaiting_end_of_job = &waiters;
   while (true) {
     std::function<void()> job;
     {
@@ -61,6 +75,9 @@ void Loop::Serve() {
       }
     }
     job();
+    while (!waiters.empty()) {
+      for (const std::coroutine_handle<> waiter : std::exchange(waiters, {})) waiter.resume();
+    }
   }
 }
 

@@ -39,6 +39,11 @@ class Loop {
   };
   Entry Enter() { return {{}, this}; }
 
+  // On a loop's own thread, awaiting this lets the present job end first, and no other begin.
+  struct EndOfJob : std::suspend_always {
+    bool await_suspend(std::coroutine_handle<> waiter) const;
+  };
+
   // Gives the loop its thread.
   void Start();
   // Runs the jobs that are ready, and ends the thread. No coroutine may still wait on an alarm.

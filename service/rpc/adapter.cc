@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "service/api/status_message.h"
+#include "service/base/loop.h"
 #include "service/rpc/ending_streams.h"
 
 namespace tictactoe::service {
@@ -52,6 +53,9 @@ class GrpcCall : public Reactor, public Exchange {
                  .deadline = DeadlineOf(context_, clock),
                  .stop = stopper.get_token()};
     const absl::Status status = co_await api.Serve(method, call, *this);
+    // The replies to one commit are all made first and then sent together, which wakes the threads
+    // at both ends less often.
+    co_await Loop::EndOfJob();
     End(context_, ToGrpc(status, context_));
   }
 

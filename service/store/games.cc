@@ -34,16 +34,38 @@ absl::StatusOr<RowsById> SelectGames(SqlConnection& sql, const char* columns,
   return found;
 }
 
-// Adds version, data, chore, due_at, deadline, state and bot.
-void AddColumns(const Game& game, SqlRow& parameters) {
+// Adds chore, due_at and deadline.
+void AddDueWork(const Game& game, SqlRow& parameters) {
   const auto [kind, due] = DueWork(game);
-  parameters.emplace_back(game.version());
-  parameters.emplace_back(EncodeGame(game));
   parameters.emplace_back(static_cast<int>(kind));
   parameters.push_back(TimeOrNull(due));
   parameters.push_back(TimeOrNull(game.deadline()));
+}
+
+// Adds state and bot.
+void AddState(const Game& game, SqlRow& parameters) {
   parameters.emplace_back(static_cast<int>(game.state()));
   parameters.emplace_back(IsBotGame(game) ? 1 : 0);
+}
+
+// Sets only the columns that can have changed, since each costs its indexes and triggers. Their
+// parameters are added, from $4 on.
+const char* UpdateFor(const Game& before, const Game& after, SqlRow& parameters) {
+  parameters.emplace_back(after.version());
+  parameters.emplace_back(EncodeGame(after));
+  const bool same_state = after.state() == before.state();
+  // A game that is written back unchanged is there to have its time mended. Work that is not expiry
+  // may have been claimed, and so have a lease in place of its time.
+  const auto due = DueWork(after);
+  const bool same_due =
+      after.version() > before.version() && due.first == DueKind::kExpire && due == DueWork(before);
+  if (same_state && same_due) return "UPDATE games SET version = $4, data = $5";
+  AddDueWork(after, parameters);
+  if (same_state)
+    return "UPDATE games SET version = $4, data = $5, chore = $6, due_at = $7, deadline = $8";
+  AddState(after, parameters);
+  return "UPDATE games SET version = $4, data = $5, chore = $6, due_at = $7, deadline = $8, "
+         "state = $9, bot = $10";
 }
 
 SqlStatement InsertStatement(const Game& game, const char* riders_agree) {
@@ -54,8 +76,9 @@ SqlStatement InsertStatement(const Game& game, const char* riders_agree) {
           "deadline, state, bot) SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10 WHERE true",
           riders_agree, " ON CONFLICT DO NOTHING"),
       {setup.id.ToBytes(), setup.owner.ToBytes(),
-       setup.request_id.empty() ? SqlValue() : setup.request_id}};
-  AddColumns(game, insert.parameters);
+       setup.request_id.empty() ? SqlValue() : setup.request_id, game.version(), EncodeGame(game)}};
+  AddDueWork(game, insert.parameters);
+  AddState(game, insert.parameters);
   return insert;
 }
 
@@ -154,9 +177,7 @@ SqlStatement GameStatement(const Change& change, Locks locks) {
   statement.parameters.emplace_back(change.id().ToBytes());
   statement.parameters.emplace_back(change.before->version());
   statement.parameters.emplace_back(change.guessed ? EncodeGame(*change.before) : "");
-  if (change.after) AddColumns(*change.after, statement.parameters);
-  const char* action = change.after ? "UPDATE games SET version = $4, data = $5, chore = $6, "
-                                      "due_at = $7, deadline = $8, state = $9, bot = $10"
+  const char* action = change.after ? UpdateFor(*change.before, *change.after, statement.parameters)
                                     : "DELETE FROM games";
   const char* unchanged = " WHERE id = $1 AND version = $2 AND (length($3) = 0 OR data = $3)";
   statement.text = locks == Locks::kWait

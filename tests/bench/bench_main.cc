@@ -14,6 +14,7 @@
 ABSL_FLAG(bool, quick, false, "Shorter and smaller runs, with rougher figures.");
 ABSL_FLAG(std::string, baseline, "",
           "baseline, watchers: another tictactoe-server, to measure in turns with this one.");
+ABSL_FLAG(std::string, only, "", "baseline: measure only this, such as sqlite or postgres_timed.");
 ABSL_FLAG(bool, json, false, "Print one JSON object at the end.");
 
 namespace tictactoe::bench {
@@ -77,6 +78,7 @@ int Run(std::vector<std::string> names) {
 }  // namespace
 
 std::string Baseline() { return absl::GetFlag(FLAGS_baseline); }
+std::string OnlyStore() { return absl::GetFlag(FLAGS_only); }
 
 void Report(const std::string& name, double value) {
   if (!absl::GetFlag(FLAGS_json))

@@ -18,6 +18,8 @@ inline void ReportLatency(const std::string& name, const Samples& milliseconds) 
 
 // Another build of tictactoe-server, to measure in turns with this one. Empty if there is none.
 std::string Baseline();
+// The one kind of store on which to compare them. Empty for all.
+std::string OnlyStore();
 
 // `quick` trades accuracy for time.
 void Moves(bool quick);
