@@ -1,11 +1,8 @@
 #include "service/play/secrets.h"
 
-// Every move checks a token, and OpenSSL's newer calls take several times as long as the hash.
-#define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
 #include <openssl/rand.h>
-#include <openssl/sha.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -79,11 +76,10 @@ absl::Status CheckChosenToken(absl::string_view field, std::string_view token) {
 }
 
 Verifier VerifierOf(const GameId& id, std::string_view secret) {
-  SHA256_CTX hash;
+  const std::string message = id.ToBytes().append(secret);
   Verifier verifier;
-  Require(SHA256_Init(&hash) && SHA256_Update(&hash, id.bytes.data(), id.bytes.size()) &&
-          SHA256_Update(&hash, secret.data(), secret.size()) &&
-          SHA256_Final(verifier.bytes.data(), &hash));
+  Require(EVP_Digest(message.data(), message.size(), verifier.bytes.data(), nullptr, Sha256(),
+                     nullptr) == 1);
   return verifier;
 }
 
