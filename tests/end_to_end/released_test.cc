@@ -138,6 +138,35 @@ TEST(Fixture, PostgresFormatTwoOpensWhole) {
   ExpectFormatTwo(postgres.Url(database));
 }
 
+// One game has forgiveness by default and a request id, and one got time back while it waited.
+void ExpectFormatThree(const std::string& store) {
+  const Server server({"--store=" + store});
+  const Api api(server.address());
+  for (const std::string& line : FixtureLines("format-3.jsonl")) {
+    v1::GetGameResponse expected;
+    ASSERT_TRUE(google::protobuf::util::JsonStringToMessage(line, &expected).ok());
+    v1::GetGameResponse got = api.Get(expected.game().id()).response;
+    got.clear_server_time();
+    EXPECT_EQ(got.DebugString(), expected.DebugString());
+  }
+  const auto repeated =
+      api.Create(kOwner + "request_id: 'timed' time_control {initial {seconds: 600}}");
+  EXPECT_EQ(repeated->game().record(), "5");
+}
+
+TEST(Fixture, SqliteFormatThreeOpensWhole) {
+  const Scratch folder;
+  ExpectFormatThree("sqlite:" +
+                    folder.Write("old.db", Contents(Source("tests/fixtures/format-3.db"))));
+}
+
+TEST(Fixture, PostgresFormatThreeOpensWhole) {
+  Postgres& postgres = Postgres::Shared();
+  const std::string database = postgres.NewDatabase();
+  postgres.Sql(database, Contents(Source("tests/fixtures/format-3.sql")));
+  ExpectFormatThree(postgres.Url(database));
+}
+
 // These games were made in 2024 under the default of that release, which was to expire in 30 days.
 // `pass_a_day` ends the grace in which a server that has been away for long removes nothing.
 void ExpectPlayedGamesToBeKept(const std::string& store,
