@@ -87,8 +87,9 @@ class OpenApiWriter {
   std::string Write() {
     for (const Route& route : routes_) {
       const std::string method = absl::AsciiStrToLower(std::string(route.method));
-      json_object_set_new(json_object_get(root_.get(), "paths"), std::string(route.path).c_str(),
-                          json_pack("{so}", method.c_str(), Operation(route)));
+      const std::string path(route.path);
+      const OwnedJson item(json_pack("{s{so}}", path.c_str(), method.c_str(), Operation(route)));
+      json_object_update_recursive(json_object_get(root_.get(), "paths"), item.get());
     }
     const std::unique_ptr<char, decltype(&std::free)> text(json_dumps(root_.get(), JSON_INDENT(1)),
                                                            std::free);

@@ -43,6 +43,7 @@ std::variant<HttpResponse, const Route*> Site::Dispatch(const HttpRequest& reque
   if (const absl::Status host = origins_.CheckHost(request); !host.ok())
     return RefusalResponse(host);
   const std::string_view path = request.path();
+  std::string allowed;
   for (const Route& route : routes_) {
     if (!route.Match(path)) continue;
     if (const absl::Status page = origins_.CheckPage(request); !page.ok())
@@ -51,8 +52,10 @@ std::variant<HttpResponse, const Route*> Site::Dispatch(const HttpRequest& reque
     if (request.method == route.method || (request.method == "HEAD" && route.method == "GET")) {
       return &route;
     }
-    return WrongMethod(route.method == "GET" ? "GET, HEAD" : route.method);
+    if (!allowed.empty()) allowed += ", ";
+    allowed += route.method == "GET" ? "GET, HEAD" : route.method;
   }
+  if (!allowed.empty()) return WrongMethod(allowed);
   if (const auto file = files_.find(path); file != files_.end())
     return Serve(file->second, request);
   return RefusalResponse(
