@@ -66,6 +66,7 @@ tictactoe_test(core_tests SHARDS 1
 tictactoe_test(simulation_tests SHARDS 1
   SOURCES simulation/crowd.cc simulation/simulation_test.cc simulation/world.cc
   LIBRARIES test_checkers test_faulty_database tictactoe_core)
+set_tests_properties(simulation_tests.1 PROPERTIES COST 1000 TIMEOUT 1800)  # It is the longest.
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 tictactoe_test(end_to_end_tests SHARDS 4

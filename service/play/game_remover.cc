@@ -1,5 +1,7 @@
 #include "service/play/game_remover.h"
 
+#include <algorithm>
+
 #include "service/play/secrets.h"
 #include "service/store/feeds.h"
 
@@ -45,14 +47,15 @@ Task<absl::Status> GameRemover::Delete(const Call& call, const GameId& id, const
 Task<absl::Status> GameRemover::DeleteRematchesOf(const Call& call, GameId id) {
   const auto find = [id](SqlConnection& sql) { return FindRematches(sql, id); };
   while (true) {
-    CO_ASSIGN_OR_RETURN(const Chain chain, co_await store_.reads.SlowQuery(call, find));
+    CO_ASSIGN_OR_RETURN(Chain chain, co_await store_.reads.SlowQuery(call, find));
     const auto hide = [&chain](SqlConnection& sql) {
       return HideTombstones(sql, chain.tombstones);
     };
     if (!chain.tombstones.empty()) CO_RETURN_IF_ERROR(co_await store_.committer.Write(call, hide));
     if (chain.games.empty()) co_return absl::OkStatus();
-    for (auto rematch = chain.games.rbegin(); rematch != chain.games.rend(); ++rematch) {
-      const absl::Status status = co_await DeleteOne(call, *rematch, std::nullopt);
+    std::ranges::reverse(chain.games);
+    for (const GameId& rematch : chain.games) {
+      const absl::Status status = co_await DeleteOne(call, rematch, std::nullopt);
       if (!absl::IsNotFound(status)) CO_RETURN_IF_ERROR(status);
     }
   }

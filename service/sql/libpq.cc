@@ -74,7 +74,7 @@ std::string UnknownOptionIn(absl::string_view query) {
 // The URL as libpq should read it. libpq quotes the parts of a URL in its own errors, and a
 // password with a bare @ or / in it would end up among them.
 absl::StatusOr<std::string> CheckUrl(const std::string& given) {
-  const absl::Status malformed = absl::InvalidArgumentError(
+  absl::Status malformed = absl::InvalidArgumentError(
       "the URL is malformed; percent-encode each @, / and % within its parts");
   // A bare @ in an option's value, as in ?user=me@corp, is not the end of a password.
   const size_t query = std::min(given.find('?'), given.size());

@@ -42,9 +42,9 @@ class SqlWorker {
   using Erased = std::function<void(SqlConnection&)>;
   using Queue = BatchQueue<Erased, std::monostate>;
 
-  static const absl::Status& StatusOf(const absl::Status& status) { return status; }
+  static absl::Status StatusOf(const absl::Status& status) { return status; }
   template <typename T>
-  static const absl::Status& StatusOf(const absl::StatusOr<T>& result) {
+  static absl::Status StatusOf(const absl::StatusOr<T>& result) {
     return result.status();
   }
 

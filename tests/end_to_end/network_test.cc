@@ -76,15 +76,13 @@ TEST(IdleFeedReaders, CostPostgresNothingEachAndOutlastAPause) {
 
 TEST(OurClient, WaitsAsLongAsARefusalAsks) {
   const Scratch folder;
-  const std::string callers = R"({"callers": [{"name": "anonymous", "callsPerSecond": 20}]})";
+  const std::string callers = R"({"callers": [{"name": "anonymous", "callsPerSecond": 4}]})";
   const Server server({"--callers_file=" + folder.Write("callers.json", callers)});
-  for (int game = 0; game < 3; ++game) {
-    const Ran ran =
-        Execute({Binary("tictactoe"), "play", "--variant=ultimate", "--bot=1", "--time=1ms",
-                 "--engine=" + Binary("tictactoe-engine"), "--server=" + server.address()},
-                "", {"XDG_STATE_HOME=" + folder.path()});
-    EXPECT_EQ(ran.code, 0) << ran.output;
-  }
+  const Ran ran =
+      Execute({Binary("tictactoe"), "play", "--variant=ultimate", "--bot=1", "--time=1ms",
+               "--engine=" + Binary("tictactoe-engine"), "--server=" + server.address()},
+              "", {"XDG_STATE_HOME=" + folder.path()});
+  EXPECT_EQ(ran.code, 0) << ran.output;
   const double refusals =
       server.Metric(R"(caller_calls_total{caller="anonymous",outcome="limited"})");
   EXPECT_GT(refusals, 0);

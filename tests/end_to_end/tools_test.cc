@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "tests/support/fixture.h"
 #include "tests/support/postgres.h"
@@ -107,7 +108,7 @@ TEST_F(Tools, FindDamageToEachTableAndIndexOfPostgres) {
     SCOPED_TRACE(part);
     // Its pages have yet to be read, so what is in the file counts.
     postgres.Sql("postgres",
-                 "CREATE DATABASE " + part + " STRATEGY file_copy TEMPLATE " + original);
+                 absl::StrCat("CREATE DATABASE ", part, " STRATEGY file_copy TEMPLATE ", original));
     const std::string path =
         LinesOf(postgres.Sql(part, "SELECT pg_relation_filepath('" + part + "')"))[0];
     const std::string file = postgres.folder() / ("data/" + path);

@@ -65,9 +65,9 @@ TEST_F(BusyCore, AReviewWithATimeBudgetStillFindsEachProvenBlunder) {
   // A sanitizer makes thinking some ten times slower.
   const std::string budget = kHasSanitizer ? "seconds: 5" : "nanos: 500000000";
   const auto review = Api(server_.address())
-                          .Review("time_budget {" + budget + "} from_move_number: 33 record: '" +
+                          .Review("time_budget {" + budget + "} from_move_number: 32 record: '" +
                                   kBeforeAForcedWin + kBlunders + "'");
-  for (int move = 33; move <= 36; ++move) {
+  for (int move = 32; move <= 36; ++move) {
     EXPECT_EQ(review->Read().value().judgement(), v1::JUDGEMENT_BLUNDER) << move;
   }
 }

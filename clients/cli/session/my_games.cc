@@ -55,6 +55,7 @@ absl::StatusOr<std::string> CompleteId(client::Client& client, const std::string
                                             Quote(start), ". Any other needs its whole id."));
   }
   std::vector<std::string> choices;
+  choices.reserve(games.size());
   for (const v1::Game& game : games) choices.push_back(Summarize(game));
   return WithDetails(absl::InvalidArgumentError(
                          absl::StrCat(games.size(), " of your games have an id that starts with ",
