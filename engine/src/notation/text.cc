@@ -49,7 +49,8 @@ Character Take(std::string_view& text) {
     std::string_view rest = longest;
     char32_t code = 0;
     decoder.Take(rest, sizeof(code)).copy(reinterpret_cast<char*>(&code), sizeof(code));
-    if (code != 0 && code <= 0x10FFFF) character = {{longest.data(), rest.data()}, code, true};
+    if (code != 0 && code <= 0x10FFFF)
+      character = {longest.substr(0, longest.size() - rest.size()), code, true};
   }
   text.remove_prefix(character.bytes.size());
   return character;
