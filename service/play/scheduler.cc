@@ -99,8 +99,8 @@ Task<> Scheduler::ExpireAll(const Claimed& claimed, absl::Time now) {
   co_await removals.Join();
 }
 
-// The game decides, and not the column that made it due: that has no checksum, and may be from when
-// played games expired too. What fails here is still due, and a later claim brings it back.
+// The game decides, and not the column that made it due: that has no checksum, and may be out of
+// date for a game that is kept. What fails here is still due, and a later claim brings it back.
 Task<> Scheduler::Expire(GamePtr game, absl::Time now) {
   const Call call = background_.NewCall();
   if (now >= game->expire_time()) {

@@ -64,7 +64,7 @@ absl::StatusOr<bool> IsFiledRightly(SqlConnection& sql, const GamePtr& game) {
 }
 
 absl::Status CheckTotals(SqlConnection& sql, int64_t listings, Findings& findings) {
-  // Release 1.1.0 kept one more index, with a short name.
+  // An older replica may write listings with a short name, which are not counted.
   ASSIGN_OR_RETURN(
       const SqlRows counted,
       sql.Query({"SELECT count(*), CAST(coalesce(sum(bot), 0) AS bigint), "

@@ -112,9 +112,8 @@ absl::Status ReadWhatToTurnOn(Flags& flags) {
       absl::StrSplit(list, absl::ByAnyChar(", "), absl::SkipEmpty());
   for (const std::string& word : words) {
     if (!TurnOn(word, game)) {
-      return absl::InvalidArgumentError(
-          "--allow: " + Quote(word) +
-          " is not draw, takeback, abort, rematch, forgive_outages, all or none.");
+      return absl::InvalidArgumentError("--allow: " + Quote(word) +
+                                        " is not draw, takeback, abort, rematch, all or none.");
     }
   }
   return absl::OkStatus();
