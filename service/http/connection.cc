@@ -94,8 +94,8 @@ class HttpExchange final : public Exchange {
     response.AddHeader("Cache-Control", "no-store");
     response.AddHeader("X-Accel-Buffering", "no");  // Asks a proxy to pass each event on at once.
     const bool written = co_await Write(std::move(response));
-    co_return written&& incoming_.request.method != "HEAD" ? absl::OkStatus()
-                                                           : absl::CancelledError();
+    const bool goes_on = written && incoming_.request.method != "HEAD";
+    co_return goes_on ? absl::OkStatus() : absl::CancelledError();
   }
 
   Task<absl::Status> Send(Bytes event) override {

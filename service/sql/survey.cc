@@ -13,7 +13,10 @@ absl::Status NoteDamage(const absl::Status& status, const std::string& table, Fi
   return absl::OkStatus();
 }
 
-absl::StatusOr<Findings> CheckEverything(SqlConnection& sql, const Schemas& schemas) {
+}  // namespace
+
+absl::StatusOr<Findings> CheckDatabase(SqlConnection& sql, const Schemas& schemas) {
+  RETURN_IF_ERROR(sql.BeginLong(SqlConnection::kRead));
   Findings findings;
   ASSIGN_OR_RETURN(const int64_t version, ReadSchemaVersion(sql));
   if (version == 0) return absl::FailedPreconditionError("it is not a store of games");
@@ -28,13 +31,6 @@ absl::StatusOr<Findings> CheckEverything(SqlConnection& sql, const Schemas& sche
     if (!absl::IsDataLoss(status) || findings.faults == 0) RETURN_IF_ERROR(status);
   }
   return findings;
-}
-
-}  // namespace
-
-absl::StatusOr<Findings> CheckDatabase(SqlConnection& sql, const Schemas& schemas) {
-  RETURN_IF_ERROR(sql.BeginLong(SqlConnection::kRead));
-  return CheckEverything(sql, schemas);
 }
 
 absl::StatusOr<Findings> CopyDatabase(SqlConnection& from, SqlConnection& to,

@@ -55,12 +55,6 @@ TEST_F(CoreTest, AGameInWhichNoBotIsThinkingCostsNothing) {
 // A replica whose loops run only when the test says so.
 class SteppedCore : public ::testing::Test {
  protected:
-  struct HandClock final : Clock {
-    absl::Time Now() const override { return kStart + elapsed; }
-    SteadyTime SteadyNow() const override { return SteadyTime(absl::ToChronoNanoseconds(elapsed)); }
-    absl::Duration elapsed;
-  };
-
   ~SteppedCore() override {
     core_.WindDown();
     Finish(core_.Join());
@@ -89,7 +83,7 @@ class SteppedCore : public ::testing::Test {
 
   Call NewCall() const { return {.arrival = clock_.Now()}; }
 
-  HandClock clock_;
+  SteppedClock clock_;
   Metrics metrics_;
   int reads_ = 0;
   const testing::DatabaseFaults count_reads_ = {.before = [this](auto access) {

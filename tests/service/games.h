@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gmock/gmock.h"
+#include "service/base/clock.h"
 #include "service/game/decide.h"
 #include "service/play/secrets.h"
 #include "tests/support/records.h"
@@ -9,6 +10,13 @@
 namespace tictactoe::service {
 
 inline const absl::Time kStart = absl::FromUnixSeconds(1'800'000'000);
+
+// Stands at kStart until a test moves it on.
+struct SteppedClock final : Clock {
+  absl::Time Now() const override { return kStart + elapsed; }
+  SteadyTime SteadyNow() const override { return SteadyTime(absl::ToChronoNanoseconds(elapsed)); }
+  absl::Duration elapsed;
+};
 
 inline Verifier Secret(uint8_t number) { return {{number}}; }
 inline const Verifier kXSecret = Secret(1);

@@ -11,12 +11,6 @@ using ::testing::ElementsAre;
 
 class Jobs : public ::testing::Test {
  protected:
-  struct HandClock final : Clock {
-    absl::Time Now() const override { return kStart + elapsed; }
-    SteadyTime SteadyNow() const override { return SteadyTime(absl::ToChronoNanoseconds(elapsed)); }
-    absl::Duration elapsed;
-  };
-
   Jobs() {
     for (JobRunner& runner : runners_) {
       runner.Add("count", std::bind_front(&Jobs::Count, this));
@@ -48,7 +42,7 @@ class Jobs : public ::testing::Test {
     }
   }
 
-  HandClock clock_;
+  SteppedClock clock_;
   Loop loop_{clock_, Loop::kNormal};
   Background background_{loop_};
   SqlWorker worker_{loop_, OpenStore("memory").writers.front(), std::identity()};

@@ -100,7 +100,7 @@ absl::Status PlayCommands::Play() {
 
 absl::Status PlayCommands::Host() {
   v1::CreateGameRequest request = NewGameRequest();
-  if (absl::Status status = StartEngine(request.variant()); !status.ok()) return status;
+  RETURN_IF_ERROR(StartEngine(request.variant()));
   Opponent(request).set_open(true);
   return Sit(CreateSeats(client(), server(), request));
 }
@@ -111,7 +111,7 @@ absl::Status PlayCommands::Join(const std::string& text) {
     const absl::StatusOr<v1::Game> game = client().GetGame(invitation.game_id);
     if (absl::IsNotFound(game.status())) return NoSuchGameToJoin(server());
     RETURN_IF_ERROR(game.status());
-    if (absl::Status status = StartEngine(game->variant()); !status.ok()) return status;
+    RETURN_IF_ERROR(StartEngine(game->variant()));
   }
   return Sit(JoinSeat(client(), server(), invitation, OwnName()));
 }
@@ -128,7 +128,7 @@ absl::Status PlayCommands::Resume(const std::string& id) {
   if (side_given && !against_own_engine) {
     std::erase_if(seats.tokens, [&](const auto& seat) { return seat.first != flags_.side; });
   }
-  if (absl::Status status = StartEngine(seats.game.variant()); !status.ok()) return status;
+  RETURN_IF_ERROR(StartEngine(seats.game.variant()));
   return Sit(seats);
 }
 

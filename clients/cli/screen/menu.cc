@@ -181,7 +181,7 @@ class Menu {
 
   absl::StatusOr<Seats> TakeSeat(const std::string& text, const std::string& name) {
     ASSIGN_OR_RETURN(const Invitation invitation, ReadInvitation(text));
-    if (absl::Status status = CheckName(name); !status.ok()) return status;
+    RETURN_IF_ERROR(CheckName(name));
     return Call(
         [&](client::Client& client) { return JoinSeat(client, server(), invitation, name); });
   }
