@@ -46,6 +46,26 @@ TEST_F(CoreTest, RacingRepeatsOfACreateMakeOneGame) {
   EXPECT_THAT(ids, ::testing::Each(ids[0]));
 }
 
+TEST_F(CoreTest, AFeaturesRiderIsWrittenWithEachChangeAndNotWithARepeat) {
+  Stop();
+  ASSERT_TRUE(OpenStore("sqlite:" + path_)
+                  .writers.front()
+                  ->Write({"CREATE TABLE seen (version bigint)"})
+                  .ok());
+  Start();
+  core_->recorder.AddRiderSource([](Change& change) {
+    change.riders.writes.push_back(
+        {"INSERT INTO seen SELECT $1 WHERE condition_held()", {change.game().version()}});
+  });
+  const GamePtr game = Create({}, "once");
+  EXPECT_EQ(Create({}, "once")->id(), game->id());
+  ASSERT_TRUE(Do(game, FirstLegalMove(*game)).ok());
+  const auto read = [](SqlConnection& sql) {
+    return sql.Query({"SELECT version FROM seen ORDER BY version"});
+  };
+  EXPECT_EQ(Launch(core_->store.reads.Query(NewCall(), read)).get().value(), (SqlRows{{1}, {2}}));
+}
+
 TEST_F(CoreTest, AClockEndsTheGameThoughNobodyCalls) {
   const GamePtr game = Create({.time_control = {.per_move = absl::Seconds(10)}});
   const auto spectator = Watch(game, 0);
