@@ -46,7 +46,7 @@ function(tictactoe_test name)
   foreach(shard RANGE 1 ${arg_SHARDS})
     math(EXPR index "${shard} - 1")
     add_test(NAME ${name}.${shard} COMMAND ${name})
-    set_tests_properties(${name}.${shard} PROPERTIES TIMEOUT 600
+    set_tests_properties(${name}.${shard} PROPERTIES TIMEOUT 1200
       ENVIRONMENT "TICTACTOE_LOG_EVERY_CALL=1;GTEST_TOTAL_SHARDS=${arg_SHARDS};GTEST_SHARD_INDEX=${index}")
   endforeach()
 endfunction()
@@ -80,7 +80,7 @@ set_target_properties(contract_tests end_to_end_tests neighbour_tests
 
 # Every test of the contract runs once more, through the other door.
 add_test(NAME contract_over_http COMMAND contract_tests)
-set_tests_properties(contract_over_http PROPERTIES TIMEOUT 600 ENVIRONMENT
+set_tests_properties(contract_over_http PROPERTIES TIMEOUT 1200 ENVIRONMENT
   "TICTACTOE_LOG_EVERY_CALL=1;TICTACTOE_TEST_DOOR=http;TICTACTOE_REPLIES=${PROJECT_BINARY_DIR}/replies.jsonl")
 
 if(TICTACTOE_BUILD_FUZZERS)

@@ -83,7 +83,12 @@ Task<absl::StatusOr<Move>> Bots::Think(const GamePtr& game, const std::string& p
   if (!turns_.Take(party, turn, eviction)) co_return absl::ResourceExhaustedError("");
   const Call call = {.party = party, .stop = eviction.get_token()};
   const SearchPool::Request request = PlanTurn(background_.clock(), game);
+  const Arrivals::Entry expected = referee_.ExpectMove(game->id());
   CO_ASSIGN_OR_RETURN(const SearchResult result, co_await pool_.Run(call, request));
+  // It has planned to be in time, so only a stall of this server can have made it late.
+  if (TimeBeforeDeadline(*game, background_.clock().Now()) < absl::ZeroDuration()) {
+    referee_.ExcuseDelay(game->id(), game->turn_deadline() - kCommitAllowance);
+  }
   co_return result.analysis.best_move();
 }
 

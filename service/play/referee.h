@@ -21,6 +21,11 @@ class Referee {
   Task<absl::StatusOr<GamePtr>> Run(const Call& call, const GameId& id, const Command& command,
                                     std::optional<std::string_view> seat_token = std::nullopt);
 
+  // While the result exists, this server does not call the game's clock: a move is on its way.
+  Arrivals::Entry ExpectMove(const GameId& id) { return {arrivals_, id, absl::InfinitePast()}; }
+  // Has the time since `due` given back to the side to move, if the game forgives outages.
+  void ExcuseDelay(const GameId& id, absl::Time due) { outages_.NoteRefusal(id, due); }
+
   // Gives back any time that is owed, and then ends the game if its deadline has passed. What fails
   // is still due, and a later claim brings it back.
   Task<> CheckClockOf(Call call, GameId id);

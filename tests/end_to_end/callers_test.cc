@@ -187,7 +187,8 @@ TEST_F(Callers, TheTournamentKilledMidwayPrintsTheSameTable) {
   };
   for (int i = 0; i < 2; ++i) {
     Process doomed(command("state"), environment);
-    ASSERT_TRUE(doomed.ReadUntil(" of 56 games")) << doomed.output();
+    // The games take turns, so most of their 3,000 moves come before the first result.
+    ASSERT_THAT(doomed.ReadLine(5 * kPatience).value_or("Nothing"), HasSubstr(" of 56 games"));
     doomed.Signal(SIGKILL);
     doomed.Wait();
   }

@@ -108,6 +108,20 @@ TEST_F(SteppedCore, OnABusyHostBotsStillMoveInTime) {
   }
 }
 
+TEST_F(SteppedCore, ABotIsNotChargedForAStallOfTheServer) {
+  const Seat bot = {"", false, 10};
+  const Seat person = {"Ada"};
+  const TimeControl control = {.per_move = absl::Milliseconds(500), .forgive_outages = true};
+  const Settings settings = {testing::kUltimate, {bot, person}, {}, control};
+  GamePtr game = Finish(core_.maker.Create(NewCall(), settings, Owner("owner"), "")).value();
+  Pass(absl::Milliseconds(100));
+  clock_.elapsed += absl::Milliseconds(600);
+  Pass(absl::Milliseconds(100));
+  game = Finish(core_.store.reads.Load(NewCall(), game->id())).value();
+  EXPECT_EQ(game->state(), GameState::kInProgress);
+  EXPECT_EQ(game->position().moves_played(), 1);
+}
+
 TEST_F(SteppedCore, ListsWhoseCallersHaveGoneAreNeverRun) {
   std::stop_source caller;
   const Call leaves = {.stop = caller.get_token()};
