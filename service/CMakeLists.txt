@@ -22,7 +22,7 @@ tictactoe_folder(play STATIC PUBLIC tictactoe_search tictactoe_watch PRIVATE Ope
 tictactoe_folder(json STATIC PUBLIC tictactoe_game protobuf::libprotobuf ${JANSSON_LIBRARY})
 tictactoe_folder(api STATIC PUBLIC tictactoe_json tictactoe_messages tictactoe_net tictactoe_play)
 tictactoe_folder(rpc STATIC PUBLIC tictactoe_api gRPC::grpc++ PRIVATE absl::synchronization tictactoe_glue)
-tictactoe_folder(http STATIC PUBLIC tictactoe_api)
+tictactoe_folder(http STATIC PUBLIC tictactoe_api PRIVATE ZLIB::ZLIB ${BROTLI_LIBRARY} ${QRENCODE_LIBRARY})
 
 tictactoe_generate(tictactoe_store ROOT ${PROJECT_SOURCE_DIR} MESSAGES service/store/stored_game.proto)
 tictactoe_generate(tictactoe_api ROOT ${PROJECT_SOURCE_DIR} MESSAGES service/api/callers_file.proto)
@@ -38,7 +38,7 @@ tictactoe_generate(tictactoe_rpc ROOT ${standard} MESSAGES grpc/health/v1/health
 tictactoe_generate(tictactoe_rpc ROOT ${renamed} MESSAGES grpc/reflection/v1alpha/reflection.proto)
 
 include(http/embed_files.cmake)
-set_source_files_properties(http/embedded.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(http/embedded.cc http/web_socket.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tictactoe_http SYSTEM PRIVATE ${BEAST_INCLUDE_DIR})
 
 add_subdirectory(app)

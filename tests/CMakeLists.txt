@@ -11,9 +11,12 @@ target_link_libraries(test_support PUBLIC Threads::Threads)
 
 find_package(CURL 7.84 REQUIRED)
 add_library(test_server STATIC
-  support/api.cc support/greedy_peer.cc support/http_call.cc support/http_rpc.cc support/leaks.cc support/server.cc)
+  support/api.cc support/greedy_peer.cc support/http_call.cc support/http_rpc.cc support/leaks.cc
+  support/server.cc support/socket_rpc.cc)
+set_source_files_properties(support/socket_rpc.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(test_server SYSTEM PRIVATE ${BEAST_INCLUDE_DIR})
 set_target_properties(test_server PROPERTIES UNITY_BUILD ON)
-target_link_libraries(test_server PUBLIC test_support tictactoe_proto absl::status absl::str_format PRIVATE CURL::libcurl)
+target_link_libraries(test_server PUBLIC test_support tictactoe_proto absl::status absl::str_format PRIVATE CURL::libcurl OpenSSL::SSL)
 
 add_library(test_faulty_database STATIC faults/faulty_database.cc)
 target_link_libraries(test_faulty_database PUBLIC tictactoe_sql)
@@ -78,10 +81,13 @@ set_tests_properties(neighbour_tests.1 PROPERTIES RUN_SERIAL ON)  # It brings it
 set_target_properties(contract_tests end_to_end_tests neighbour_tests
   PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-# Every test of the contract runs once more, through the other door.
+# Every test of the contract runs again through each other door.
 add_test(NAME contract_over_http COMMAND contract_tests)
 set_tests_properties(contract_over_http PROPERTIES TIMEOUT 1200 ENVIRONMENT
   "TICTACTOE_LOG_EVERY_CALL=1;TICTACTOE_TEST_DOOR=http;TICTACTOE_REPLIES=${PROJECT_BINARY_DIR}/replies.jsonl")
+add_test(NAME contract_over_socket COMMAND contract_tests)
+set_tests_properties(contract_over_socket PROPERTIES TIMEOUT 600 ENVIRONMENT
+  "TICTACTOE_LOG_EVERY_CALL=1;TICTACTOE_TEST_DOOR=socket")
 
 if(TICTACTOE_BUILD_FUZZERS)
   add_subdirectory(fuzz)

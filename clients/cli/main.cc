@@ -49,7 +49,10 @@ class Commands {
       const absl::StatusOr<std::string> id = LatestUnfinished(client_, server());
       return id.ok() ? play_.Resume(*id) : id.status();
     }
-    if (is("resume", 1)) return WithId(std::bind_front(&PlayCommands::Resume, &play_));
+    if (is("resume", 1)) {
+      return WithId(
+          [&](const std::string& id) { return play_.Resume(id, SeatTokenInLink(words[1])); });
+    }
     if (is("watch", 1)) return WithId(std::bind_front(&PlayCommands::Watch, &play_));
     if (is("show", 1)) return WithId(std::bind_front(&Commands::Show, this));
     if (is("export", 1)) return WithId(std::bind_front(&Commands::ExportGame, this));

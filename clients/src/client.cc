@@ -98,6 +98,10 @@ absl::StatusOr<v1::GetSecretsResponse> Client::GetSecrets(const v1::GetSecretsRe
   return connection_->Call(&v1::GameService::Stub::GetSecrets, request, stop_);
 }
 
+absl::StatusOr<v1::GetSeatResponse> Client::GetSeat(const v1::GetSeatRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::GetSeat, request, stop_);
+}
+
 absl::StatusOr<v1::AnalyzePositionResponse> Client::AnalyzePosition(
     const v1::AnalyzePositionRequest& request) {
   return connection_->Call(&v1::AnalysisService::Stub::AnalyzePosition, request, stop_);
@@ -106,6 +110,10 @@ absl::StatusOr<v1::AnalyzePositionResponse> Client::AnalyzePosition(
 absl::StatusOr<v1::DescribePositionResponse> Client::DescribePosition(
     const v1::DescribePositionRequest& request) {
   return connection_->Call(&v1::AnalysisService::Stub::DescribePosition, request, stop_);
+}
+
+absl::StatusOr<v1::DrawBoardResponse> Client::DrawBoard(const v1::DrawBoardRequest& request) {
+  return connection_->Call(&v1::AnalysisService::Stub::DrawBoard, request, stop_);
 }
 
 absl::Status Client::ReviewGame(const v1::ReviewGameRequest& request,

@@ -26,7 +26,7 @@ class Client::Connection {
     for (Backoff backoff = NewBackoff();;) {
       grpc::ClientContext context;
       channel_.Prepare(context);
-      context.set_deadline(absl::ToChronoTime(absl::Now() + options_.attempt_time));
+      context.set_deadline(absl::ToChronoTime(absl::Now() + AttemptTime(request)));
       const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
       Response response;
       const absl::Status status = FromGrpc((stub.*method)(&context, request, &response));
@@ -73,6 +73,13 @@ class Client::Connection {
                      const std::stop_token& stop);
 
  private:
+  absl::Duration AttemptTime(const google::protobuf::Message& /*request*/) const {
+    return options_.attempt_time;
+  }
+  absl::Duration AttemptTime(const v1::AnalyzePositionRequest& request) const {
+    return options_.attempt_time * (request.node_budget() > 0 ? 10 : 1);
+  }
+
   Backoff NewBackoff() { return {options_, channel_, contact_}; }
 
   const Options options_;

@@ -5,6 +5,9 @@ import { state, update } from "./state.js";
 // Servers behind one proxy share an origin, and must not share keys or games.
 export const PREFIX = `tictactoe${new URL(".", location.href).pathname}`;
 
+/** Whether this is the bare board, for another site's frame. It neither reads nor writes storage. */
+export const EMBEDDED = new URLSearchParams(location.search).has("embed");
+
 /** @type {Settings} */
 const DEFAULT_SETTINGS = {
   variant: "VARIANT_ULTIMATE",
@@ -19,8 +22,6 @@ const DEFAULT_SETTINGS = {
   tapTwice: false,
 };
 
-let warned = false;
-
 /** @type {<K extends keyof Stored>(kind: K, id?: string) => Stored[K] | undefined} */
 export const recall = (kind, id = "") => /** @type {never} */ (state.stored.get(`${kind}:${id}`));
 
@@ -33,12 +34,13 @@ export function remember(kind, id, value) {
   if (value === null) state.stored.delete(name);
   else state.stored.set(name, value);
   update(state);
+  if (EMBEDDED) return;
   try {
     if (value === null) localStorage.removeItem(PREFIX + name);
     else localStorage.setItem(PREFIX + name, JSON.stringify(value));
   } catch {
-    if (warned) return;
-    warned = true;
+    if (state.storageFails) return;
+    state.storageFails = true;
     state.notice = "This browser will not store your games. Keep this tab open to keep your seat.";
   }
 }
@@ -77,7 +79,7 @@ function readEntry(key, text) {
 }
 
 /** Reads the storage, and follows what other tabs write to it. */
-export function loadDevice() {
+function loadDevice() {
   addEventListener("storage", (event) => {
     readEntry(event.key, event.newValue);
     update(state);
@@ -89,8 +91,4 @@ export function loadDevice() {
   }
 }
 
-/** A new secret. `crypto.randomUUID` is missing on plain HTTP. */
-export function randomToken() {
-  const bytes = crypto.getRandomValues(new Uint8Array(20));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+if (!EMBEDDED) loadDevice();

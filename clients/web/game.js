@@ -3,6 +3,8 @@
 import { recall } from "./device.js";
 import { milliseconds, serverNow } from "./time.js";
 
+export const NINE = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+
 /** @type {Mark[]} */
 export const MARKS = ["MARK_X", "MARK_O"];
 
@@ -21,6 +23,9 @@ export const isFinished = (game) => game.state === "GAME_STATE_FINISHED";
 /** @type {(game: Position) => boolean} */
 export const isWaiting = (game) => game.state === "GAME_STATE_WAITING";
 
+/** @type {(game: Game) => boolean} */
+export const hasOpenSeat = (game) => game.x.open || game.o.open;
+
 /** @type {(game: Position) => string[]} */
 export const movesOf = (game) => game.record.split(" ").filter(Boolean);
 
@@ -31,8 +36,7 @@ export const writeMove = (move) => `${move.board || ""}${move.cell}`;
 export const sameMove = (a, b) => !!a && a.board === b?.board && a.cell === b.cell;
 
 /** @type {(game: Game, mark: MarkOrNone) => string} */
-export const tokenOf = (game, mark) =>
-  (mark !== "MARK_UNSPECIFIED" && recall("seats", game.id)?.tokens[mark]) || "";
+export const tokenOf = (game, mark) => recall("seats", game.id)?.tokens[mark] || "";
 
 /**
  * The seats that this device holds: none for a spectator, and both for two people on one screen.
@@ -65,8 +69,7 @@ export function placeOf({ board, cell }) {
  * @param {Game} game
  */
 export function firstMoveTime(game) {
-  const applies = game.timeControl?.firstMove && movesOf(game).length < MARKS.length;
-  return applies && game.turnDeadline ? Date.parse(game.turnDeadline) - serverNow() : null;
+  return game.onFirstMove && game.turnDeadline ? Date.parse(game.turnDeadline) - serverNow() : null;
 }
 
 /**

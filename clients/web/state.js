@@ -3,16 +3,21 @@
 /** @type {State} */
 export const state = {
   view: "start",
+  screen: null,
   stored: new Map(),
+  storageFails: false,
   offline: false,
   keyPrompt: null,
   notice: "",
   copied: "",
+  dialog: null,
   creating: false,
+  startProblem: null,
   descriptions: new Map(),
   cursor: null,
   pointed: null,
   visit: null,
+  lastGameId: "",
   analysis: null,
   gamesShown: 0,
   goneGames: new Set(),
@@ -36,14 +41,4 @@ export function update(part, fields) {
     announcing = false;
     changes.dispatchEvent(new Event("change"));
   });
-}
-
-/**
- * Tells the person why something failed, unless the cause is that they left the screen.
- * @param {unknown} error
- */
-export function report(error) {
-  if (error instanceof Error && error.name !== "AbortError") {
-    update(state, { notice: error.message });
-  }
 }

@@ -1,132 +1,43 @@
-// The API's messages as the page reads them, and the page's own state. Only tsc reads this file.
+// The page's own state, and short names for the API's messages. Only tsc reads this file.
 
-type Mark = "MARK_X" | "MARK_O";
-type MarkOrNone = Mark | "MARK_UNSPECIFIED";
-type Variant = "VARIANT_CLASSIC" | "VARIANT_ULTIMATE";
-type Tiebreak = "TIEBREAK_NONE" | "TIEBREAK_MOST_BOARDS";
-type OfferKind = "OFFER_KIND_DRAW" | "OFFER_KIND_TAKEBACK";
+type MarkOrNone = import("../js/index.js").Mark;
+type Variant = import("../js/index.js").Variant;
+type Tiebreak = import("../js/index.js").Tiebreak;
+type OfferKind = import("../js/index.js").OfferKind;
+type Move = import("../js/index.js").Move;
+type Player = import("../js/index.js").Player;
+type TimeControl = import("../js/index.js").TimeControl;
+type Position = import("../js/index.js").Position;
+type Game = import("../js/index.js").Game;
+type GameEvent = import("../js/index.js").Event;
+type ScoredMove = import("../js/index.js").ScoredMove;
+type Verdict = import("../js/index.js").ReviewGameResponse;
+type Description = import("../js/index.js").DescribePositionResponse;
+type Mark = Exclude<MarkOrNone, "MARK_UNSPECIFIED">;
+type CreateRequest = Parameters<import("../js/index.js").Calls["createGame"]>[0];
+type PositionQuery = Partial<import("../js/index.js").DescribePositionRequest>;
 
-interface Move {
-  board: number;
-  cell: number;
-}
-
-interface Allow {
-  draw: boolean;
-  takeback: boolean;
-  rematch: boolean;
-  abort: boolean;
-}
-
-interface Player {
-  name: string;
-  open: boolean;
-  keepName: boolean;
-  botLevel: number;
-  timeLeft?: string;
-  may?: Allow;
-}
-
-interface TimeControl {
-  initial?: string;
-  increment?: string;
-  perMove?: string;
-  firstMove?: string;
-}
-
-/** The fields of a Game that its moves decide. DescribePosition gives only these. */
-interface Position {
-  variant: Variant;
-  tiebreak: Tiebreak;
-  state: "GAME_STATE_WAITING" | "GAME_STATE_IN_PROGRESS" | "GAME_STATE_FINISHED";
-  turn: MarkOrNone;
-  winner: MarkOrNone;
-  result: string;
-  endReason: string;
-  legalMoves: Move[];
-  requiredBoard: number;
-  boards: string[];
-  winningLine: number[];
-  lastMove?: Move;
-  record: string;
-  rows: string[];
-}
-
-interface Game extends Position {
-  id: string;
-  version: number;
-  nextMoveNumber: number;
-  x: Player;
-  o: Player;
-  timeControl?: TimeControl;
-  turnDeadline?: string;
-  createTime: string;
-  updateTime: string;
-  offer?: { kind: OfferKind; mark: Mark; version: number };
-  rematchId: string;
-  rematchDeadline?: string;
-}
-
-interface GameEvent {
-  version: number;
-  declined?: { mark: Mark; kind: OfferKind };
-  takenBack?: { mark: Mark };
-  timeAdded?: { mark: Mark; amount: string };
-}
-
-interface ScoredMove {
-  move: Move;
-  score: number;
-  outcome: string;
-}
-
-interface Verdict {
-  moveNumber: number;
-  played: ScoredMove;
-  best: ScoredMove;
-  judgement: string;
-}
-
-interface PositionQuery {
-  variant: Variant;
-  tiebreak: Tiebreak;
-  position?: string;
-  record: string;
-}
-
-interface Description {
-  game: Position;
-  position: string;
-  sendsTo: number[];
-}
-
-interface CreateReply {
-  game: Game;
-  xToken: string;
-  oToken: string;
-  xInvitation: string;
-  oInvitation: string;
-  webUrl: string;
-}
-
-interface GetReply {
-  game: Game;
-  serverTime: string;
-}
-
-interface WatchMessage {
-  game?: Game;
-  event?: GameEvent;
-  heartbeat?: { serverTime: string };
-}
+/** All that a board is drawn from. */
+type Drawable = Pick<
+  Position,
+  | "rows"
+  | "boards"
+  | "turn"
+  | "winner"
+  | "requiredBoard"
+  | "legalMoves"
+  | "winningLine"
+  | "lastMove"
+  | "record"
+>;
 
 interface Settings {
-  variant: string;
+  variant: Variant;
   opponent: string;
   level: string;
   side: string;
   clock: string;
-  tiebreak: string;
+  tiebreak: Tiebreak;
   name: string;
   secondName: string;
   sound: boolean;
@@ -135,11 +46,13 @@ interface Settings {
 
 /** What this device holds in one game. */
 interface Seats {
-  tokens: Partial<Record<Mark, string>>;
+  tokens: Partial<Record<MarkOrNone, string>>;
   /** The invitation that this device gives out. */
   invitation?: string;
   /** A link on the server's public address. */
   webUrl?: string;
+  /** For a rematch, the game that it follows. */
+  parentId?: string;
 }
 
 /** What the device stores, by kind. All but the first two are kept for each game. */
@@ -155,6 +68,12 @@ interface Stored {
   join: { invitation: string; name: string; seatToken: string };
 }
 
+/** The newest event that a game's stream has given, and the game before it. */
+interface News {
+  event: GameEvent;
+  before?: Game;
+}
+
 /** One stay on a game's screen. */
 interface Visit {
   id: string;
@@ -163,58 +82,135 @@ interface Visit {
   game: Game | null;
   /** The server's time when the game was first read. */
   openedAt: number;
-  /** The newest event that the stream has given. */
-  event: GameEvent | null;
+  news: News | null;
+  /** The sides that have made an offer. */
+  offered: Set<MarkOrNone>;
   /** Earlier positions, by record. */
   past: Map<string, Position>;
   /** How many moves the board shows, or null to follow the game. */
   ply: number | null;
   /** Why the game cannot be shown. */
   problem: string;
-  /** From the link, until it is used or declined. */
+  /** A request that failed, and may work if it is made again. */
+  trouble: { text: string; retry: () => void } | null;
+  /** Why the last press did nothing. It goes when the game moves on. */
+  nudge: string;
+  /** From the link, until it is used. */
   invitation: string;
-  confirming: "resign" | "draw" | null;
+  justWatching: boolean;
+  nameProblem: string;
   /** Whether a request other than a move is on its way. */
   busy: boolean;
+  /** The latest that has been asked for, and its latest event. */
   rematch: Game | null;
+  rematchEvent: GameEvent | null;
   /** The review so far, or null if none has begun. */
   verdicts: Verdict[] | null;
 }
 
-interface Analysis {
+interface Variation {
+  move: string;
+  next: Variation[];
+}
+
+/** The work on an analysis board, which the browser's history keeps. */
+interface Board {
   variant: Variant;
   tiebreak: Tiebreak;
   /** The position that `moves` start from. Empty for the empty board. */
   position: string;
+  tree: Variation;
+  /** The line of the tree that the steps follow, and how much of it is shown. */
   moves: string[];
   ply: number;
+}
+
+/** A position that is being set up. */
+interface Setup {
+  rows: string[];
+  /** What a tap puts in a cell: "X", "O" or ".". */
+  tool: string;
+  turn: string;
+  /** The forced board, or "-". */
+  board: string;
+  problem: string;
+}
+
+interface Analysis extends Board {
   /** The position at `ply`, or while that loads, the one before. */
   shown: Description | null;
   loading: boolean;
+  /** The move that was just tried, while its position loads. */
+  pending?: Move;
   scores: ScoredMove[] | null;
+  failure: { text: string; mayPass: boolean } | null;
+  setup: Setup | null;
   pasted: string;
   /** Why the pasted text was refused. */
   problem: string;
 }
 
+/** Asked before something that cannot be undone. */
+interface Question {
+  text: string;
+  yes: string;
+  no: string;
+  danger: boolean;
+  act: () => void;
+  applies?: () => boolean;
+}
+
+/** A link for another person or device. */
+interface Handover {
+  title: string;
+  text: string;
+  link: string;
+  /** The rows of its QR code, once they have come. */
+  code?: string[];
+}
+
+interface Dialog {
+  question?: Question;
+  handover?: Handover;
+}
+
+/** What a file in screens/ gives the router. */
+interface PageScreen {
+  /** `signal` aborts when the person leaves. */
+  open(query: URLSearchParams, signal: AbortSignal): void;
+  view(): Child;
+  title?(): string;
+  /** Follows an arrow key, and says whether it did. */
+  step?(down: number, across: number): boolean;
+  /** Whether a reload would now cost the person something. */
+  isBusy?(): boolean;
+}
+
 interface State {
-  view: "start" | "game" | "review" | "games" | "analysis" | "rules";
+  /** The screen's name in the address. */
+  view: string;
+  /** Null if it could not be loaded. */
+  screen: PageScreen | null;
   /** A copy of the device's storage. */
   stored: Map<string, unknown>;
+  storageFails: boolean;
   offline: boolean;
   keyPrompt: "missing" | "wrong" | "malformed" | null;
   /** A message that stays until it is dismissed or the screen changes. */
   notice: string;
   /** The name of the button whose text was just copied. */
   copied: string;
+  dialog: Dialog | null;
   creating: boolean;
+  startProblem: { text: string; aboutName: boolean } | null;
   /** DescribePosition's answers by query; null while one is on its way. */
   descriptions: Map<string, Description | null>;
-  /** The cell that is the board's tab stop. */
-  cursor: Move | null;
+  /** The cell that was last chosen by keyboard, and the record of the position then. */
+  cursor: { move: Move; record: string } | null;
   /** The cell whose consequence the board previews. */
   pointed: Move | null;
   visit: Visit | null;
+  lastGameId: string;
   analysis: Analysis | null;
   gamesShown: number;
   /** Listed games that the server no longer has. */
@@ -224,6 +220,10 @@ interface State {
 interface BoardOptions {
   /** Plays a legal move. Without it the board can only be read. */
   onPlay?: (move: Move) => void;
+  /** Hears of a tap on a cell that cannot be played. */
+  onMiss?: (move: Move) => void;
+  /** Takes a tap on any cell, in place of those two. */
+  onEdit?: (move: Move) => void;
   sendsTo?: number[];
   /** Best first. */
   scores?: ScoredMove[];

@@ -13,7 +13,9 @@
 #include "absl/flags/reflection.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 
 namespace tictactoe {
 namespace {
@@ -102,6 +104,27 @@ std::vector<std::string> ReadCommandLine(const Program& program, int argc, char*
   if (!program.environment_prefix.empty()) ReadEnvironment(program);
   const std::vector<char*> rest = absl::ParseCommandLine(argc, argv);
   return {rest.begin() + 1, rest.end()};
+}
+
+std::string CheckFlagsAreUsed(int argc, char** argv, const std::string& command,
+                              const std::string& used) {
+  const std::map<std::string, absl::CommandLineFlag*> flags = OurFlags();
+  const std::vector<std::string> names = absl::StrSplit(used, ' ');
+  for (int i = 1; i < argc && std::string_view(argv[i]) != "--"; ++i) {
+    absl::string_view argument = argv[i];
+    if (!absl::ConsumePrefix(&argument, "-")) continue;
+    absl::ConsumePrefix(&argument, "-");
+    const std::string name(argument.substr(0, argument.find('=')));
+    const auto flag = flags.find(name);
+    if (flag == flags.end()) continue;
+    if (std::ranges::count(names, name) == 0) {
+      return absl::StrCat("--", name, " does nothing with ", command,
+                          ". Leave it out, or see --help.");
+    }
+    const bool value_follows = name == argument && !flag->second->IsOfType<bool>();
+    if (value_follows) ++i;
+  }
+  return "";
 }
 
 bool AbslParseFlag(absl::string_view text, Variant* variant, std::string* error) {

@@ -23,6 +23,12 @@ struct Program {
 // whose standard output could not be written exits 1.
 std::vector<std::string> ReadCommandLine(const Program& program, int argc, char** argv);
 
+// Says which flag on the command line `command` would ignore, or gives "" if it uses them all.
+// `used` is their names, with spaces between. Variables do not count, since they are set for many
+// commands.
+std::string CheckFlagsAreUsed(int argc, char** argv, const std::string& command,
+                              const std::string& used);
+
 // Abseil finds these by name, to make flags of these types.
 bool AbslParseFlag(absl::string_view text, Variant* variant, std::string* error);
 bool AbslParseFlag(absl::string_view text, Tiebreak* tiebreak, std::string* error);

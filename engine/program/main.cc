@@ -29,7 +29,7 @@ constexpr Program kProgram = {"tictactoe-engine", R"(The tic-tac-toe engine.
 
   tictactoe-engine               play Ultimate by UGI on standard input and output
   tictactoe-engine perft         count move sequences
-  tictactoe-engine replay FILE   check a record and show how it ends (- is standard input)
+  tictactoe-engine replay FILE   check each game of a file and show how it ends (- is standard input)
   tictactoe-engine bench         time the rules and the search
 
 Examples:
@@ -43,31 +43,28 @@ int Fail(const std::string& message) {
   return 1;
 }
 
-Record Read(std::string_view text) {
-  Record record =
-      ReadGame(text, {absl::GetFlag(FLAGS_variant).value, absl::GetFlag(FLAGS_tiebreak).value,
-                      absl::GetFlag(FLAGS_notation), absl::GetFlag(FLAGS_position)});
-  if (record.error.empty() &&
-      record.position.rules() == Rules{Variant::kClassic, Tiebreak::kMostBoards}) {
-    record.error = "--tiebreak needs --variant=ultimate.";
-  }
-  return record;
+ReadOptions OptionsOfFlags() {
+  return {absl::GetFlag(FLAGS_variant).value, absl::GetFlag(FLAGS_tiebreak).value,
+          absl::GetFlag(FLAGS_notation), absl::GetFlag(FLAGS_position)};
+}
+
+// Empty if the record can be used.
+std::string ErrorOf(const Record& record) {
+  const bool impossible =
+      record.position.rules() == Rules{Variant::kClassic, Tiebreak::kMostBoards};
+  return record.error.empty() && impossible ? "--tiebreak needs --variant=ultimate." : record.error;
 }
 
 int CountSequences() {
   const int depth = absl::GetFlag(FLAGS_depth);
   if (depth < 0 || depth > kMaxMoves) return Fail("--depth must be from 0 to 81.");
-  const Record record = Read(absl::GetFlag(FLAGS_moves));
-  if (!record.error.empty()) return Fail(record.error);
+  const Record record = ReadGame(absl::GetFlag(FLAGS_moves), OptionsOfFlags());
+  if (const std::string error = ErrorOf(record); !error.empty()) return Fail(error);
   std::cout << Perft(record.position, depth) << '\n';
   return 0;
 }
 
-int Replay(std::string_view text) {
-  const Record record = Read(text);
-  if (!record.error.empty()) return Fail(record.error);
-
-  const Position& position = record.position;
+void PrintPosition(const Position& position) {
   const std::vector<std::string> rows = WriteRows(position);
   for (size_t row = 0; row < rows.size(); ++row) {
     if (row == 3 || row == 6) std::cout << "------+-------+------\n";
@@ -84,6 +81,19 @@ int Replay(std::string_view text) {
     if (position.required_board() != 0) std::cout << " in board " << position.required_board();
   }
   std::cout << '\n';
+}
+
+int Replay(std::string_view text) {
+  const std::vector<Record> games = ReadGames(text, OptionsOfFlags());
+  for (int number = 1; const Record& game : games) {
+    const std::string name = games.size() == 1 ? "" : "Game " + std::to_string(number);
+    if (const std::string error = ErrorOf(game); !error.empty()) {
+      return Fail(name.empty() ? error : absl::StrFormat("%s: %s", name, error));
+    }
+    if (!name.empty()) std::cout << (number > 1 ? "\n" : "") << name << '\n';
+    PrintPosition(game.position);
+    ++number;
+  }
   return 0;
 }
 
@@ -122,7 +132,18 @@ int Bench() {
   return 0;
 }
 
-int Run(const std::vector<std::string>& words) {
+std::string FlagsUsedBy(const std::string& command) {
+  if (command == "replay") return "variant tiebreak notation position";
+  return command == "perft" ? "variant tiebreak notation position depth moves" : "";
+}
+
+int Run(int argc, char** argv) {
+  const std::vector<std::string> words = ReadCommandLine(kProgram, argc, argv);
+  const std::string command = words.empty() ? "UGI" : words[0];
+  if (const std::string error = CheckFlagsAreUsed(argc, argv, command, FlagsUsedBy(command));
+      !error.empty()) {
+    return Fail(error);
+  }
   if (words.empty()) {
     SpeakUgi(std::cin, std::cout);
     return 0;
@@ -138,6 +159,4 @@ int Run(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace tictactoe
 
-int main(int argc, char** argv) {
-  return tictactoe::Run(tictactoe::ReadCommandLine(tictactoe::kProgram, argc, argv));
-}
+int main(int argc, char** argv) { return tictactoe::Run(argc, argv); }

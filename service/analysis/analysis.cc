@@ -1,6 +1,7 @@
 // AnalysisService, which judges positions and stores nothing.
 #include <algorithm>
 
+#include "service/analysis/drawing.h"
 #include "service/api/convert.h"
 #include "service/app/feature.h"
 #include "tictactoe/engine/notation.h"
@@ -36,7 +37,7 @@ absl::StatusOr<Record> ReadSubject(const Request& request, const std::string& po
   const bool stated = request.variant() != v1::VARIANT_UNSPECIFIED;
   ASSIGN_OR_RETURN(const Rules rules, ReadRules(stated ? request.variant() : v1::VARIANT_ULTIMATE,
                                                 request.tiebreak()));
-  ReadOptions options = {.position = position};
+  ReadOptions options = {.position = position, .names_flags = false};
   if (stated) options.variant = rules.variant;
   if (request.tiebreak() != v1::TIEBREAK_UNSPECIFIED) options.tiebreak = rules.tiebreak;
   if (!position.empty()) {
@@ -65,13 +66,23 @@ SearchPool::Request SearchFor(const Position& position, const Budget& budget, bo
   return {search, absl::ToChronoNanoseconds(classic ? absl::ZeroDuration() : budget.time)};
 }
 
+std::optional<Move> LastOf(std::span<const Move> moves) {
+  return moves.empty() ? std::nullopt : std::optional(moves.back());
+}
+
 class AnalysisRpcs {
  public:
-  explicit AnalysisRpcs(Core& core) : clock_(core.background.clock()), pool_(core.pool) {
+  explicit AnalysisRpcs(Core& core)
+      : clock_(core.background.clock()),
+        pool_(core.pool),
+        store_(core.store),
+        drawing_loop_(core.loops.Add()) {
     core.api.AddService({
         HandlerFor(this, &AnalysisRpcs::AnalyzePosition, {"GET", "/v1/analysis"}, Use::kAnalysis),
         HandlerFor(this, &AnalysisRpcs::ReviewGame, {"GET", "/v1/review"}, Use::kAnalysis),
         HandlerFor(this, &AnalysisRpcs::DescribePosition, {"GET", "/v1/position"}),
+        HandlerFor(this, &AnalysisRpcs::DrawBoard, {"GET", "/v1/picture", /*gives_file=*/true},
+                   Use::kAnalysis),
     });
   }
 
@@ -81,7 +92,37 @@ class AnalysisRpcs {
                                       v1::DescribePositionResponse& response) {
     CO_ASSIGN_OR_RETURN(const Record record, ReadSubject(request, request.position()));
     WriteDescription(record.position, record.moves, response);
+    if (record.start) response.set_start_position(WritePosition(*record.start));
     co_return absl::OkStatus();
+  }
+
+  Task<absl::Status> DrawBoard(const Call& call, const v1::DrawBoardRequest& request,
+                               v1::DrawBoardResponse& response) {
+    if (!v1::PictureFormat_IsValid(request.format())) {
+      co_return InvalidField("format", "It must be PICTURE_FORMAT_PNG or PICTURE_FORMAT_SVG.");
+    }
+    CO_ASSIGN_OR_RETURN(const Drawing drawing, co_await DrawSubject(call, request));
+    // A PNG takes milliseconds, which no thread that carries moves can spare.
+    co_await drawing_loop_.Enter();
+    CO_RETURN_IF_ERROR(call.CheckWanted(clock_));
+    const bool svg = request.format() == v1::PICTURE_FORMAT_SVG;
+    response.set_content_type(svg ? "image/svg+xml" : "image/png");
+    response.set_data(svg ? WriteSvg(drawing) : WritePng(drawing));
+    co_return absl::OkStatus();
+  }
+
+  Task<absl::StatusOr<Drawing>> DrawSubject(const Call& call, const v1::DrawBoardRequest& request) {
+    if (request.game_id().empty()) {
+      CO_ASSIGN_OR_RETURN(const Record record, ReadSubject(request, request.position()));
+      co_return DrawPosition(record.position, LastOf(record.moves), !record.position.over());
+    }
+    if (!request.record().empty() || !request.position().empty()) {
+      co_return InvalidField("game_id", "Give this, or else a record or a position.");
+    }
+    CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+    CO_ASSIGN_OR_RETURN(const GamePtr game, co_await store_.reads.Load(call, id));
+    co_return DrawPosition(game->position(), LastOf(game->Moves()),
+                           game->state() == GameState::kInProgress);
   }
 
   Task<absl::Status> AnalyzePosition(const Call& call, const v1::AnalyzePositionRequest& request,
@@ -111,7 +152,7 @@ class AnalysisRpcs {
                                 Exchange& stream) {
     CO_ASSIGN_OR_RETURN(const Budget budget, ReadBudget(request));
     CO_ASSIGN_OR_RETURN(const Record record, ReadSubject(request));
-    if (record.from_position) co_return InvalidField("record", "Give moves, and not a position.");
+    if (record.start) co_return InvalidField("record", "Give moves, and not a position.");
     if (request.from_move_number() < 0) {
       co_return InvalidField("from_move_number", "It cannot be negative.");
     }
@@ -149,6 +190,8 @@ class AnalysisRpcs {
 
   const Clock& clock_;
   SearchPool& pool_;
+  Store& store_;
+  Loop& drawing_loop_;
 };
 
 const RegisterFeature kAnalysis({.attach = [](Core& core) { core.Make<AnalysisRpcs>(); }});

@@ -68,6 +68,11 @@ void Callers::Replace(const CallerList& list) {
   for (std::stop_source& stopper : stoppers) stopper.request_stop();
 }
 
+bool Callers::AdmitsKeyless() {
+  const MutexLock lock(mutex_);
+  return open_to_all_ || Find(std::nullopt) != nullptr;
+}
+
 absl::Status Callers::Admit(Call& call, std::string_view authorization, Use use,
                             std::stop_source stopper, Permit& permit) {
   call.party = NetworkOf(call.peer);

@@ -26,6 +26,8 @@ class Callers {
   // for a server that began with a list.
   void Replace(const CallerList& list);
 
+  bool AdmitsKeyless();
+
   // Sets the call's caller and party, or refuses with BAD_API_KEY or LIMIT_REACHED. `authorization`
   // is that header's value, and `stopper` stops the call.
   absl::Status Admit(Call& call, std::string_view authorization, Use use, std::stop_source stopper,

@@ -21,6 +21,7 @@ std::vector<Handler> GameRpcs::Handlers() {
       HandlerFor(this, &GameRpcs::CreateRematch, {"POST", "/v1/games/{id}/rematch"}),
       HandlerFor(this, &GameRpcs::EndGame, {"POST", "/v1/games/{id}/end"}),
       HandlerFor(this, &GameRpcs::GetSecrets, {"POST", "/v1/games/{id}/secrets"}),
+      HandlerFor(this, &GameRpcs::GetSeat, {"POST", "/v1/games/{id}/seat"}),
       HandlerFor(this, &GameRpcs::WatchFeed, {"POST", "/v1/feed"}, Use::kWatch),
   };
 }
@@ -185,6 +186,17 @@ GameRpcs::Done GameRpcs::GetSecrets(const Call& call, const v1::GetSecretsReques
   const Owner owner(request.owner_token());
   if (owner.key() != game->setup().owner) co_return NotTheOwner();
   WriteSeatSecrets(*game, owner, response);
+  co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::GetSeat(const Call& call, const v1::GetSeatRequest& request,
+                                 v1::GetSeatResponse& response) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_ASSIGN_OR_RETURN(const GamePtr game, co_await parts_.store.reads.Load(call, id));
+  const std::optional<Mark> mark = SeatOfToken(*game, VerifierOf(*game, request.seat_token()));
+  if (!mark) co_return NotASeatToken();
+  WriteGame(*game, *response.mutable_game());
+  response.set_mark(ToProto(*mark));
   co_return absl::OkStatus();
 }
 

@@ -52,6 +52,7 @@ class GameRpcs {
   Done CreateRematch(const Call&, const v1::CreateRematchRequest&, v1::CreateRematchResponse&);
   Done EndGame(const Call&, const v1::EndGameRequest&, v1::EndGameResponse&);
   Done GetSecrets(const Call&, const v1::GetSecretsRequest&, v1::GetSecretsResponse&);
+  Done GetSeat(const Call&, const v1::GetSeatRequest&, v1::GetSeatResponse&);
   Done WatchFeed(const Call&, const v1::WatchFeedRequest&, Exchange&);
 
   // Runs a command for the request's seat, and writes the game after it.

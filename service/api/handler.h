@@ -19,6 +19,9 @@ enum class Use : uint8_t { kBrief, kWatch, kAnalysis };
 struct HttpRoute {
   std::string_view method;
   std::string_view path;
+  // Whether the body of the answer is the response's `data`, of its `content_type`, and not JSON.
+  // Any site may then show it, as it may any picture.
+  bool gives_file = false;
 };
 
 struct Handler {

@@ -117,6 +117,7 @@ void WriteTimes(const Game& game, v1::Game& out) {
   put_unless_never(game.join_deadline(), &v1::Game::mutable_join_deadline);
   put_unless_never(game.rematch_deadline(), &v1::Game::mutable_rematch_deadline);
   put_unless_never(game.expire_time(), &v1::Game::mutable_expire_time);
+  out.set_on_first_move(out.has_turn_deadline() && game.clocks().on_first_move());
   Put(game.create_time(), *out.mutable_create_time());
   Put(game.update_time(), *out.mutable_update_time());
 }

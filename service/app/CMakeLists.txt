@@ -14,4 +14,5 @@ function(tictactoe_feature name)
   target_link_libraries(tictactoe_features INTERFACE tictactoe_${name} $<TARGET_OBJECTS:tictactoe_${name}>)
 endfunction()
 
-tictactoe_feature(analysis)
+tictactoe_feature(analysis PNG::PNG ${AGG_LIBRARY})
+target_include_directories(tictactoe_analysis SYSTEM PRIVATE ${AGG_INCLUDE_DIR})

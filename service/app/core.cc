@@ -3,7 +3,8 @@
 namespace tictactoe::service {
 
 Core::Core(Loops& loops, const Database& database, Metrics& metrics, const CoreOptions& options)
-    : store(loops, database, options.store),
+    : loops(loops),
+      store(loops, database, options.store),
       background(loops.Add()),
       jobs(background, store.committer.worker(0), options.poll_interval),
       shares(options.shares),

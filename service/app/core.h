@@ -45,6 +45,7 @@ struct Core {
   Gauges ReadGauges() const;
 
   // Each part uses only those above it.
+  Loops& loops;
   Store store;
   Background background;
   JobRunner jobs;

@@ -159,7 +159,8 @@ absl::Status ReadWhoMayCall(Flags& flags) {
     ASSIGN_OR_RETURN(flags.core.games.public_url, ReadUrl("--public_url", url));
   }
   Origins::Options origins = {flags.core.games.public_url, absl::GetFlag(FLAGS_http_hosts),
-                              absl::GetFlag(FLAGS_http_origins)};
+                              absl::GetFlag(FLAGS_http_origins),
+                              absl::GetFlag(FLAGS_tls_cert).text.has_value()};
   origins.hosts.push_back(flags.http_listen);
   ASSIGN_OR_RETURN(flags.origins, Origins::Parse(origins));
   return absl::OkStatus();

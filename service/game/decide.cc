@@ -78,13 +78,6 @@ Decision Rule(const Game& game, const Join& command, absl::Time now) {
   return Append(game, {now, Event::kJoined, *mark}, guest);
 }
 
-absl::Status NotASeatToken() {
-  return Refuse(
-      Reason::kBadToken,
-      "seat_token is not the token of a seat in this game. Send the one that CreateGame or "
-      "JoinGame returned.");
-}
-
 absl::Status NotAllowed(absl::string_view name) {
   return Refuse(Reason::kNotAllowed,
                 absl::StrFormat("This game was created without allow.%s. Turn that on when you "

@@ -9,7 +9,7 @@ absl::Status CheckRematch(const Game& game, absl::Time now) {
   if (game.state() != GameState::kFinished) {
     return Refuse(Reason::kGameNotOver, "The game is not over. Ask for a rematch when it is.");
   }
-  if (game.HasOpenSeat()) {
+  if (game.HasOpenSeat() && !game.setup().origin) {
     return Refuse(Reason::kGameNotStarted,
                   "This game never had both its players, so it has no rematch. Create a new game.");
   }
@@ -25,16 +25,18 @@ absl::Status CheckRematch(const Game& game, absl::Time now) {
 absl::StatusOr<Game> DecideRematch(const Game& game, const Verifier& token,
                                    const GameId& rematch_id, absl::Time now) {
   const std::optional<Mark> asker = SeatOfToken(game, token);
-  if (!asker) return rulings::NotASeatToken();
+  if (!asker) return NotASeatToken();
   RETURN_IF_ERROR(CheckRematch(game, now));
 
+  // A rematch that never began is asked for again as it was.
+  const bool swaps = !game.HasOpenSeat();
   const Origin before = game.setup().origin.value_or(Origin{game.id(), /*swapped=*/false});
   Setup setup = {.id = rematch_id,
                  .settings = game.settings(),
                  .owner = game.setup().owner,
-                 .origin = Origin{before.first_id, !before.swapped}};
+                 .origin = Origin{before.first_id, before.swapped != swaps}};
   for (const Mark mark : kMarks) {
-    const size_t place = Index(Opponent(mark));
+    const size_t place = Index(swaps ? Opponent(mark) : mark);
     setup.settings.seats[place] = {.name = game.name(mark),
                                    .open = mark != *asker && !game.IsBot(mark),
                                    .bot_level = game.seat(mark).bot_level};

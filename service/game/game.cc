@@ -250,7 +250,9 @@ absl::Time Game::join_deadline() const {
 }
 
 absl::Time Game::rematch_deadline() const {
-  const bool has_one = settings().allow.rematch && state_ == GameState::kFinished && !HasOpenSeat();
+  const bool knows_both_players = !HasOpenSeat() || setup_->origin;
+  const bool has_one =
+      settings().allow.rematch && state_ == GameState::kFinished && knows_both_players;
   return has_one ? update_time() + kRematchTime : absl::InfiniteFuture();
 }
 

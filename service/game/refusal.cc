@@ -112,6 +112,12 @@ absl::Status GameNotFound() {
                 "No game has this id. It may have been deleted, or have expired.");
 }
 
+absl::Status NotASeatToken() {
+  return Refuse(Reason::kBadToken,
+                "seat_token is not the token of a seat in this game. Send the one that CreateGame "
+                "or JoinGame returned.");
+}
+
 absl::Status NotTheOwner() {
   return Refuse(Reason::kBadToken, "owner_token is not the one that this game was made with.");
 }

@@ -66,6 +66,7 @@ absl::Status InvalidField(absl::string_view field, absl::string_view problem);
 absl::Status LimitReached(absl::string_view flag, int64_t limit);
 absl::Status GameNotFound();
 absl::Status NotTheOwner();
+absl::Status NotASeatToken();
 absl::Status GameDamaged(const GameId& id);
 absl::Status ShuttingDown();
 

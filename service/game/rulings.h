@@ -27,7 +27,6 @@ inline Decision Append(const Game& game, const Event& event, const Guest& guest 
 Decision RequireUnfinished(const Game& game, absl::Time now);
 Decision RequirePlay(const Game& game, absl::Time now);  // Also if it has not started.
 
-absl::Status NotASeatToken();
 // `name` is a field of Allow.
 absl::Status NotAllowed(absl::string_view name);
 absl::Status StaleMoveNumber(const Game& game, int move_number);

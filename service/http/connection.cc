@@ -1,8 +1,9 @@
 #include "service/http/connection.h"
 
 #include "service/http/events.h"
+#include "service/http/frames.h"
+#include "service/http/socket_calls.h"
 #include "service/http/wire.h"
-#include "service/json/json.h"
 
 namespace tictactoe::service {
 namespace {
@@ -11,7 +12,13 @@ constexpr absl::Duration kLongestRequest = absl::Seconds(10);
 // A connection over the limit is kept only long enough to be told so.
 constexpr absl::Duration kLongestRefusal = absl::Seconds(1);
 constexpr size_t kMaxBytesHeldBack = 32 << 10;
-constexpr size_t kUsualJsonBytes = 2 << 10;
+// A poll waits this much longer, for events that follow the first at once.
+constexpr absl::Duration kPollGathering = absl::Milliseconds(5);
+
+std::string TextField(const google::protobuf::Message& message, const std::string& name) {
+  return message.GetReflection()->GetString(message,
+                                            message.GetDescriptor()->FindFieldByName(name));
+}
 
 // One request and its response. The API may call it on any thread, so whatever touches the socket
 // first goes to that one's.
@@ -28,11 +35,19 @@ class HttpExchange final : public Exchange {
     }
     auto dispatched = context_.site.Dispatch(incoming_.request);
     if (auto* response = std::get_if<HttpResponse>(&dispatched)) return Write(std::move(*response));
+    if (std::holds_alternative<Site::Upgrade>(dispatched)) return ServeAsSocket();
     route_ = std::get<const Route*>(dispatched);
+    if (route_->target->handler.use == Use::kWatch) wait_ = PreferredWait(incoming_.request);
     return CallRpc();
   }
 
  private:
+  Task<bool> ServeAsSocket() {
+    incoming_.keep_alive = false;
+    co_await ServeSocketCalls(context_, socket_, std::move(incoming_.request), too_old_);
+    co_return true;
+  }
+
   // From the wire to the API, and back.
   Task<bool> CallRpc() {
     Call call = {
@@ -40,6 +55,7 @@ class HttpExchange final : public Exchange {
     socket_.StopIfPeerLeaves(stopper);
     const absl::Status status = co_await context_.api.Serve(*route_->target, call, *this);
     co_await socket_.thread().Enter();
+    if (poll_end_) co_return co_await Write(PollResponse(status));
     if (!streaming_) co_return co_await Write(WholeResponse(status));
     if (incoming_.request.method == "HEAD") co_return true;
     unsent_ += EncodeLastEvent(status);
@@ -48,9 +64,33 @@ class HttpExchange final : public Exchange {
 
   HttpResponse WholeResponse(const absl::Status& status) {
     if (!status.ok()) return RefusalResponse(status);
+    if (route_->gives_file()) return FileResponse(file_type_, std::move(unsent_));
     if (!route_->rpc->server_streaming()) return JsonResponse(std::move(unsent_));
     // This is what stops a browser's EventSource from asking again.
     return {.status = 204, .headers = {{"Cache-Control", "no-store"}}};
+  }
+
+  HttpResponse PollResponse(const absl::Status& status) {
+    poll_end_.reset();
+    if (!absl::IsCancelled(status)) unsent_ += EncodeLastEvent(status);
+    return {.headers = {{"Content-Type", "text/event-stream"}, {"Cache-Control", "no-store"}},
+            .body = std::move(unsent_)};
+  }
+
+  void EndPollAfter(absl::Duration wait) {
+    if (!poll_end_) poll_end_.emplace(socket_.executor());
+    poll_end_->expires_after(absl::ToChronoNanoseconds(wait + kPollGathering));
+    poll_end_->async_wait([call = stopper](const boost::system::error_code& error) mutable {
+      if (!error) call.request_stop();
+    });
+  }
+
+  // A poll's events are held, and go out as one response.
+  Task<absl::Status> Gather(Bytes event) {
+    co_await socket_.thread().Enter();
+    if (unsent_.empty()) EndPollAfter(absl::ZeroDuration());
+    unsent_ += *event;
+    co_return unsent_.size() < kMaxBytesHeldBack ? absl::OkStatus() : absl::CancelledError();
   }
 
   Task<bool> Write(HttpResponse response) {
@@ -79,8 +119,12 @@ class HttpExchange final : public Exchange {
   }
 
   int64_t Respond(const google::protobuf::Message& response) override {
-    unsent_.reserve(kUsualJsonBytes);
-    WriteJson(response, unsent_);
+    if (route_->gives_file()) {
+      file_type_ = TextField(response, "content_type");
+      unsent_ = TextField(response, "data");
+    } else {
+      unsent_ = EncodeJson(response);
+    }
     return static_cast<int64_t>(unsent_.capacity());
   }
 
@@ -88,6 +132,10 @@ class HttpExchange final : public Exchange {
 
   Task<absl::Status> Begin() override {
     co_await socket_.thread().Enter();
+    if (wait_) {
+      EndPollAfter(*wait_);
+      co_return absl::OkStatus();
+    }
     streaming_ = true;
     HttpResponse response = {.streams = true};
     response.AddHeader("Content-Type", "text/event-stream");
@@ -99,11 +147,13 @@ class HttpExchange final : public Exchange {
   }
 
   Task<absl::Status> Send(Bytes event) override {
+    if (wait_) return Gather(std::move(event));
     unsent_ += *event;
     return Flush();
   }
 
   Task<absl::Status> SendWithNext(Bytes event) override {
+    if (wait_) co_return co_await Gather(std::move(event));
     unsent_ += *event;
     if (unsent_.size() < kMaxBytesHeldBack) co_return absl::OkStatus();
     co_return co_await Flush();
@@ -115,7 +165,10 @@ class HttpExchange final : public Exchange {
   const SteadyTime too_old_;
   const Route* route_ = nullptr;
   std::string unsent_;
+  std::string file_type_;
   bool streaming_ = false;
+  std::optional<absl::Duration> wait_;  // Set if the caller polls.
+  std::optional<boost::asio::steady_timer> poll_end_;
 };
 
 }  // namespace

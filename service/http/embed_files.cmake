@@ -9,14 +9,13 @@ function(tictactoe_embed input output)
   target_sources(tictactoe_http PRIVATE ${embedded}/${output})
 endfunction()
 
-set(page ${PROJECT_SOURCE_DIR}/clients/web)
-file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${page} ${page}/*.css ${page}/*.html ${page}/*.js ${page}/*.svg)
-set(entries "")
-foreach(file IN LISTS files)
-  tictactoe_embed(${page}/${file} page/${file}.inc)
-  string(APPEND entries "{\"/${file}\",\n#include \"embedded/page/${file}.inc\"\n\"\"sv},\n")
-endforeach()
-file(GENERATE OUTPUT ${embedded}/page_files.inc CONTENT "${entries}")
+set(clients ${PROJECT_SOURCE_DIR}/clients)
+file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${clients}/web/* ${clients}/js/*.js)
+add_custom_command(OUTPUT ${embedded}/page_files.inc
+  COMMAND ${CMAKE_COMMAND} -DESBUILD=${ESBUILD_PROGRAM} -DFOLDER=${PROJECT_BINARY_DIR}/page
+          -DOUT=${embedded}/page_files.inc -P ${clients}/web/bundle.cmake
+  DEPENDS ${page_sources} VERBATIM)
+target_sources(tictactoe_http PRIVATE ${embedded}/page_files.inc)
 
 file(GLOB protos CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/tictactoe/v1/*.proto)
 add_custom_command(OUTPUT ${embedded}/protos.binpb

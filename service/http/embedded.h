@@ -6,7 +6,7 @@
 
 namespace tictactoe::service {
 
-// The browser board, by path: "/index.html".
+// The browser board, as clients/web/bundle.cmake made it, by path: "/index.html".
 std::map<std::string_view, std::string_view> PageFiles();
 
 // A FileDescriptorSet of the public protos, with their comments.

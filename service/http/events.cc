@@ -3,6 +3,8 @@
 #include <limits>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "service/api/status_message.h"
 #include "service/game/refusal.h"
 #include "service/json/json.h"
@@ -53,6 +55,17 @@ std::string EncodeLastEvent(const absl::Status& status) {
   // A browser does not deliver an event that has no data.
   if (status.ok()) return "event: end\ndata: {}\n\n";
   return "event: error\n" + EncodeEvent(ToMessage(status));
+}
+
+std::optional<absl::Duration> PreferredWait(const HttpRequest& request) {
+  const std::string header(request.header("prefer"));
+  for (absl::string_view preference : absl::StrSplit(header, absl::ByAnyChar(", "))) {
+    uint32_t seconds = 0;
+    if (absl::ConsumePrefix(&preference, "wait=") && absl::SimpleAtoi(preference, &seconds)) {
+      return std::min(absl::Seconds(seconds), absl::Minutes(1));
+    }
+  }
+  return std::nullopt;
 }
 
 absl::Status ResumeAfter(std::string_view event_id, Message& request) {

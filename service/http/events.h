@@ -3,10 +3,13 @@
 
 #include <google/protobuf/message.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/time/time.h"
+#include "service/http/messages.h"
 
 namespace tictactoe::service {
 
@@ -14,6 +17,10 @@ namespace tictactoe::service {
 std::string EncodeEvent(const google::protobuf::Message& message);
 // The last event: `end`, or `error` with a google.rpc.Status.
 std::string EncodeLastEvent(const absl::Status& status);
+
+// The wait of a `Prefer: wait=N` header, cut to a minute. A caller who sends one polls, because a
+// proxy holds streams back or a browser has too few connections.
+std::optional<absl::Duration> PreferredWait(const HttpRequest& request);
 
 // Makes a stream's request start just after the event with that id. It leaves other requests alone,
 // as it does any if the id is empty.

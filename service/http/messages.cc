@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "absl/strings/str_split.h"
 #include "service/api/status_message.h"
 #include "service/game/refusal.h"
 #include "service/json/json.h"
@@ -28,6 +29,30 @@ std::string_view HttpRequest::path() const {
 
 std::string_view HttpRequest::query() const {
   return std::string_view(target).substr(std::min(path().size() + 1, target.size()));
+}
+
+std::optional<std::string_view> HttpRequest::parameter(std::string_view name) const {
+  for (const absl::string_view part :
+       absl::StrSplit(absl::string_view(query().data(), query().size()), '&')) {
+    const std::string_view pair(part.data(), part.size());
+    if (pair.substr(0, pair.find('=')) == name)
+      return pair.substr(std::min(name.size() + 1, pair.size()));
+  }
+  return std::nullopt;
+}
+
+HttpResponse FileResponse(std::string_view type, std::string content) {
+  return {.headers = {{"Content-Type", std::string(type)},
+                      {"Cache-Control", "no-cache"},
+                      {"Content-Security-Policy", "default-src 'none'"}},
+          .body = std::move(content)};
+}
+
+HttpResponse WrongMethod(std::string_view allowed) {
+  const std::string message = "This path takes only " + std::string(allowed) + ".";
+  HttpResponse response = RefusalResponse(Refuse(Reason::kBadHttpRequest, message), 405);
+  response.AddHeader("Allow", allowed);
+  return response;
 }
 
 HttpResponse JsonResponse(std::string json) {

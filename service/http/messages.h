@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,8 @@ struct HttpRequest {
   // The two parts of the target.
   std::string_view path() const;
   std::string_view query() const;
+  // The value of that name in the query, still encoded. Nothing if the name is not there.
+  std::optional<std::string_view> parameter(std::string_view name) const;
 
   std::string method;
   std::string target;
@@ -39,6 +42,10 @@ struct HttpResponse {
 };
 
 HttpResponse JsonResponse(std::string json);
+// For a picture, which runs nothing even when it is opened as a page.
+HttpResponse FileResponse(std::string_view type, std::string content);
+// 405, with the methods that the path takes.
+HttpResponse WrongMethod(std::string_view allowed);
 // A google.rpc.Status, under the HTTP status that its code has, unless another is given.
 HttpResponse RefusalResponse(const absl::Status& refusal, int http_status = 0);
 

@@ -49,6 +49,10 @@ constexpr const char* kStreamDescription =
     "Server-sent events, each with this as its data. The last is `event: end`, or `event: error` "
     "with a Status.";
 
+constexpr const char* kPreferDescription =
+    "`wait=N` ends the response after its first events, or after N seconds with none. Unless its "
+    "last event is `end` or `error`, ask again from there.";
+
 // Jansson's builders take over the values that they are given, so only the root has an owner.
 json_t* JsonText(const std::string& text) { return json_string(text.c_str()); }
 
@@ -115,7 +119,7 @@ class OpenApiWriter {
     const std::string name(rpc.name());
     json_t* operation =
         json_pack("{ss ss so so}", "operationId", name.c_str(), "summary", CommentOf(rpc).c_str(),
-                  "parameters", Parameters(route), "responses", Responses(rpc));
+                  "parameters", Parameters(route), "responses", Responses(route));
     if (route.method == "POST") {
       json_object_set_new(operation, "requestBody",
                           json_pack("{s{s{so}}}", "content", "application/json", "schema",
@@ -136,7 +140,7 @@ class OpenApiWriter {
     };
     for (int i = 0; i < rpc.input_type()->field_count(); ++i) {
       const FieldDescriptor& field = *rpc.input_type()->field(i);
-      if (field.name() == "game_id") {
+      if (field.name() == "game_id" && route.has_id()) {
         add("id", "path", CommentOf(field), FieldSchema(field));
       } else if (route.method == "GET") {
         add(std::string(field.json_name()), "query", CommentOf(field), FieldSchema(field));
@@ -146,15 +150,24 @@ class OpenApiWriter {
       add("Last-Event-ID", "header", "Resumes just after the event that had this id.",
           json_pack("{ss}", "type", "string"));
     }
+    if (route.target->handler.use == Use::kWatch) {
+      add("Prefer", "header", kPreferDescription, json_pack("{ss}", "type", "string"));
+    }
     return parameters;
   }
 
-  json_t* Responses(const MethodDescriptor& rpc) {
+  json_t* Responses(const Route& route) {
+    const MethodDescriptor& rpc = Commented(route);
     const bool streams = rpc.server_streaming();
     const std::string description = streams ? kStreamDescription : CommentOf(*rpc.output_type());
     const char* media_type = streams ? "text/event-stream" : "application/json";
-    json_t* responses = json_pack("{s{ss s{s{so}}}}", "200", "description", description.c_str(),
-                                  "content", media_type, "schema", Reference(*rpc.output_type()));
+    json_t* content = json_pack("{s{so}}", media_type, "schema", Reference(*rpc.output_type()));
+    if (route.gives_file()) {
+      json_object_clear(content);
+      json_object_set_new(content, "image/*", json_object());
+    }
+    json_t* responses =
+        json_pack("{s{ss so}}", "200", "description", description.c_str(), "content", content);
     if (streams) {
       json_object_set_new(responses, "204",
                           json_pack("{ss}", "description", "The stream has nothing more to send."));
@@ -188,7 +201,8 @@ class OpenApiWriter {
                      comments);
   }
 
-  // A request may leave out any field. A response always has those that cannot be unset.
+  // A request may leave out any field. A response always has those that cannot be unset, and
+  // those whose comment promises it.
   json_t* Schema(const google::protobuf::Descriptor& type) {
     json_t* properties = json_object();
     json_t* required = json_array();
@@ -196,8 +210,8 @@ class OpenApiWriter {
       const FieldDescriptor& field = *type.field(i);
       const std::string name(field.json_name());
       json_object_set_new(properties, name.c_str(), WithComment(FieldSchema(field), field));
-      if (!field.has_presence() && !inputs_.contains(&type))
-        json_array_append_new(required, JsonText(name));
+      const bool always = !field.has_presence() || CommentOf(field).ends_with("Always set.");
+      if (always && !inputs_.contains(&type)) json_array_append_new(required, JsonText(name));
     }
     return json_pack("{ss so so}", "type", "object", "properties", properties, "required",
                      required);

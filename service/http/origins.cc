@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
 #include "service/game/refusal.h"
 #include "service/net/addresses.h"
 #include "tictactoe/engine/notation.h"
@@ -44,7 +45,7 @@ absl::StatusOr<std::string> ReadUrl(std::string_view flag, std::string_view url)
   url = Trim(url);
   const auto is_plain = [](char c) {
     return absl::ascii_isgraph(c) &&
-           std::string_view("?#@\\\"<>").find(c) == std::string_view::npos;
+           std::string_view("?#@\\\"<>;,").find(c) == std::string_view::npos;
   };
   const bool is_web =
       LowerCase(url).starts_with("http://") || LowerCase(url).starts_with("https://");
@@ -58,6 +59,8 @@ absl::StatusOr<std::string> ReadUrl(std::string_view flag, std::string_view url)
 
 absl::StatusOr<Origins> Origins::Parse(const Options& options) {
   Origins origins;
+  origins.public_url_ = options.public_url;
+  origins.scheme_ = options.tls ? "https://" : "http://";
   if (!options.public_url.empty()) {
     origins.hosts_.insert(LowerCase(HostOf(AuthorityOf(options.public_url))));
     origins.origins_.insert(OriginOf(options.public_url));
@@ -105,6 +108,15 @@ absl::Status Origins::CheckPage(const HttpRequest& request) const {
                 "--http_origins.");
 }
 
+std::string Origins::FrameAncestors() const {
+  return origins_.empty() ? "'none'" : absl::StrJoin(origins_, " ");
+}
+
+std::string Origins::BaseUrl(const HttpRequest& request) const {
+  if (!public_url_.empty()) return public_url_;
+  return std::string(scheme_) + std::string(request.header("host"));
+}
+
 void Origins::AddCorsHeaders(const HttpRequest& request, HttpResponse& response) const {
   const std::string_view origin = request.header("origin");
   if (origin.empty() || !IsNamed(origin)) return;
@@ -115,7 +127,7 @@ void Origins::AddCorsHeaders(const HttpRequest& request, HttpResponse& response)
   response.AddHeader("Access-Control-Allow-Methods", "GET, POST");
   response.AddHeader(
       "Access-Control-Allow-Headers",
-      "Authorization, Content-Type, Last-Event-ID, Traceparent, Tracestate, X-Request-ID");
+      "Authorization, Content-Type, Last-Event-ID, Prefer, Traceparent, Tracestate, X-Request-ID");
   response.AddHeader("Access-Control-Max-Age", "600");
 }
 

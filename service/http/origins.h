@@ -20,6 +20,7 @@ class Origins {
     std::string public_url;            // From ReadUrl, or empty.
     std::vector<std::string> hosts;    // Each a name, with or without a port, which is ignored.
     std::vector<std::string> origins;  // Each a URL, or "*" for all.
+    bool tls = false;
   };
 
   static absl::StatusOr<Origins> Parse(const Options& options);
@@ -28,6 +29,10 @@ class Origins {
   absl::Status CheckHost(const HttpRequest& request) const;
   // Our own page, those given, and callers that are no page pass. Others get BAD_ORIGIN.
   absl::Status CheckPage(const HttpRequest& request) const;
+  // The sources of a Content-Security-Policy for the pages that may frame the bare board.
+  std::string FrameAncestors() const;
+  // Where others reach this server, with no slash at the end. It may hold any character.
+  std::string BaseUrl(const HttpRequest& request) const;
   // Lets a page on one of the origins given read the response.
   void AddCorsHeaders(const HttpRequest& request, HttpResponse& response) const;
 
@@ -36,6 +41,8 @@ class Origins {
 
   std::set<std::string> hosts_ = {"localhost"};
   std::set<std::string, std::less<>> origins_;
+  std::string public_url_;
+  std::string_view scheme_;
 };
 
 }  // namespace tictactoe::service

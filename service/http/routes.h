@@ -15,6 +15,7 @@ namespace tictactoe::service {
 struct Route {
   // Whether the path has a game's id in it, in place of the request's `game_id`.
   bool has_id() const { return path.find(kIdInPath) != std::string_view::npos; }
+  bool gives_file() const { return target->handler.route.gives_file; }
   // Nothing unless `given` is this path. Otherwise what it has for the id, if there is one.
   std::optional<std::string_view> Match(std::string_view given) const;
 

@@ -28,7 +28,7 @@ Socket::Socket(SocketThread& thread, Descriptor connection, SSL_CTX* tls)
       input_(kMaxInputBytes),
       timer_(thread.context_),
       hang_up_timer_(thread.context_),
-      on_cut_(thread.cutting_.get_token(), [this] { tcp_.close(); }) {
+      on_cut_(thread.cutting_.get_token(), [this] { Cut(); }) {
   setsockopt(connection.get(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMaxUnsentBytes,
              sizeof(kMaxUnsentBytes));
   // If this fails, so does the first read. Nothing here depends on the family.
@@ -68,6 +68,11 @@ void Socket::LimitReads(absl::Duration patience) {
   timer_.async_wait([self = shared_from_this()](const error_code& error) {
     if (!error && !self->writing_) self->tcp_.cancel();
   });
+}
+
+void Socket::LiftLimits() {
+  timer_.cancel();
+  tcp_.expires_never();
 }
 
 // A call that has been stopped may still say why, but must not hold its reply for a slow reader.

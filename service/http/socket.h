@@ -52,6 +52,8 @@ class SocketThread {
 // To be made and used on its thread, by one coroutine.
 class Socket : public std::enable_shared_from_this<Socket> {
  public:
+  using Executor = boost::asio::io_context::executor_type;
+
   struct Outcome {
     boost::system::error_code error;
     size_t bytes = 0;
@@ -63,6 +65,9 @@ class Socket : public std::enable_shared_from_this<Socket> {
   SocketThread& thread() const { return thread_; }
   // The IP address at the other end.
   const std::string& peer() const { return peer_; }
+  Executor executor() const { return thread_.context_.get_executor(); }
+  // Stopped, on this thread, when the server begins to drain.
+  std::stop_token drain() const { return thread_.draining_.get_token(); }
   bool draining() const { return thread_.draining_.stop_requested(); }
   // What has come, and has not yet been parsed.
   boost::beast::flat_buffer& input() { return input_; }
@@ -74,11 +79,21 @@ class Socket : public std::enable_shared_from_this<Socket> {
   // Cancels whatever is being read after that long. Beast's own timeout would close the connection,
   // and leave no way to say why.
   void LimitReads(absl::Duration patience);
+  // For a protocol that keeps its own time from here on.
+  void LiftLimits();
   // Until the next AwaitInput, stops `call` if the peer leaves.
   void StopIfPeerLeaves(std::stop_source call);
   // With `linger`, gives the peer a moment to read what was written. Closing with its bytes unread
   // would reset the connection, and could lose it the last response.
   Task<> Close(bool linger);
+  // Fails whatever is being read or written.
+  void Cut() { tcp_.close(); }
+
+  // Gives `use` the stream, of whichever type.
+  template <typename Use>
+  void Visit(Use use) {
+    tls_ ? use(*tls_) : use(tcp_);
+  }
 
   // `start` is given the stream and a handler, and begins one of Asio's or Beast's operations.
   template <typename Start>
@@ -89,7 +104,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
       outcome = {error, bytes};
       done.Finish();
     };
-    tls_ ? start(*tls_, handler) : start(tcp_, handler);
+    Visit([&](auto& stream) { start(stream, handler); });
     const std::stop_callback on_cancel(cancel, std::bind_front(&TcpStream::cancel, &tcp_));
     co_await done.Wait();
     co_return outcome;
@@ -108,7 +123,6 @@ class Socket : public std::enable_shared_from_this<Socket> {
   }
 
  private:
-  using Executor = boost::asio::io_context::executor_type;
   using TcpStream = boost::beast::basic_stream<boost::asio::ip::tcp, Executor>;
 
   void AwaitHangUp();

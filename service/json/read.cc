@@ -13,7 +13,6 @@
 #include "absl/strings/str_join.h"
 #include "service/game/refusal.h"
 #include "service/json/json.h"
-#include "service/json/owned_json.h"
 #include "tictactoe/engine/notation.h"
 
 namespace tictactoe::service {
@@ -218,15 +217,22 @@ std::string Describe(const json_error_t& error) {
 
 }  // namespace
 
-absl::Status ReadJson(std::string_view text, Message& message) {
+absl::StatusOr<OwnedJson> ParseJson(std::string_view text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   constexpr size_t kFlags = JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL | JSON_DECODE_ANY;
   json_error_t error;
-  const OwnedJson root(json_loadb(text.data(), text.size(), kFlags, &error));
-  if (root) return ReadObject(root.get(), {}, message);
+  OwnedJson root(json_loadb(text.data(), text.size(), kFlags, &error));
+  if (root) return root;
   return FieldPath().Invalid(
       absl::StrCat(Describe(error), ", at line ", error.line, ", column ", error.column, "."));
+}
+
+absl::Status ReadJson(json_t& object, Message& message) { return ReadObject(&object, {}, message); }
+
+absl::Status ReadJson(std::string_view text, Message& message) {
+  ASSIGN_OR_RETURN(const OwnedJson root, ParseJson(text));
+  return ReadJson(*root, message);
 }
 
 absl::Status ReadField(const std::string& name, std::string_view text, Message& message) {

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "absl/strings/escaping.h"
 #include "service/json/json.h"
 
 namespace tictactoe::service {
@@ -117,8 +118,8 @@ class JsonWriter {
                   get(&Reflection::GetEnumValue, &Reflection::GetRepeatedEnumValue));
         break;
       case FieldDescriptor::CPPTYPE_STRING:
-        WriteText(get(&Reflection::GetStringReference, &Reflection::GetRepeatedStringReference,
-                      &scratch_));
+        WriteString(*field, get(&Reflection::GetStringReference,
+                                &Reflection::GetRepeatedStringReference, &scratch_));
         break;
       case FieldDescriptor::CPPTYPE_MESSAGE:
         WriteMessage(index == kSingle ? reflection.GetMessage(message, field)
@@ -166,6 +167,11 @@ class JsonWriter {
     out_ += '"';
   }
 
+  void WriteString(const FieldDescriptor& field, const std::string& value) {
+    field.type() == FieldDescriptor::TYPE_BYTES ? WriteName(absl::Base64Escape(value))
+                                                : WriteText(value);
+  }
+
   void WriteText(std::string_view text) {
     constexpr std::string_view kHex = "0123456789abcdef";
     out_ += '"';
@@ -173,11 +179,22 @@ class JsonWriter {
       if (c == '"' || c == '\\') out_ += '\\';
       if (static_cast<unsigned char>(c) >= ' ') {
         out_ += c;
+        if (static_cast<unsigned char>(c) >= 0x80) EscapeLineEnd();
       } else {
         out_ += {'\\', 'u', '0', '0', kHex[c >> 4], kHex[c & 15]};
       }
     }
     out_ += '"';
+  }
+
+  // JSON allows these three in a string, but JavaScript's patterns and Python's splitlines end a
+  // line at them, and could then take the rest for an event of a stream.
+  void EscapeLineEnd() {
+    static constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kLineEnds = {
+        {{"\u0085", R"(\u0085)"}, {"\u2028", R"(\u2028)"}, {"\u2029", R"(\u2029)"}}};
+    for (const auto& [raw, escaped] : kLineEnds) {
+      if (out_.ends_with(raw)) out_.replace(out_.size() - raw.size(), raw.size(), escaped);
+    }
   }
 
   std::string& out_;

@@ -1,4 +1,4 @@
-// The HTTP door beside gRPC, and the cost of its idle streams.
+// The HTTP door beside gRPC, and the cost of its idle streams and sockets.
 #include <sys/resource.h>
 
 #include <filesystem>
@@ -7,6 +7,7 @@
 #include "tests/bench/http_players.h"
 #include "tests/bench/players.h"
 #include "tests/support/server.h"
+#include "tests/support/socket_bytes.h"
 
 namespace tictactoe::bench {
 namespace {
@@ -36,7 +37,23 @@ double CountThreads(pid_t process) {
   return static_cast<double>(std::distance(begin(threads), end(threads)));
 }
 
-void MeasureIdleStreams() {
+service::Descriptor OpenWatch(int port, const std::string& id, bool on_socket) {
+  if (!on_socket) return OpenHttp(port, "/v1/games/" + id + "/events");
+  service::Descriptor connection(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  const sockaddr_in address = testing::Loopback(port);
+  const std::string bytes =
+      testing::kSocketUpgrade +
+      testing::SocketFrame(R"({"id": 1, "call": "WatchGame", "request": {"gameId": ")" + id +
+                           "\"}}");
+  Require(connect(connection.get(), reinterpret_cast<const sockaddr*>(&address), sizeof(address)) ==
+                  0 &&
+              write(connection.get(), bytes.data(), bytes.size()) == std::ssize(bytes),
+          "every socket opens");
+  return connection;
+}
+
+// `kind` is "stream", or "socket" for a socket with one watch.
+void MeasureIdle(const std::string& kind) {
   constexpr int kStreams = 10'000;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
@@ -54,14 +71,15 @@ void MeasureIdleStreams() {
   const double threads_before = CountThreads(server.process().pid());
   std::vector<service::Descriptor> streams;
   for (int i = 0; i < kStreams; ++i) {
-    streams.push_back(OpenHttp(port, "/v1/games/" + ids[i / 10] + "/events"));
+    streams.push_back(OpenWatch(port, ids[i / 10], kind == "socket"));
     char first = 0;
     Require(read(streams.back().get(), &first, 1) == 1, "every stream is answered");
   }
-  Require(server.Metric("watchers") == kStreams, "every stream is open");
-  Report("http.kib_per_idle_stream",
+  Require(testing::Eventually([&] { return server.Metric("watchers") == kStreams; }),
+          "every stream is open");
+  Report("http.kib_per_idle_" + kind,
          static_cast<double>(server.process().ResidentKib() - kib_before) / kStreams);
-  Report("http.threads_added_by_10000_streams",
+  Report("http.threads_added_by_10000_" + kind + "s",
          CountThreads(server.process().pid()) - threads_before);
 }
 
@@ -71,7 +89,8 @@ void Http(bool quick) {
   const testing::Scratch folder;
   CompareDoors("memory", "memory", quick);
   CompareDoors("sqlite", "sqlite:" + folder / "games.db", quick);
-  MeasureIdleStreams();
+  MeasureIdle("stream");
+  MeasureIdle("socket");
 }
 
 }  // namespace tictactoe::bench

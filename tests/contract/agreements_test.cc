@@ -135,6 +135,32 @@ TEST_F(Agreements, TokensAndSpectatorsFollowAChainOfRematches) {
   }
 }
 
+TEST_F(Agreements, ARematchThatIsCalledOffCanBeAskedForAgainWithTheSameSides) {
+  Create(kAllowAll);
+  api_.Resign(id_, x_);
+  id_ = Do("CreateRematch", As(x_))->game().id();
+  EXPECT_TRUE(Do("AbortGame", As(x_))->game().x().may().rematch());
+  EXPECT_EQ(Do("CreateRematch", As(o_))->mark(), v1::MARK_X);
+  const auto started = Do("CreateRematch", As(x_));
+  EXPECT_EQ(started->mark(), v1::MARK_O);
+  EXPECT_EQ(api_.Move(started->game().id(), o_, 5).outcome, "OK");
+  EXPECT_EQ(api_.Secrets(started->game().id(), kOwner)->x_token(), o_);
+}
+
+TEST_F(Agreements, ATokenAloneFindsItsSeat) {
+  Create("");
+  EXPECT_EQ(Do("GetSeat", As(x_))->mark(), v1::MARK_X);
+  EXPECT_EQ(Do("GetSeat", As(o_))->mark(), v1::MARK_O);
+  EXPECT_EQ(Do("GetSeat", As("no-token-of-this-game")).outcome, "PERMISSION_DENIED/BAD_TOKEN");
+}
+
+TEST_F(Agreements, AGameSaysWhenItsDeadlineIsThatOfAFirstMove) {
+  Create("opening: '1 2' time_control {initial {seconds: 600} first_move {seconds: 300}}");
+  EXPECT_TRUE(api_.Get(id_)->game().on_first_move());
+  EXPECT_TRUE(api_.Move(id_, x_, 5)->game().on_first_move());
+  EXPECT_FALSE(api_.Move(id_, o_, 9)->game().on_first_move());
+}
+
 TEST_F(Agreements, ARematchThatIsRemovedStaysRemoved) {
   Create(kAllowAll);
   Do("AbortGame", As(o_));

@@ -102,7 +102,7 @@ TEST_F(Analyst, AnAnswerSaysHowFarItLookedAndWhetherItsDeadlineHurriedIt) {
   const auto whole = api_.Analyze("record: '55' node_budget: 1000");
   EXPECT_GE(whole->nodes(), 1000);
   EXPECT_FALSE(whole->cut_short());
-  if (UsualDoor() == Door::kHttp) return;  // An HTTP call has no deadline.
+  if (UsualDoor() != Door::kGrpc) return;  // Only its calls have a deadline.
   EXPECT_TRUE(
       api_.Analyze("record: '55' time_budget {seconds: 5}", std::chrono::seconds(2))->cut_short());
 }

@@ -81,7 +81,7 @@ TEST_F(Play, ARefusalCarriesItsFacts) {
 TEST_F(Play, ABadFieldIsNamed) {
   // The most that each door can carry.
   const bool http = UsualDoor() == Door::kHttp;
-  const std::string longest = http ? "315576000000" : "9223372036854775807";
+  const std::string longest = UsualDoor() == Door::kGrpc ? "9223372036854775807" : "315576000000";
   std::string labels;
   for (int i = 0; i < 17; ++i) labels += "labels {key: '" + std::to_string(i) + "'}";
   for (const auto& [request, field] : std::vector<std::pair<std::string, std::string>>{

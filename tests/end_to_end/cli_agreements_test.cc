@@ -65,7 +65,7 @@ TEST_F(CliAgreements, AWatcherWhoWasAwaySeesTheResultOfAGameSinceDeleted) {
   api_.Delete(id, made->owner_token());
   watcher.Signal(SIGCONT);
   EXPECT_EQ(watcher.Wait(), 0);
-  EXPECT_THAT(watcher.output(), HasSubstr("The game was aborted."));
+  EXPECT_THAT(watcher.output(), HasSubstr("The game was aborted by "));
 }
 
 TEST_F(CliAgreements, ClocksGoByTheServersTime) {

@@ -1,4 +1,6 @@
 // Routes, bodies, events and origins.
+#include <future>
+
 #include "tests/end_to_end/http_fixture.h"
 
 namespace tictactoe::testing {
@@ -73,6 +75,78 @@ TEST_F(Http, AStreamResumesAfterItsLastEventId) {
   EXPECT_EQ(last.name, "error");
   EXPECT_THAT(last.data, HasSubstr("SHUTTING_DOWN"));
   EXPECT_EQ(server_->process().Wait(), 0);
+}
+
+TEST_F(Http, AWatchCanBePolled) {
+  Start();
+  const auto created = Grpc().Create();
+  const std::string events = "/v1/games/" + created->game().id() + "/events?fromVersion=";
+  const auto poll = [&](const std::string& version, const std::string& seconds) {
+    return Ask("GET", events + version, "", {{"prefer", "wait=" + seconds}})->ReadBody();
+  };
+  Grpc().Move(created->game().id(), created->x_token(), 5);
+  EXPECT_THAT(poll("1", "60"), StartsWith("id: 1\n"));
+  EXPECT_EQ(poll("3", "0"), "");
+  auto waiting = std::async(std::launch::async, poll, "3", "60");
+  Grpc().Resign(created->game().id(), created->x_token());
+  EXPECT_THAT(waiting.get(), StartsWith("id: 3\n"));
+  EXPECT_EQ(CountOf(poll("3", "0"), "event: end"), 1);
+}
+
+TEST_F(Http, NoReaderCanTakeALabelForTheEndOfALine) {
+  Start();
+  const auto created = Grpc().Create("labels {key: 'k' value: 'a\\u2028b\\u2029c\\302\\205d\\ne'}");
+  EXPECT_THAT(Ask("GET", "/v1/games/" + created->game().id() + "/events")->ReadEvent().value().data,
+              HasSubstr(R"("a\u2028b\u2029c\u0085d\u000ae")"));
+}
+
+TEST_F(Http, AGamesPageNamesItsPictureOnlyIfAnyoneMayFetchThat) {
+  Start();
+  const std::string id = Grpc().Create()->game().id();
+  const std::string picture = "/v1/picture?game_id=" + id;
+  EXPECT_THAT(Ask("GET", "/?game=" + id)->ReadBody(),
+              HasSubstr(R"("og:image" content="http://)" + address_ + picture + '"'));
+  EXPECT_EQ(Ask("GET", picture, "", {{"sec-fetch-site", "cross-site"}})->status(), 200);
+  EXPECT_THAT(Ask("GET", "/?game=" + id, "", {{"host", "127.0.0.1:\"><b>"}})->ReadBody(),
+              ::testing::Not(HasSubstr("<b>")));
+  EXPECT_EQ(CountOf(Ask("GET", "/?game=%22%3E")->ReadBody(), "og:"), 0);
+
+  const Scratch folder;
+  Start({"--api_key_file=" + folder.Write("keys", "a-key-of-some-length")});
+  EXPECT_EQ(CountOf(Ask("GET", "/?game=" + id)->ReadBody(), "og:"), 0);
+}
+
+TEST_F(Http, OnlyTheBareBoardCanBeFramedAndOnlyByTheSitesGiven) {
+  const auto ancestors = [&](const std::string& target) {
+    const std::string policy = Ask("GET", target)->header("content-security-policy");
+    return policy.substr(policy.find("frame-ancestors"));
+  };
+  Start();
+  EXPECT_EQ(ancestors("/?game=" + kNoGame + "&embed"), "frame-ancestors 'none'");
+  Start({"--http_origins=https://club.example"});
+  EXPECT_EQ(ancestors("/?game=" + kNoGame + "&embed"), "frame-ancestors https://club.example");
+  EXPECT_EQ(ancestors("/?game=" + kNoGame), "frame-ancestors 'none'");
+  EXPECT_EQ(ancestors("/?embed"), "frame-ancestors 'none'");
+}
+
+TEST_F(Http, ThePagesFilesAreCompressedAndKeptForEver) {
+  Start();
+  const std::string page = Ask("GET", "/")->ReadBody();
+  const size_t at = page.find("assets/main-");
+  const std::string path = "/" + page.substr(at, page.find('"', at) - at);
+  const auto plain = Ask("GET", path);
+  EXPECT_THAT(plain->header("cache-control"), HasSubstr("immutable"));
+  const std::string content = plain->ReadBody();
+  for (const std::string encoding : {"br", "gzip"}) {
+    const auto packed = Ask("GET", path, "", {{"accept-encoding", "zstd, " + encoding}});
+    EXPECT_EQ(packed->header("content-encoding"), encoding);
+    EXPECT_LT(packed->ReadBody().size(), content.size() / 2);
+    EXPECT_EQ(Execute({"curl", "-s", "--noproxy", "*", "--compressed", "-H",
+                       "Accept-Encoding: " + encoding, address_ + path})
+                  .output,
+              content);
+  }
+  EXPECT_EQ(Ask("GET", path, "", {{"accept-encoding", "br;q=0"}})->header("content-encoding"), "");
 }
 
 TEST_F(Http, OtherPagesAndNamesAreRefusedUnlessTheOperatorGivesThem) {

@@ -52,9 +52,10 @@ TEST_F(Terminal, TwoFriendsTakeBackAgreeADrawAndPlayAgain) {
            {"ann", "It is a draw", "rematch"},
            {"bob", "Your opponent wants a rematch.", "rematch"},
            {"bob", "Bob (X), your cell:", "abort"},
-           {"ann", "The game was aborted.\nNo result", "quit"},
+           {"ann", "The game was aborted by Bob (X).\nNo result", "quit"},
        }) {
     ASSERT_TRUE(Shows(user, seen));
+    Read();
     Type(user, line);
   }
   EXPECT_TRUE(Shows("ann", "exit 0"));

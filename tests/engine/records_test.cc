@@ -20,11 +20,37 @@ TEST(Records, TagsNumbersCommentsAndResultsAreRead) {
        {"[X \"a\"]\n[O \"b # {\"]\n[Result \"0-1\"]\n\n1. 5-5 5-2 2. 2-8 8-5 0-1",
         "1.55 52 2.28 85 *", "1. 55 2. 52 3. 28 4. 85 1/2-1/2",
         "55 {a\ncomment} 1... 52{!} 28 85 \u00BD-\u00BD", "e5 E6 e7 e2",
-        "55 {my\n#1 pick} 52\n28 {ok} 85"}) {
+        "55 {my\n#1 pick} 52\n28 {ok} 85", "1. 55 52?! 2. 28?? 85!",
+        "55 $1 52$2 +- 28 = 85 \u00B1 1\u20130",
+        "1. 55 52 (1... 51 2. 15 (2. 11# {)})) 2. 28 2\u2026 85",
+        "[X \u201CAnn\u201D]\n[Variant \u201Eultimate\u201C] 55 52 28 85"}) {
     EXPECT_EQ(Reading(text), "55 52 28 85") << text;
   }
   EXPECT_EQ(ReadGame("[Result \"1-0\"] 5", {}).result, Outcome::kXWon);
   EXPECT_EQ(ReadGame("5 0-1", {}).result, Outcome::kOWon);
+}
+
+TEST(Records, NumberedMovesOfClassicAreNotTakenForUltimate) {
+  EXPECT_EQ(Reading("1.5 1 2.9 3"), "5 1 9 3");
+  EXPECT_EQ(Reading("1.5 2.1 3.9"), "5 1 9");
+  EXPECT_EQ(Reading("1.5 5.1"), "15 51");
+}
+
+TEST(Records, AFileGivesEachOfItsGamesUpToOneThatFails) {
+  std::vector<std::string> read;
+  for (const Record& game : ReadGames("5 1 1-0 55 *\n[X \"a\"] 9\n[X \"b\"] 5 5 * 1", {})) {
+    read.push_back(game.error.empty() ? WriteRecord(game.moves) : game.error.substr(0, 6));
+  }
+  EXPECT_THAT(read, ::testing::ElementsAre("5 1", "55", "9", "Move 2"));
+}
+
+TEST(Records, TagsCarryTheTiebreakAndTheStartOfAPosition) {
+  const std::string start = WritePosition(ReadRecord("55", kUltimate).position);
+  const std::string most_boards = "[Tiebreak \"most_boards\"] ";
+  EXPECT_EQ(ReadGame(most_boards + start, {}).position, ReadRecord("55", kMostBoards).position);
+  const std::string line = most_boards + "[Position \"" + start + "\"] 51";
+  EXPECT_EQ(ReadGame(line, {}).position, ReadRecord("55 51", kMostBoards).position);
+  EXPECT_THAT(ReadRecord(line, kMostBoards).error, HasSubstr("looks like a position"));
 }
 
 TEST(Records, WhatCouldBeMisreadIsRefusedWithItsCause) {
@@ -32,7 +58,11 @@ TEST(Records, WhatCouldBeMisreadIsRefusedWithItsCause) {
                                     {"55\n[X \"a\"]\n55", "several games"},
                                     {"#1 55\n#2 51", "comments here, and no move"},
                                     {"5 1 7.", "Move 3"},
-                                    {"[FEN \"9/9\"] 55", "--position"},
+                                    {"[FEN \"9/9\"] 55", "Position tag"},
+                                    {"(55 51)", "follows a move"},
+                                    {"55 (51", "has no )"},
+                                    {"55 51)", "follows a move"},
+                                    {"?", "Move 1"},
                                     {"1 1\n0 0", "add --variant=classic"},
                                     {"5 1 3.", "Move 3"},
                                     {"55 {51", "has no }"},

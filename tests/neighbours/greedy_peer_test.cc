@@ -36,7 +36,7 @@ class GreedyNeighbour : public ::testing::Test {
   }
 
   void ExpectAnotherToBeServed() const {
-    for (const Door door : {Door::kGrpc, Door::kHttp}) {
+    for (const Door door : {Door::kGrpc, Door::kHttp, Door::kSocket}) {
       const Api api(server_.address(), {}, door);
       const auto created = api.Create("variant: VARIANT_ULTIMATE o {bot_level: 5}");
       ASSERT_EQ(created.outcome, "OK") << created.message;
@@ -119,6 +119,18 @@ TEST_F(GreedyNeighbour, CannotTakeTheMemoryWithRepliesThatItLeavesUnreadOverHttp
   ASSERT_TRUE(Reaches("unsent_bytes", kUnsentBytes / 2));
   ExpectAnotherToBeServed();
   EXPECT_TRUE(Reaches(R"(call_duration_seconds_count{method="ListGames"})", lists));
+  ExpectAnotherToBeServed();
+}
+
+TEST_F(GreedyNeighbour, CannotTakeTheMemoryWithRepliesThatItLeavesUnreadOverSockets) {
+  MakeLargeGames();
+  const auto list = Text<v1::ListGamesRequest>(kOwner + "page_size: 500");
+  const int calls = kHasSanitizer ? 2 : 20;
+  for (int i = 0; i < 11; ++i) greedy_.CallOverSocket(http_, list, calls);
+  greedy_.CallOverSocket(http_, Text<v1::WatchFeedRequest>(kOwner), 32);
+  ASSERT_TRUE(Reaches("unsent_bytes", kUnsentBytes / 2));
+  ExpectAnotherToBeServed();
+  EXPECT_TRUE(Reaches(R"(call_duration_seconds_count{method="ListGames"})", 11 * calls));
   ExpectAnotherToBeServed();
 }
 

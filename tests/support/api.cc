@@ -12,6 +12,7 @@
 #include "google/rpc/status.pb.h"
 #include "tests/support/http_rpc.h"
 #include "tests/support/leaks.h"
+#include "tests/support/socket_rpc.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -54,7 +55,8 @@ std::string GrpcPathOf(const Message& request) {
 
 Door UsualDoor() {
   const char* door = std::getenv("TICTACTOE_TEST_DOOR");
-  return door != nullptr && std::string_view(door) == "http" ? Door::kHttp : Door::kGrpc;
+  if (door == nullptr) return Door::kGrpc;
+  return std::string_view(door) == "socket" ? Door::kSocket : Door::kHttp;
 }
 
 std::string HttpAddressOf(const std::string& grpc_address) {
@@ -71,7 +73,7 @@ struct Stream<Response>::Call {
   grpc::ClientContext context;
   std::string path;
   std::unique_ptr<grpc::ClientReader<Response>> reader;
-  std::optional<HttpRpc> http;  // In place of the others.
+  std::unique_ptr<JsonRpc> json;  // In place of the others.
 };
 
 template <typename Response>
@@ -84,14 +86,14 @@ Stream<Response>::~Stream() {
 
 template <typename Response>
 void Stream<Response>::Cancel() {
-  if (call_->http) call_->http->Cancel();
+  if (call_->json) call_->json->Cancel();
   call_->context.TryCancel();
 }
 
 template <typename Response>
 std::optional<Response> Stream<Response>::Read() {
   Response message;
-  const bool read = call_->http ? call_->http->Read(message) : call_->reader->Read(&message);
+  const bool read = call_->json ? call_->json->Read(message) : call_->reader->Read(&message);
   return read ? std::optional(message) : std::nullopt;
 }
 
@@ -109,7 +111,7 @@ std::vector<int> Stream<Response>::ReadVersions() {
 template <typename Response>
 std::string Stream<Response>::Finish() {
   ReadVersions();
-  if (call_->http) return VerdictOf(call_->http->Finish()).outcome;
+  if (call_->json) return VerdictOf(call_->json->Finish()).outcome;
   return VerdictOf(call_->reader->Finish()).outcome;
 }
 
@@ -126,15 +128,22 @@ struct Api::Channel {
     for (const auto& [name, value] : credentials.headers) context.AddMetadata(name, value);
   }
 
+  std::unique_ptr<JsonRpc> CallInJson(const Message& request,
+                                      std::chrono::milliseconds deadline) const {
+    if (door == Door::kSocket) return CallOverSocket(http_address, request, credentials, deadline);
+    return std::make_unique<HttpRpc>(http_address, request, credentials, deadline);
+  }
+
   Credentials credentials;
   std::string http_address;
-  std::shared_ptr<grpc::Channel> channel;  // Null for HTTP.
+  Door door;
+  std::shared_ptr<grpc::Channel> channel;  // Only for gRPC.
 };
 
 Api::Api(const std::string& address, const Credentials& credentials, Door door)
-    : channel_(std::make_shared<Channel>(Channel{credentials, HttpAddressOf(address)})) {
+    : channel_(std::make_shared<Channel>(Channel{credentials, HttpAddressOf(address), door})) {
   RememberSecret(credentials.authorization.substr(credentials.authorization.find(' ') + 1));
-  if (door == Door::kHttp) return;
+  if (door != Door::kGrpc) return;
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
@@ -150,10 +159,10 @@ Verdict Api::Call(const Message& request, Message& response,
                   std::chrono::milliseconds deadline) const {
   RememberSecrets(request);
   if (!channel_->channel) {
-    HttpRpc rpc(channel_->http_address, request, channel_->credentials, deadline);
-    rpc.Read(response);
-    Verdict verdict = VerdictOf(rpc.Finish());
-    verdict.plain_reason = rpc.reason_header();
+    const std::unique_ptr<JsonRpc> rpc = channel_->CallInJson(request, deadline);
+    rpc->Read(response);
+    Verdict verdict = VerdictOf(rpc->Finish());
+    verdict.plain_reason = rpc->plain_reason();
     return verdict;
   }
   grpc::ClientContext context;
@@ -186,7 +195,7 @@ std::unique_ptr<Stream<Response>> Api::Open(const Message& request) const {
     call->reader.reset(grpc::internal::ClientReaderFactory<Response>::Create(
         channel_->channel.get(), method, &call->context, request));
   } else {
-    call->http.emplace(channel_->http_address, request, channel_->credentials, kPatience);
+    call->json = channel_->CallInJson(request, kPatience);
   }
   return std::unique_ptr<Stream<Response>>(new Stream<Response>(std::move(call)));
 }

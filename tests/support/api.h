@@ -1,4 +1,4 @@
-// Plain calls to a server, through either door: one attempt each, with nothing filled in.
+// Plain calls to a server, through any door: one attempt each, with nothing filled in.
 #pragma once
 
 #include <memory>
@@ -33,9 +33,9 @@ struct Reply : Verdict {
   const Response* operator->() const { return &response; }
 };
 
-enum class Door : uint8_t { kGrpc, kHttp };
+enum class Door : uint8_t { kGrpc, kHttp, kSocket };
 
-// HTTP if $TICTACTOE_TEST_DOOR is "http". It lets one test run through both doors.
+// gRPC, unless $TICTACTOE_TEST_DOOR is "http" or "socket". It lets one test run through every door.
 Door UsualDoor();
 // A test's server takes HTTP on its gRPC port, at the next loopback address.
 std::string HttpAddressOf(const std::string& grpc_address);

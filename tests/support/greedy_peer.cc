@@ -5,8 +5,9 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 
-#include "tests/support/http_rpc.h"
+#include "tests/support/json_rpc.h"
 #include "tests/support/process.h"
+#include "tests/support/socket_bytes.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -84,6 +85,16 @@ void GreedyPeer::CallOverGrpc(const std::string& address, const google::protobuf
   for (int stream = 1; stream < 2 * count; stream += 2) {
     bytes += Http2Frame(kHeaders, kEndsHeaders, stream, headers);
     bytes += Http2Frame(kData, kEndsStream, stream, message);
+  }
+  Connect(address, bytes);
+}
+
+void GreedyPeer::CallOverSocket(const std::string& address,
+                                const google::protobuf::Message& request, int count) {
+  std::string bytes = kSocketUpgrade;
+  for (int id = 0; id < count; ++id) {
+    bytes += SocketFrame(R"({"id": )" + std::to_string(id) + R"(, "call": ")" + RpcNameOf(request) +
+                         R"(", "request": )" + JsonOf(request) + "}");
   }
   Connect(address, bytes);
 }

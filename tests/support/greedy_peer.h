@@ -23,6 +23,8 @@ class GreedyPeer {
   // Starts `count` calls of the RPC that takes `request`.
   void CallOverGrpc(const std::string& address, const google::protobuf::Message& request,
                     int count);
+  void CallOverSocket(const std::string& address, const google::protobuf::Message& request,
+                      int count);
 
   // From now on every packet for it is dropped, as if its cable were pulled.
   void Vanish() const;

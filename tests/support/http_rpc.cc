@@ -6,6 +6,8 @@
 
 #include <fstream>
 
+#include "tictactoe/v1/analysis_service.pb.h"
+
 namespace tictactoe::testing {
 namespace {
 
@@ -27,20 +29,14 @@ std::string RouteOf(const std::string& rpc) {
       {"CreateRematch", "POST /v1/games/*/rematch"},
       {"EndGame", "POST /v1/games/*/end"},
       {"GetSecrets", "POST /v1/games/*/secrets"},
+      {"GetSeat", "POST /v1/games/*/seat"},
+      {"DrawBoard", "GET /v1/picture"},
       {"WatchGame", "GET /v1/games/*/events"},
       {"WatchFeed", "POST /v1/feed"},
       {"AnalyzePosition", "GET /v1/analysis"},
       {"ReviewGame", "GET /v1/review"},
       {"DescribePosition", "GET /v1/position"}};
   return routes.at(rpc);
-}
-
-std::string JsonOf(const Message& message) {
-  std::string json;
-  if (!google::protobuf::util::MessageToJsonString(message, &json).ok()) {
-    Abort("JSON cannot hold " + message.DebugString());
-  }
-  return json;
 }
 
 HttpAsk AskFor(const Message& request) {
@@ -77,6 +73,14 @@ void RecordReply(const std::string& rpc, int http_status, const std::string& jso
 
 }  // namespace
 
+std::string JsonOf(const Message& message) {
+  std::string json;
+  if (!google::protobuf::util::MessageToJsonString(message, &json).ok()) {
+    Abort("JSON cannot hold " + message.DebugString());
+  }
+  return json;
+}
+
 std::string RpcNameOf(const Message& request) {
   const std::string type(request.GetDescriptor()->name());
   return type.substr(0, type.rfind("Request"));
@@ -101,6 +105,13 @@ bool HttpRpc::Read(Message& response) {
     Take(call_->ReadBody(), http_status, http_status == 200 ? response : status_);
     call_.reset();
     return http_status == 200;
+  }
+  if (const std::string type = call_->header("content-type"); type.starts_with("image/")) {
+    auto& picture = dynamic_cast<v1::DrawBoardResponse&>(response);
+    picture.set_content_type(type);
+    picture.set_data(call_->ReadBody());
+    call_.reset();
+    return true;
   }
   const std::optional<ServerEvent> event = call_->ReadEvent();
   if (event && event->name.empty()) {

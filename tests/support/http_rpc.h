@@ -2,28 +2,19 @@
 // own JSON. Each reply is added to the file $TICTACTOE_REPLIES, for tests/web/check-replies.
 #pragma once
 
-#include <google/protobuf/message.h>
-
-#include "google/rpc/status.pb.h"
-#include "tests/support/http_call.h"
+#include "tests/support/json_rpc.h"
 
 namespace tictactoe::testing {
 
-// "GetGame" for a GetGameRequest.
-std::string RpcNameOf(const google::protobuf::Message& request);
-
-class HttpRpc {
+class HttpRpc final : public JsonRpc {
  public:
   HttpRpc(const std::string& address, const google::protobuf::Message& request,
           const Credentials& credentials, std::chrono::milliseconds deadline);
 
-  // The response, or a stream's next message. False at the end.
-  bool Read(google::protobuf::Message& response);
-  void Cancel();
-  // Skips what is left.
-  google::rpc::Status Finish();
-
-  const std::string& reason_header() const { return reason_header_; }
+  bool Read(google::protobuf::Message& response) override;
+  void Cancel() override;
+  google::rpc::Status Finish() override;
+  std::string plain_reason() const override { return reason_header_; }
 
  private:
   void Take(const std::string& json, int http_status, google::protobuf::Message& message) const;

@@ -38,7 +38,7 @@ void Server::Start() {
   Words command = program_;
   command.insert(command.end(),
                  {"--store=memory", "--listen=" + address_, "--metrics_listen=127.0.0.1:0"});
-  if (UsualDoor() == Door::kHttp) command.push_back("--http_listen=" + HttpAddressOf(address_));
+  if (UsualDoor() != Door::kGrpc) command.push_back("--http_listen=" + HttpAddressOf(address_));
   if (LooksForLeaks()) command.emplace_back("--log_level=debug");
   command.insert(command.end(), flags_.begin(), flags_.end());
   process_ = std::make_unique<Process>(command, environment_);

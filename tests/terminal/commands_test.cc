@@ -66,6 +66,36 @@ TEST_F(ClientCommands, TheStartOfAnIdMustNameOneKnownGame) {
               HasSubstr("needs its whole id"));
 }
 
+TEST_F(ClientCommands, AFlagThatACommandWouldIgnoreIsRefused) {
+  for (const auto& [arguments, flag] : {std::pair("play --position='x........ o'", "--position"),
+                                        {"host --bot 3", "--bot"},
+                                        {"play --name=Ann", "--name"},
+                                        {"list -clock=5m", "--clock"}}) {
+    const Ran ran = Client(arguments);
+    EXPECT_EQ(ran.code, 1);
+    EXPECT_THAT(ran.output, StartsWith(flag + std::string(" does nothing with ")));
+  }
+  EXPECT_EQ(Shell("TICTACTOE_BOT=3 " + client_ + " list").code, 0);
+  EXPECT_EQ(Execute({Binary("tictactoe-engine"), "replay", "-", "--depth=3"}, "5").code, 1);
+}
+
+TEST_F(ClientCommands, SpansCanBeInDays) {
+  Client("play --bot=1 --clock=1d/move --first_move=2d12h", "quit\n");
+  const v1::TimeControl control = GameOf("ann").time_control();
+  EXPECT_EQ(control.per_move().seconds(), 24 * 3600);
+  EXPECT_EQ(control.first_move().seconds(), 60 * 3600);
+}
+
+TEST_F(ClientCommands, AnalysisIsTheSameEachTimeAndNumbersMovesAsExportDoes) {
+  EXPECT_EQ(Client("analyze --all_moves 55 51").output, Client("analyze --all_moves 55 51").output);
+  const std::string id = NewGame("1\n4\n2\n5\n3\n");
+  EXPECT_THAT(Client("analyze " + id).output, HasSubstr("at move 2, by playing 4."));
+  const std::string record = Client("export " + id).output;
+  EXPECT_THAT(record, HasSubstr("1. 1 2. 4 3. 2"));
+  const Ran both = Execute({Binary("tictactoe-engine"), "replay", "-"}, record + record);
+  EXPECT_EQ(CountOf(both.output, "X wins"), 2) << both.output;
+}
+
 TEST_F(ClientCommands, JoinTakesALinkButNotItsServer) {
   const auto made = api_.Create("x {open: true}");
   const std::string link = "https://games.invalid/play/?game=" + made->game().id();

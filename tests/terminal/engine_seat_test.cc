@@ -32,6 +32,21 @@ class EngineSeat : public TmuxTest {
   const Words home_ = {"XDG_STATE_HOME=" + folder_ / "home"};
 };
 
+TEST_F(EngineSeat, NoSeatIsTakenUntilTheEngineHasLoaded) {
+  const std::string gate = folder_ / "gate";
+  const std::string slow =
+      folder_.Write("slow.sh", absl::StrCat("while read -r line; do echo \"$line\" >>", log_,
+                                            "; [ \"$line\" != uginewgame ] || until [ -e ", gate,
+                                            " ]; do sleep 0.05; done; echo \"$line\"; done | ",
+                                            Binary("tictactoe-engine")));
+  const auto made = api_.Create("variant: VARIANT_ULTIMATE o {open: true}");
+  Process guest(Command({"join", CodeOf(made.response), "--engine=sh " + slow}), home_);
+  ASSERT_TRUE(Told("uginewgame"));
+  EXPECT_EQ(api_.Get(made->game().id())->game().state(), v1::GAME_STATE_WAITING);
+  folder_.Write("gate", "");
+  EXPECT_TRUE(guest.ReadUntil("X to move"));
+}
+
 TEST_F(EngineSeat, TwoEnginesPlayAcrossARestartWhileATerminalWatches) {
   // This engine's moves after the first wait until the file exists.
   const std::string gate = folder_ / "gate";

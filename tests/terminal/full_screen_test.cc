@@ -35,7 +35,7 @@ TEST_F(FullScreen, ClassicIsPlayedToTheEndByArrowsAndThenReviewed) {
       {"ann", "1.[1]", {"Up", "Up", "Left", "Left"}},
       {"ann", "Cell 1 is taken by X.", {"Enter", "Right", "Right", "Enter"}},
       {"ann", "[3]", {"Up", "Up", "Left", "Left", "Down", "Enter"}},
-      {"ann", "2.[4]", {"Down", "Down", "Left", "Left", "Right", "Enter"}},
+      {"ann", "3.[4]", {"Down", "Down", "Left", "Left", "Right", "Enter"}},
       {"ann", "[8]", {"Down", "Down", "Left", "Left", "Enter"}},
       {"ann", "Ann wins. Three in a line: 1-4-7.", {"v"}},
       {"ann", "3??", {"n"}},
@@ -105,21 +105,72 @@ TEST_F(FullScreen, TwoTerminalsGoThroughOffersATakebackAndARematch) {
       {"bob", "Ann (X) asks to take a move back. Accept? (y/n)", {"y"}},
       {"ann", "Ann (X) took a move back.", {"1", "Enter"}},
       {"bob", "1.[1]", {"d"}},
+      {"bob", "Offer a draw?", {"y"}},
       {"ann", "Bob (O) offers a draw.", {"n"}},
       {"bob", "Ann (X) declined the draw.", {"r"}},
       {"bob", "Resign the game as Bob (O)?", {"n", "2", "Enter"}},
       {"ann", "[2]", {"d"}},
+      {"ann", "Offer a draw?", {"y"}},
       {"bob", "Ann (X) offers a draw.", {"y"}},
       {"ann", "It is a draw. The players agreed a draw.", {"r"}},
       {"ann", "Waiting for Bob (X) to join", {}},
       {"bob", "Your opponent wants a rematch.", {"r"}},
       {"cat", "There is a rematch.", {"r"}},
-      {"bob", "Bob (X): your move.", {"r", "y"}},
+      {"bob", "Bob (X): your move.", {"r"}},
+      {"bob", "Resign the game as Bob (X)?", {"y"}},
       {"cat", "Ann wins. Bob (X) resigned.", {}},
       {"ann", "Ann wins. Bob (X) resigned.", {"q"}},
       {"ann", "exit 0", {}},
   }));
   EXPECT_EQ(CountOf(Screen("cat"), "Accept?"), 0);
+}
+
+TEST_F(FullScreen, APasteIsNeverKeysAndNoQuestionTakesAnAnswerBeforeItIsSeen) {
+  Open("ann", shared_);
+  ASSERT_TRUE(Shows("ann", "q leave"));
+  Read();
+  Paste("ann", "try again tomorrow\n5\n");
+  Press("ann", {"1", "Enter", "Enter"});
+  ASSERT_TRUE(Follow({{"ann", "1.[1]", {"r", "y"}},
+                      {"ann", "Resign the game as Bob (O)?", {"n", "9", "Enter"}},
+                      {"ann", "[9]", {}}}));
+  EXPECT_EQ(GameOf("ann").record(), "1 9");
+}
+
+TEST_F(FullScreen, AnAnswerDoesNotLandOnAnOfferThatHasJustTakenAnothersPlace) {
+  const auto made = api_.Create(kAllowAll + "o {open: true}");
+  const std::string& id = made->game().id();
+  Open("bob", client_ + " join " + id + "." + made->o_invitation());
+  ASSERT_TRUE(Shows("bob", "X to move"));
+  api_.Move(id, made->x_token(), 5);
+  ASSERT_TRUE(Follow({{"bob", "your move", {"1", "Enter"}}, {"bob", "X to move", {}}}));
+  api_.Do("MakeOffer", id, As(made->x_token()) + "kind: OFFER_KIND_TAKEBACK");
+  ASSERT_TRUE(Shows("bob", "X asks to take a move back, and the reply."));
+  Read();
+  // While the client stands still, the offer changes and the key is pressed.
+  const std::string client = Execute({"pgrep", "-P", Ask("bob", "#{pane_pid}")}).output;
+  kill(std::stoi(client), SIGSTOP);
+  api_.Move(id, made->x_token(), 9);
+  api_.Do("MakeOffer", id, As(made->x_token()) + "kind: OFFER_KIND_DRAW");
+  Press("bob", {"y"});
+  kill(std::stoi(client), SIGCONT);
+  ASSERT_TRUE(Follow({{"bob", "X offers a draw.", {"n"}}, {"bob", "declined the draw", {}}}));
+  EXPECT_EQ(api_.Get(id)->game().record(), "5 1 9");
+}
+
+TEST_F(FullScreen, ARematchThatIsWithdrawnCanBeAskedForAgain) {
+  OpenBoth("");
+  ASSERT_TRUE(Follow({
+      {"ann", "Ann (X): your move.", {"a"}},
+      {"ann", "Call the game off", {"y"}},
+      {"bob", "The game was aborted by Ann (X).", {}},
+      {"ann", "r rematch", {"r"}},
+      {"ann", "Waiting for Bob (X) to join", {"a"}},
+      {"ann", "Call the game off", {"y"}},
+      {"bob", "The rematch was called off", {"r"}},
+      {"ann", "Your opponent wants a rematch.", {"r"}},
+      {"bob", "Bob (X): your move.", {}},
+  }));
 }
 
 TEST_F(FullScreen, ItShowsALostServerAndCarriesOnWhenThatIsBack) {
@@ -132,7 +183,7 @@ TEST_F(FullScreen, ItShowsALostServerAndCarriesOnWhenThatIsBack) {
       {"bob", "Enter plays 6.", {}},
   }));
   server_.Start();
-  ASSERT_TRUE(Follow({{"ann", "[3]", {"4", "Enter"}}, {"bob", "2.[4]", {}}}));
+  ASSERT_TRUE(Follow({{"ann", "[3]", {"4", "Enter"}}, {"bob", "3.[4]", {}}}));
   EXPECT_EQ(CountOf(Screen("ann") + Screen("bob"), "Lost"), 0);
 
   server_.Stop(SIGKILL);
@@ -198,7 +249,7 @@ TEST_F(FullScreen, AHintIsOfferedExceptInATimedGameBetweenPeople) {
   ASSERT_TRUE(Shows("people", "q leave"));
   EXPECT_EQ(CountOf(Screen("people"), "hint"), 0);
   // A hint would move the cursor to 7 before Enter was taken.
-  EXPECT_TRUE(Follow({{"people", "Enter plays 5.", {"i", "Enter"}}, {"people", "3.[5]", {}}}));
+  EXPECT_TRUE(Follow({{"people", "Enter plays 5.", {"i", "Enter"}}, {"people", "5.[5]", {}}}));
 }
 
 }  // namespace

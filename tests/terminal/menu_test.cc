@@ -34,11 +34,24 @@ TEST_F(Menu, AFriendJoinsByPastingTheWholeCommand) {
   EXPECT_TRUE(Follow({
       {"bob", "Join", {"i"}},
       {"bob", "Paste the code", {"nonsense", "Enter"}},
-      {"bob", "That is not a join code.", {"C-u", JoinCommand("ann"), "Enter"}},
-      {"bob", "bob (you)", {}},
-      {"ann", "ann (X): your move.", {}},
+      {"bob", "That is not a join code.", {"C-u"}},
   }));
+  Paste("bob", JoinCommand("ann") + "\n");
+  Press("bob", {"Enter"});
+  EXPECT_TRUE(Follow({{"bob", "bob (you)", {}}, {"ann", "ann (X): your move.", {}}}));
   EXPECT_EQ(CountOf(Screen("ann"), "join"), 0) << Screen("ann");
+}
+
+TEST_F(Menu, MyGamesHasTheGameOfASeatLinkAndStaysCurrent) {
+  const auto made = api_.Create();
+  const std::string link =
+      "http://games.example/?game=" + made->game().id() + "#seat=" + made->x_token();
+  Execute({"sh", "-c", client_ + " resume '" + link + "'"}, "quit\n",
+          {"XDG_STATE_HOME=" + folder_ / "ann"});
+  Open("ann", client_);
+  ASSERT_TRUE(Follow({{"ann", "My games", {"m"}}, {"ann", "X to move", {}}}));
+  api_.Move(made->game().id(), made->x_token(), 5);
+  EXPECT_TRUE(Shows("ann", "O to move"));
 }
 
 TEST_F(Menu, WithNoServerItSaysSoAndStaysOpen) {

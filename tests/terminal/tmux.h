@@ -1,6 +1,8 @@
 // Real 80x24 terminals, one for each user, on a tmux server that belongs to the test.
 #pragma once
 
+#include <thread>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "tests/support/fixture.h"
@@ -33,9 +35,18 @@ class TmuxTest : public ServerTest {
     Press(user, {line, "Enter"});
   }
 
+  // Takes as long as a person would to read what is new. The client takes no answer before that.
+  static void Read() { std::this_thread::sleep_for(std::chrono::milliseconds(550)); }
+
+  void Paste(const std::string& user, const std::string& text) const {
+    Tmux({"set-buffer", text});
+    Tmux({"paste-buffer", "-p", "-t", user + ":"});
+  }
+
   // Clicks on the first place that shows `text`, which must be on a line without wide characters.
   void Click(const std::string& user, const std::string& text) const {
     ASSERT_TRUE(Shows(user, text));
+    Read();
     const std::string screen = Screen(user, "-p");
     const std::string before = screen.substr(0, screen.find(text));
     const std::string line = before.substr(before.rfind('\n') + 1);
@@ -66,7 +77,11 @@ class TmuxTest : public ServerTest {
   ::testing::AssertionResult Follow(const Script& script) const {
     for (const auto& [user, seen, keys] : script) {
       if (::testing::AssertionResult shown = Shows(user, seen); !shown) return shown;
-      if (!keys.empty()) Press(user, keys);
+      if (keys.empty()) continue;
+      const bool acts =
+          keys[0] == "Enter" || (keys[0].size() == 1 && absl::ascii_isalpha(keys[0][0]));
+      if (acts) Read();
+      Press(user, keys);
     }
     return ::testing::AssertionSuccess();
   }

@@ -1,30 +1,9 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer, request } from "node:http";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { alternate } from "./support/person.js";
+import { withProxy } from "./support/proxy.js";
 import { NETWORK_ERROR, PLAIN_HOST, scenario, suite } from "./support/scene.js";
-
-const PREFIX = "/play";
-
-/** Serves only what is under PREFIX, from `server`. */
-async function startProxy(server) {
-  const proxy = createServer((incoming, outgoing) => {
-    if (!incoming.url.startsWith(`${PREFIX}/`)) {
-      outgoing.writeHead(404).end();
-      return;
-    }
-    const { method, headers } = incoming;
-    const url = server.url + incoming.url.slice(PREFIX.length + 1);
-    const onward = request(url, { method, headers }, (reply) => {
-      outgoing.writeHead(reply.statusCode, reply.headers).flushHeaders();
-      reply.pipe(outgoing);
-    });
-    onward.on("error", () => outgoing.destroy());
-    incoming.pipe(onward);
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  return proxy;
-}
 
 suite("links", () => {
   scenario("an invitation takes no seat until accepted, and works once", async (scene, server) => {
@@ -38,11 +17,11 @@ suite("links", () => {
     await ann.sees("This is your own invitation.");
 
     const bob = await scene.open(link);
-    await bob.seesHeading("Player X invites you");
+    await bob.seesHeading("You are invited to play");
     await bob.page.reload();
     await bob.press("Just watch");
     assert.equal((await server.game(ann.gameId)).o.open, true);
-    await bob.page.goto(link);
+    await bob.press("Play after all");
     await bob.join("Bob");
     assert.equal(new URL(bob.page.url()).hash, "");
     await ann.seesHeading("Your turn");
@@ -51,11 +30,11 @@ suite("links", () => {
     await cat.sees("This invitation has already been used.");
     assert.equal(new URL(cat.page.url()).hash, "");
     await bob.press("Abort");
+    await bob.press("Yes, call it off");
     await cat.seesHeading("Game called off");
   });
 
   scenario("a wrong or expired link says so", async (scene, server) => {
-    scene.expectFailedRequests(/status of (400|403|404)/);
     const { game } = await server.call("v1/games", { o: { open: true } });
     const bob = await scene.open(`?game=${game.id}#invitation=not-the-one-that-was-sent`);
     await bob.press("Join the game");
@@ -75,10 +54,10 @@ suite("links", () => {
     const name = "<img src=x onerror=alert(1)><b>&amp;";
     const created = await server.call("v1/games", { x: { name }, o: { open: true } });
     const bob = await scene.open(`?game=${created.game.id}#invitation=${created.oInvitation}`);
-    await bob.seesHeading(`${name} invites you`);
+    await bob.seesHeading(`${name.slice(0, 15)}… invites you`);
     await bob.join("</p><script>1</script>");
     await bob.seesTitle(`${name} to move`);
-    await bob.link("My games").click();
+    await bob.follow("My games");
     await bob.sees(`${name} v </p><script>1</script>`);
     assert.equal(await bob.page.locator("main :is(img, script)").count(), 0);
     const policy = (await fetch(server.url)).headers.get("Content-Security-Policy");
@@ -88,7 +67,6 @@ suite("links", () => {
   scenario("a server that needs a key asks for one, once", async (scene) => {
     const key = "a-key-for-this-test-only";
     await scene.restartServer((server) => server.addFileFlag("api_key_file", `${key}\n`));
-    scene.expectFailedRequests(/status of 401/);
     const ann = await scene.open();
     await ann.seesHeading("This server needs a key");
     const answers = [
@@ -107,10 +85,9 @@ suite("links", () => {
     await ann.sees("2. 5");
   });
 
-  scenario("the page works under a proxy's path, on plain HTTP", async (scene, server) => {
-    const proxy = await startProxy(server);
-    try {
-      const publicUrl = `http://${PLAIN_HOST}:${proxy.address().port}${PREFIX}/`;
+  scenario("the page works under a proxy's path, on plain HTTP", (scene, server) =>
+    withProxy(server, { prefix: "/play" }, async (proxy) => {
+      const publicUrl = `http://${PLAIN_HOST}:${proxy.port}/play/`;
       await scene.restartServer(() => server.flags.push(`--public_url=${publicUrl}`));
       const [ann, bob] = await scene.friends();
       assert.ok(bob.page.url().startsWith(publicUrl));
@@ -119,10 +96,33 @@ suite("links", () => {
       await bob.press("Spectator link");
       await bob.sees("Copied");
       assert.equal(await ann.clipboard(), `${publicUrl}?game=${ann.gameId}`);
-    } finally {
       scene.expectFailedRequests(NETWORK_ERROR);
-      proxy.close();
-      proxy.closeAllConnections();
+    }),
+  );
+
+  scenario("a seat link's QR code seats another device", async (scene, server) => {
+    const ann = await scene.open("", { colorScheme: "dark" });
+    await ann.press("Play");
+    await ann.press("Seat link");
+    const path = join(server.folder, "code.png");
+    await ann.page.getByRole("img", { name: "QR code" }).screenshot({ path });
+    const link = execFileSync("zbarimg", ["--quiet", "--raw", "--nodbus", path], {
+      encoding: "utf8",
+    });
+    const phone = await scene.open(link.trim());
+    await phone.play("55");
+    assert.equal(new URL(phone.page.url()).hash, "");
+    await ann.seesCell("55", "X");
+  });
+
+  scenario("the page can be installed", async (scene, server) => {
+    const { page } = await scene.open();
+    const session = await page.context().newCDPSession(page);
+    const { errors, data } = await session.send("Page.getAppManifest");
+    const { display, icons } = JSON.parse(data);
+    assert.deepEqual([errors, display], [[], "standalone"]);
+    for (const { src, type } of icons) {
+      assert.equal((await fetch(server.url + src)).headers.get("Content-Type"), type);
     }
   });
 
@@ -131,18 +131,18 @@ suite("links", () => {
     const path = `v1/games/${created.game.id}`;
     const bob = await scene.open(`?game=${created.game.id}#invitation=${created.oInvitation}`);
     await bob.join("Bob");
-    await bob.link("Rules").click();
+    await bob.follow("Rules");
     await server.call(`${path}/moves`, { seatToken: created.xToken, move: { cell: 5 } });
-    await bob.link("My games").click();
-    await bob.page.getByRole("link", { name: "Ann v Bob Your turn" }).click();
+    await bob.follow("My games");
+    await bob.click(bob.page.getByRole("link", { name: "Ann v Bob Your turn" }));
     await bob.play("1");
 
-    scene.expectFailedRequests(/status of 404/);
     await server.call(`${path}/delete`, { ownerToken: created.ownerToken });
     await bob.seesHeading("This game cannot be shown");
     await bob.page.goBack();
     await bob.sees("No longer on the server");
     await bob.press("Forget Ann v Bob");
+    await bob.press("Yes, forget it");
     await bob.page.reload();
     await bob.seesHeading("No games yet");
   });

@@ -4,18 +4,10 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { PLAIN_HOST, scenario, suite } from "./support/scene.js";
-
-async function freePort() {
-  const probe = createServer();
-  await once(probe.listen(0, "127.0.0.1"), "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
-}
+import { NETWORK_ERROR, PLAIN_HOST, scenario, suite } from "./support/scene.js";
+import { freePort } from "./support/server.js";
 
 /** Runs `use` with the port of an nginx that passes everything to `server`. */
 async function withNginx(server, directives, use) {
@@ -47,13 +39,19 @@ async function withNginx(server, directives, use) {
   }
 }
 
+const WITH_SOCKET = `proxy_http_version 1.1; proxy_set_header Host $http_host;
+  proxy_set_header Upgrade $http_upgrade; proxy_set_header Connection $http_connection;`;
+
 suite("nginx", () => {
   for (const [name, directives, host] of [
     ["a bare proxy_pass", "", PLAIN_HOST],
     ["the Host header without its port", "proxy_set_header Host $host;", "127.0.0.1"],
+    ["the socket passed on", WITH_SOCKET, "127.0.0.1"],
   ]) {
     scenario(`with ${name}, the page plays and other sites are refused`, (scene, server) =>
       withNginx(server, directives, async (port) => {
+        const socketPassed = directives.includes("Upgrade");
+        if (!socketPassed) scene.expectFailedRequests(NETWORK_ERROR);
         const ann = await scene.open(`http://${host}:${port}/`);
         await ann.start("Classic");
         await ann.play("5");

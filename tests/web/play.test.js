@@ -65,7 +65,7 @@ suite("playing", () => {
     await both.seesCell("53", "sends to the top right board");
     await both.cell("53").hover();
     assert.deepEqual(await boardNames(both, ".next"), ["Top right board"]);
-    await both.cell("99").click({ force: true });
+    await both.click(both.cell("99"));
     await both.play("53");
     await both.seesCell("99", "empty");
     assert.deepEqual(await boardNames(both, ".won"), ["Centre board, won by X"]);
@@ -117,6 +117,7 @@ suite("playing", () => {
       assert.equal(await ann.page.getByRole("link", { name: /Analys|Review/ }).count(), 0);
 
       await ann.press("Offer draw");
+      await ann.press("Yes, offer");
       await bob.sees("Ann offers a draw.");
       await ann.sees("You offered a draw.");
       assert.deepEqual(await ann.actions(), ["Resign"]);
@@ -139,7 +140,7 @@ suite("playing", () => {
       await ann.press("Rematch");
       await bob.sees("Ann wants a rematch.");
       await bob.press("Decline");
-      await ann.sees("The rematch was called off.");
+      await ann.sees("Bob declined the rematch.");
     },
   );
 
@@ -161,6 +162,7 @@ suite("playing", () => {
     await alternate(bob, ann, "5 1");
     await cat.seesCell("1", "O, last move");
     await bob.press("Offer draw");
+    await bob.press("Yes, offer");
     await ann.press("Accept");
     await cat.sees("Both players agreed.");
 
@@ -183,6 +185,7 @@ suite("playing", () => {
   scenario("a game is played by keyboard alone, and spoken", async (scene) => {
     const both = await scene.open();
     const keys = async (list) => {
+      await both.page.waitForTimeout(550); // The page takes no key for what is not yet seen.
       for (const key of list.split(" ")) await both.page.keyboard.press(key);
     };
     await both.button("Play").waitFor();
@@ -194,30 +197,37 @@ suite("playing", () => {
       await both.page.getByRole("status").textContent(),
       /centre board, top right cell.*Player O to move.*Play in the top right board/,
     );
+    await both.cell("31", ":focus-visible").waitFor();
     await keys("5 ArrowDown ArrowLeft Space");
     await both.seesCell("37", "O, last move");
     await keys("Tab Tab Tab Enter");
     await both.button("Keep playing").and(both.page.locator(":focus")).waitFor();
+    await keys("Escape");
+    await both.button("Resign").and(both.page.locator(":focus")).waitFor();
+    await keys("Enter");
     await keys("Shift+Tab Enter");
     await both.seesHeading("Player O wins");
     assert.equal(await both.page.locator(".cell:focus").count(), 1);
+    await both.link("New game").focus();
+    await keys("Enter");
+    await both.page.locator("h1:focus-visible").waitFor();
   });
 
   scenario("on a phone a move can take two taps, and sound can be turned off", async (scene) => {
     const both = await scene.open("", { ...PHONE, prepare: countNotes });
     const notes = () => both.page.evaluate(() => window.notes);
     await both.start("Same screen");
-    await both.cell("55").tap();
+    await both.click(both.cell("55"), "tap");
     await both.seesCell("55", "X");
     assert.equal(await notes(), 1);
 
     await both.press("Sound");
-    await both.page.getByLabel("Tap once to preview").check();
+    await both.click(both.page.getByLabel("Tap once to preview"));
     await both.seesCell("51", "sends to");
-    await both.cell("51").tap();
-    await both.cell("59").tap();
+    await both.click(both.cell("51"), "tap");
+    await both.click(both.cell("59"), "tap");
     assert.deepEqual(await boardNames(both, ".next"), ["Bottom right board"]);
-    await both.cell("59").tap();
+    await both.click(both.cell("59"), "tap");
     await both.seesCell("59", "O");
     await both.seesCell("51", "empty");
     assert.equal(await notes(), 1);

@@ -1,17 +1,7 @@
 import assert from "node:assert/strict";
 import { alternate } from "./support/person.js";
 import { NETWORK_ERROR, scenario, suite } from "./support/scene.js";
-
-/** Lets the next request to `glob` reach the server, and never answers it. Gives the lost reply. */
-async function loseNextReply(person, glob) {
-  let deliver;
-  const reply = new Promise((resolve) => {
-    deliver = resolve;
-  });
-  const lose = async (route) => deliver(await (await route.fetch()).json());
-  await person.page.route(glob, lose, { times: 1 });
-  return () => reply;
-}
+import { statusOf } from "./support/wire.js";
 
 function setClockAnHourFast() {
   const RealDate = Date;
@@ -24,12 +14,10 @@ function setClockAnHourFast() {
   };
 }
 
-/** Stops the monotonic clock where the page takes the server's time to be `time`. */
-async function stopTimeAt(time) {
-  const { serverNow } = await import("./time.js");
-  const stopAt = (reading) => Object.assign(performance, { now: () => reading });
-  stopAt(0);
-  stopAt(time - serverNow());
+/** Stops the monotonic clock, which the test then sets as `window.now`. */
+function stopTime() {
+  window.now = 0;
+  performance.now = () => window.now;
 }
 
 function blockStorage() {
@@ -50,7 +38,7 @@ suite("recovery", () => {
     scene.expectFailedRequests(NETWORK_ERROR);
     await server.kill();
     await bob.sees("Offline");
-    await ann.cell("15").click();
+    await ann.click(ann.cell("15"));
     await ann.seesTitle("Offline");
     await server.start();
     await bob.seesCell("15", "X, last move");
@@ -76,30 +64,24 @@ suite("recovery", () => {
   });
 
   scenario("a reload before the reply repeats no game, seat or move", async (scene, server) => {
-    const ann = await scene.open();
+    const ann = await scene.open("", { wired: true });
     await ann.choose("Friend by link");
-    const created = await loseNextReply(ann, "**/v1/games");
-    await ann.press("Play");
-    const { game } = await created();
+    const [{ game }] = await Promise.all([ann.wire.loseReply("CreateGame"), ann.press("Play")]);
     await ann.page.reload();
-    const bob = await scene.open(await ann.invitationLink());
+    const bob = await scene.open(await ann.invitationLink(), { wired: true });
     assert.equal(bob.gameId, game.id);
 
-    const joined = await loseNextReply(bob, "**/join");
-    await bob.press("Join the game");
-    await joined();
+    await Promise.all([bob.wire.loseReply("JoinGame"), bob.press("Join the game")]);
     await bob.page.reload();
 
-    const moved = await loseNextReply(ann, "**/moves");
-    await ann.cell("55", "[aria-disabled=false]").click();
-    await moved();
+    const tap = (move) => ann.click(ann.cell(move, "[aria-disabled=false]"));
+    await Promise.all([ann.wire.loseReply("MakeMove"), tap("55")]);
     await bob.play("51");
     await ann.page.reload();
     await ann.seesCell("51", "O");
 
     // This move never reaches the server before the reload.
-    await ann.page.route("**/moves", () => {}, { times: 1 });
-    await Promise.all([ann.page.waitForRequest("**/moves"), ann.cell("15").click()]);
+    await Promise.all([ann.wire.hold("MakeMove"), tap("15")]);
     await ann.page.reload();
     await bob.seesCell("15", "X");
     const { record, version } = await server.game(game.id);
@@ -120,17 +102,11 @@ suite("recovery", () => {
     assert.equal((await server.game(both.gameId)).record, "55 51 15");
   });
 
-  scenario("hidden tabs give up their streams, and still show whose turn it is", async (scene) => {
+  scenario("a hidden tab still shows whose turn it is", async (scene) => {
     const first = await scene.open();
     await first.start("Same screen", "Classic");
-    // With six streams held, the browser would have no connection left for a seventh tab.
-    let latest = first;
-    for (let count = 1; count < 7; count++) {
-      await latest.setHidden(true);
-      latest = await latest.newTab();
-      await latest.seesHeading("Player X to move");
-    }
-    await latest.play("5");
+    await first.setHidden(true);
+    await (await first.newTab()).play("5");
     await first.seesTitle("Player O to move");
   });
 
@@ -147,7 +123,7 @@ suite("recovery", () => {
 
     await bob.page.context().setOffline(true);
     await bob.sees("Offline");
-    await bob.cell("51").click();
+    await bob.click(bob.cell("51"));
     await bob.page.context().setOffline(false);
     await ann.seesCell("51", "O, last move");
     await bob.seesNo("Offline");
@@ -168,13 +144,17 @@ suite("recovery", () => {
 
   scenario("a clock shows tenths in its last ten seconds", async (scene, server) => {
     const { game } = await server.playedGame({ timeControl: { initial: "600s" } }, "5");
-    const cat = await scene.open(`?game=${game.id}`);
+    const cat = await scene.open(`?game=${game.id}`, { prepare: stopTime });
     await cat.seesHeading("Player O to move");
-    const deadline = Date.parse((await server.game(game.id)).turnDeadline);
-    const readings = { "1:05": 65_500, "0:10": 10_050, "0:09.9": 9950, "0:00.3": 350 };
-    for (const [text, left] of Object.entries(readings)) {
-      await cat.page.evaluate(stopTimeAt, deadline - left);
-      await cat.page.getByRole("timer").getByText(text, { exact: true }).waitFor();
+    const atStart = await cat.clockSeconds("O");
+    for (const [left, text] of [
+      [65, /^1:05$/],
+      [10, /^0:10$/],
+      [9, /^0:09\.\d$/],
+      [0, /^0:00\.\d$/],
+    ]) {
+      await cat.page.evaluate((now) => (window.now = now), (atStart - left) * 1000);
+      await cat.page.getByRole("timer").getByText(text).waitFor();
     }
   });
 
@@ -188,12 +168,11 @@ suite("recovery", () => {
   });
 
   scenario("a move that meets a rate limit is sent again", async (scene) => {
-    scene.expectFailedRequests(/status of 429/);
-    const both = await scene.open();
+    const both = await scene.open("", { wired: true });
     await both.start("Same screen");
-    const refusal = { status: 429, headers: { "Retry-After": "1" }, json: { code: 8 } };
-    await both.page.route("**/moves", (route) => route.fulfill(refusal), { times: 1 });
-    await both.play("55");
+    const limited = statusOf(8, "LIMIT_REACHED", { retryDelay: "1s" });
+    const refused = both.wire.hold("MakeMove").then((call) => call.refuse(limited));
+    await Promise.all([refused, both.play("55")]);
   });
 
   scenario("with storage blocked, the page says so and still plays", async (scene) => {

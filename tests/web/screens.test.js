@@ -1,27 +1,23 @@
 // Every screen, checked by axe and for overflow. With TICTACTOE_SCREENSHOTS=FOLDER, also pictured.
 
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { it } from "node:test";
-import { fileURLToPath } from "node:url";
 import axe from "axe-core";
 import { ULTIMATE_WIN } from "./support/records.js";
 import { NETWORK_ERROR, scenario, suite } from "./support/scene.js";
-import { withServer } from "./support/server.js";
 
-const SOURCE = fileURLToPath(new URL("../../clients/web", import.meta.url));
 const MOST_BYTES = 150_000;
 const FOLDER = process.env.TICTACTOE_SCREENSHOTS;
 
 // Colours do not depend on the size, so two of these cover both layouts and both themes.
 const CHECKED = [
-  { width: 320, height: 640, colorScheme: "light" },
+  { width: 320, height: 568, colorScheme: "light" },
   { width: 1280, height: 800, colorScheme: "dark" },
 ];
 const PICTURED = [
-  { width: 390, height: 750, colorScheme: "light" },
-  { width: 390, height: 750, colorScheme: "dark" },
+  { width: 320, height: 568, colorScheme: "dark" },
+  { width: 568, height: 320, colorScheme: "light" },
+  { width: 568, height: 320, colorScheme: "dark" },
   { width: 1280, height: 800, colorScheme: "light" },
 ];
 
@@ -43,30 +39,23 @@ async function inspect({ page }, name) {
     const label = `${name}-${size.width}-${colorScheme}`;
     await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme });
-    if (FOLDER) await page.screenshot({ path: join(FOLDER, `${label}.png`), fullPage: true });
+    await page.evaluate(() => scrollTo(0, 0));
+    if (FOLDER) await page.screenshot({ path: join(FOLDER, `${label}.png`) });
     assert.deepEqual(await page.evaluate(findFaults), [], label);
   }
 }
 
-function filesUnder(folder, prefix = "") {
-  return readdirSync(folder).flatMap((name) => {
-    const path = join(folder, name);
-    return statSync(path).isDirectory() ? filesUnder(path, `${prefix}${name}/`) : [prefix + name];
-  });
-}
-
 suite("screens", () => {
-  it("the served page is under 150 KB in all, uncompressed", (test) =>
-    withServer(async (server) => {
-      let total = 0;
-      for (const file of filesUnder(SOURCE).filter((name) => /\.(html|js|css|svg)$/.test(name))) {
-        const response = await fetch(server.url + file.replace("index.html", ""));
-        assert.equal(response.status, 200, file);
-        total += (await response.arrayBuffer()).byteLength;
-      }
-      test.diagnostic(`${total} bytes`);
-      assert.ok(total > 0 && total < MOST_BYTES, `${total} bytes`);
-    }));
+  scenario("the first screen takes few requests, and every screen under 150 KB", async (scene) => {
+    const { page } = await scene.open();
+    await page.waitForLoadState("networkidle");
+    const [first, bytes] = await page.evaluate(() => [
+      document.querySelectorAll("script, link[href^=assets]").length,
+      performance.getEntriesByType("resource").reduce((sum, file) => sum + file.decodedBodySize, 0),
+    ]);
+    assert.ok(first <= 6, `${first} requests do not fit in a browser's six connections`);
+    assert.ok(bytes > 50_000 && bytes < MOST_BYTES, `${bytes} bytes`);
+  });
 
   scenario("the screens around a game", async (scene, server) => {
     const ann = await scene.open();
@@ -75,15 +64,20 @@ suite("screens", () => {
     await ann.choose("Classic");
     await ann.openOptions();
     await inspect(ann, "options");
-    await ann.link("Learn the rules").click();
+    await ann.follow("Learn the rules");
     await ann.page.locator(".rules [role=img]").nth(3).waitFor();
     await inspect(ann, "rules");
-    await ann.link("Analysis").click();
+    await ann.follow("Analysis");
     await ann.play("55 53 35");
     await ann.sees("Best is");
+    await ann.press("Previous move");
+    await ann.play("31");
+    await ann.sees("Best is");
     await inspect(ann, "analysis");
+    await ann.press("Set up");
+    await inspect(ann, "setup");
 
-    scene.expectFailedRequests(/status of 40[01]/);
+    scene.expectFailedRequests(NETWORK_ERROR);
     await ann.page.goto(`${server.url}?game=wrong`);
     await ann.sees("The link is wrong");
     await inspect(ann, "wrong-link");
@@ -116,22 +110,30 @@ suite("screens", () => {
     await ann.seesCell("56", "sends to");
     await ann.cell("56").press("6");
     await inspect(ann, "game");
+    await ann.press("Seat link");
+    await ann.page.getByRole("img", { name: "QR code" }).waitFor();
+    await inspect(ann, "seat-link");
+    await ann.press("Close");
+    const frame = await scene.open(`?game=${ann.gameId}&embed#seat=${tokens[0]}`);
+    await frame.seesHeading("Your turn");
+    await inspect(frame, "embedded");
     await ann.press("Offer draw");
+    await ann.press("Yes, offer");
     await bob.sees("offers a draw");
     await inspect(bob, "offer");
     await server.play(ann.gameId, tokens, moves.slice(32));
     await ann.seesHeading("You win");
     await inspect(ann, "won");
-    await ann.link("Review").click();
+    await ann.follow("Review");
     // Each verdict has a wait of its own, since the whole review may be slow.
     for (let count = 1; count <= moves.length; count++) await ann.until(hasReviewed, count);
     await ann.press("Next mistake");
     await inspect(ann, "review");
 
-    await bob.page.getByRole("link", { name: "new game" }).first().click();
+    await bob.click(bob.page.getByRole("link", { name: "new game" }).first());
     await bob.start("Same screen", "Classic");
     await bob.play("5 1 3");
-    await bob.link("My games").click();
+    await bob.follow("My games");
     await inspect(bob, "games");
     await bob.page.goBack();
     await bob.press("Resign");

@@ -5,6 +5,7 @@
 
 #include "absl/flags/flag.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/session/messages.h"
@@ -27,13 +28,13 @@ ABSL_FLAG(std::string, as, "", "x or o: your side against a bot, as host, or whe
 ABSL_FLAG(std::string, name, "", "Your name, against a bot or with host and join.");
 ABSL_FLAG(std::string, x_name, "", "play: the first player's name.");
 ABSL_FLAG(std::string, o_name, "", "play: the second player's name.");
-ABSL_FLAG(std::string, clock, "", "5m for a bank, 5m+3s to add an increment, or 30s/move.");
+ABSL_FLAG(std::string, clock, "", "5m for a bank, 5m+3s to add an increment, 30s/move or 1d/move.");
 ABSL_FLAG(std::string, allow, "",
           "Any of draw,takeback,abort,rematch, or all, or none. The default is all "
           "on a terminal, and none when piped or with --json.");
-ABSL_FLAG(absl::Duration, first_move, absl::ZeroDuration(),
+ABSL_FLAG(std::string, first_move, "0",
           "How long each player has for a first move, before the game is called off.");
-ABSL_FLAG(absl::Duration, join_timeout, absl::ZeroDuration(),
+ABSL_FLAG(std::string, join_timeout, "0",
           "host: how long to wait for the friend, before the game is called off.");
 ABSL_FLAG(bool, feed, false, "play, host: put the game in your feed.");
 ABSL_FLAG(std::string, cursor, "", "feed: go on after this cursor, which --json prints.");
@@ -63,7 +64,8 @@ constexpr Program kProgram = {"tictactoe",
   tictactoe play           two people at this keyboard, or you and a --bot
   tictactoe host           start a game, and print the command for a friend
   tictactoe join CODE      take the seat that a friend has offered; a link will do
-  tictactoe resume [ID]    return to one of your games, or the latest unfinished
+  tictactoe resume [ID]    return to one of your games, or the latest unfinished;
+                           a seat link from a browser will do
   tictactoe watch ID       follow any game to its end
   tictactoe show ID        draw any game as it is now
   tictactoe list           list the games that you have made or joined
@@ -88,23 +90,51 @@ Each flag can also come from the environment: TICTACTOE_SERVER for --server.
 )",
                               "TICTACTOE_"};
 
+// As Abseil reads one, after any number of days: "90s", "1h30m", "1d", "2d12h".
 bool ReadSpan(absl::string_view text, google::protobuf::Duration& out) {
   absl::Duration span;
-  if (!absl::ParseDuration(text, &span) || span < absl::ZeroDuration()) return false;
-  WriteSpan(span, out);
+  absl::Duration days;
+  if (const size_t end = text.find('d'); end != absl::string_view::npos) {
+    if (!absl::ParseDuration(absl::StrCat(text.substr(0, end), "h"), &days)) return false;
+    text = end + 1 == text.size() ? "0" : text.substr(end + 1);
+  }
+  if (!absl::ParseDuration(text, &span) || std::min(days, span) < absl::ZeroDuration())
+    return false;
+  WriteSpan(24 * days + span, out);
   return true;
+}
+
+// The flags that a command reads. Those that say how to connect and to print go with any.
+std::string FlagsUsedBy(const std::string& command, const Flags& flags) {
+  const std::string common = "server tls tls_ca tls_cert tls_key api_key_file json plain ascii ";
+  const std::string rules = "variant tiebreak notation ";
+  const std::string new_game = rules + "opening clock allow first_move feed x_name o_name ";
+  const std::string engine = flags.engine.empty() ? "engine " : "engine time ";
+  const bool one_person = flags.bot != 0 || !flags.engine.empty();
+  if (command == "play") return common + new_game + engine + (one_person ? "bot as name" : "bot");
+  if (command == "host") return common + new_game + engine + "as name join_timeout";
+  if (command == "join") return common + engine + "name";
+  if (command == "resume") return common + engine + "as";
+  if (command == "feed") return common + "cursor from_now";
+  if (command == "analyze") return common + rules + "position all_moves time";
+  if (command == "the menu") return common + new_game + "engine bot as name join_timeout";
+  return common;
 }
 
 // The clock must have been read already.
 absl::Status ReadWhatToTurnOn(Flags& flags) {
   v1::CreateGameRequest& game = flags.game;
   game.set_feed(absl::GetFlag(FLAGS_feed));
-  if (const absl::Duration span = absl::GetFlag(FLAGS_first_move); span != absl::ZeroDuration()) {
-    WriteSpan(span, *game.mutable_time_control()->mutable_first_move());
+  google::protobuf::Duration first_move;
+  google::protobuf::Duration join_timeout;
+  if (!ReadSpan(absl::GetFlag(FLAGS_first_move), first_move) ||
+      !ReadSpan(absl::GetFlag(FLAGS_join_timeout), join_timeout)) {
+    return absl::InvalidArgumentError("--first_move and --join_timeout look like 30s, 5m or 1d.");
   }
-  if (const absl::Duration span = absl::GetFlag(FLAGS_join_timeout); span != absl::ZeroDuration()) {
-    WriteSpan(span, *game.mutable_join_timeout());
+  if (Span(first_move) != absl::ZeroDuration()) {
+    *game.mutable_time_control()->mutable_first_move() = first_move;
   }
+  if (Span(join_timeout) != absl::ZeroDuration()) *game.mutable_join_timeout() = join_timeout;
 
   const std::string list = absl::AsciiStrToLower(absl::GetFlag(FLAGS_allow));
   flags.allow_given = !list.empty();
@@ -189,6 +219,9 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
                  .name = absl::GetFlag(FLAGS_name),
                  .analysis = {absl::GetFlag(FLAGS_time), absl::GetFlag(FLAGS_all_moves)},
                  .engine = absl::GetFlag(FLAGS_engine)};
+  const std::string command = flags.words.empty() ? "the menu" : flags.words[0];
+  const std::string unused = CheckFlagsAreUsed(argc, argv, command, FlagsUsedBy(command, flags));
+  if (!unused.empty()) return absl::InvalidArgumentError(Printable(unused));
   if (flags.analysis.time < absl::ZeroDuration()) {
     return absl::InvalidArgumentError("--time cannot be negative.");
   }
@@ -207,7 +240,7 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   game.mutable_o()->set_name(absl::GetFlag(FLAGS_o_name));
   const Record opening = ReadGame(absl::GetFlag(FLAGS_opening), flags.reading);
   if (!opening.error.empty()) return absl::InvalidArgumentError("--opening: " + opening.error);
-  if (opening.from_position) {
+  if (opening.start) {
     return absl::InvalidArgumentError("--opening is moves, not a position.");
   }
   flags.reading.position = absl::GetFlag(FLAGS_position);
@@ -220,7 +253,7 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   game.set_opening(WriteRecord(opening.moves));
   if (const std::string clock = absl::GetFlag(FLAGS_clock);
       !clock.empty() && !ReadClock(clock, *game.mutable_time_control())) {
-    return absl::InvalidArgumentError("--clock looks like 5m, 5m+3s or 30s/move.");
+    return absl::InvalidArgumentError("--clock looks like 5m, 5m+3s, 30s/move or 1d/move.");
   }
   flags.feed.set_cursor(Printable(absl::GetFlag(FLAGS_cursor)));
   flags.feed.set_from_now(absl::GetFlag(FLAGS_from_now));

@@ -28,15 +28,16 @@ absl::Status PlayCommands::Menu() {
   return absl::OkStatus();
 }
 
-// It comes before any seat is taken, so that a bad command leaves nobody waiting.
-absl::Status PlayCommands::StartEngine(v1::Variant variant) {
+// It comes before any seat is taken, so that a bad command leaves nobody waiting, and no clock runs
+// while the engine loads.
+absl::Status PlayCommands::StartEngine(v1::Variant variant, v1::Tiebreak tiebreak) {
   if (flags_.engine.empty()) return absl::OkStatus();
   if (variant != v1::VARIANT_ULTIMATE) {
     return absl::InvalidArgumentError("--engine plays only Ultimate, and this game is classic.");
   }
   ASSIGN_OR_RETURN(auto engine, EnginePlayer::Start(flags_.engine, flags_.analysis.time));
   engine_ = std::move(engine);
-  return absl::OkStatus();
+  return engine_->PrepareGame(tiebreak);
 }
 
 std::string PlayCommands::OwnName() const {
@@ -84,7 +85,7 @@ absl::Status PlayCommands::AskName(v1::Mark mark, v1::Seat& seat) {
 
 absl::Status PlayCommands::Play() {
   v1::CreateGameRequest request = NewGameRequest();
-  absl::Status status = StartEngine(request.variant());
+  absl::Status status = StartEngine(request.variant(), request.tiebreak());
   RETURN_IF_ERROR(status);
   if (flags_.bot != 0 || engine_) {
     v1::Seat& opponent = Opponent(request);
@@ -100,7 +101,7 @@ absl::Status PlayCommands::Play() {
 
 absl::Status PlayCommands::Host() {
   v1::CreateGameRequest request = NewGameRequest();
-  RETURN_IF_ERROR(StartEngine(request.variant()));
+  RETURN_IF_ERROR(StartEngine(request.variant(), request.tiebreak()));
   Opponent(request).set_open(true);
   return Sit(CreateSeats(client(), server(), request));
 }
@@ -111,24 +112,29 @@ absl::Status PlayCommands::Join(const std::string& text) {
     const absl::StatusOr<v1::Game> game = client().GetGame(invitation.game_id);
     if (absl::IsNotFound(game.status())) return NoSuchGameToJoin(server());
     RETURN_IF_ERROR(game.status());
-    RETURN_IF_ERROR(StartEngine(game->variant()));
+    RETURN_IF_ERROR(StartEngine(game->variant(), game->tiebreak()));
   }
   return Sit(JoinSeat(client(), server(), invitation, OwnName()));
 }
 
-absl::Status PlayCommands::Resume(const std::string& id) {
+absl::Status PlayCommands::Resume(const std::string& id, const std::string& linked_token) {
+  v1::Mark side = flags_.side;
+  if (!linked_token.empty()) {
+    ASSIGN_OR_RETURN(const v1::Mark linked, KeepLinkedSeat(client(), server(), id, linked_token));
+    if (side == v1::MARK_UNSPECIFIED) side = linked;
+  }
   ASSIGN_OR_RETURN(Seats seats, FindSeats(client(), server(), id));
-  const bool side_given = flags_.side != v1::MARK_UNSPECIFIED;
-  if (side_given ? !seats.tokens.contains(flags_.side) : seats.tokens.empty()) {
+  const bool side_given = side != v1::MARK_UNSPECIFIED;
+  if (side_given ? !seats.tokens.contains(side) : seats.tokens.empty()) {
     return absl::PermissionDeniedError(
         "You hold no such seat in this game. You can still watch it.");
   }
   // In a game made for one keyboard, --as says which seat is the engine's, and both are kept.
   const bool against_own_engine = !flags_.engine.empty() && seats.one_keyboard;
   if (side_given && !against_own_engine) {
-    std::erase_if(seats.tokens, [&](const auto& seat) { return seat.first != flags_.side; });
+    std::erase_if(seats.tokens, [&](const auto& seat) { return seat.first != side; });
   }
-  RETURN_IF_ERROR(StartEngine(seats.game.variant()));
+  RETURN_IF_ERROR(StartEngine(seats.game.variant(), seats.game.tiebreak()));
   return Sit(seats);
 }
 

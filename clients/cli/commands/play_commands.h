@@ -25,7 +25,8 @@ class PlayCommands {
   absl::Status Play();
   absl::Status Host();
   absl::Status Join(const std::string& text);
-  absl::Status Resume(const std::string& id);
+  // `linked_token` is that of a seat link, if one was given.
+  absl::Status Resume(const std::string& id, const std::string& linked_token = "");
   absl::Status Watch(const std::string& id);
 
  private:
@@ -34,7 +35,7 @@ class PlayCommands {
   v1::Mark own_mark() const { return flags_.side == v1::MARK_O ? v1::MARK_O : v1::MARK_X; }
   std::string OwnName() const;
 
-  absl::Status StartEngine(v1::Variant variant);
+  absl::Status StartEngine(v1::Variant variant, v1::Tiebreak tiebreak);
   v1::CreateGameRequest NewGameRequest() const;
   v1::Seat& Opponent(v1::CreateGameRequest& request) const;
   absl::Status AskName(v1::Mark mark, v1::Seat& seat);

@@ -16,18 +16,24 @@
 namespace tictactoe::cli {
 namespace {
 
-constexpr absl::Duration kBudgetForOne = absl::Milliseconds(500);
-constexpr absl::Duration kBudgetForEach = absl::Milliseconds(100);
+// Budgets in nodes give the same answer each time, and these are the browser's too.
+constexpr int64_t kNodesForOne = 1'500'000;
+constexpr int64_t kNodesForEach = 300'000;
 // The API cuts a longer `time_budget` to this.
 constexpr absl::Duration kLongestBudget = absl::Seconds(5);
 
+// `nodes` is the budget unless `time` is given.
 template <typename Request>
-Request RequestAbout(Rules rules, std::span<const Move> moves, absl::Duration budget) {
+Request RequestAbout(Rules rules, std::span<const Move> moves, int64_t nodes, absl::Duration time) {
   Request request;
   request.set_variant(ToProto(rules.variant));
   request.set_tiebreak(ToProto(rules.tiebreak));
   request.set_record(WriteRecord(moves));
-  WriteSpan(budget, *request.mutable_time_budget());
+  if (time == absl::ZeroDuration()) {
+    request.set_node_budget(nodes);
+  } else {
+    WriteSpan(time, *request.mutable_time_budget());
+  }
   return request;
 }
 
@@ -115,7 +121,7 @@ absl::Status Review(client::Client& client, Console& console, const Record& game
 absl::StatusOr<v1::AnalyzePositionResponse> Advise(client::Client& client, const v1::Game& game) {
   const Record record = RecordOf(game);
   return client.AnalyzePosition(RequestAbout<v1::AnalyzePositionRequest>(
-      record.position.rules(), record.moves, kBudgetForOne));
+      record.position.rules(), record.moves, kNodesForOne, absl::ZeroDuration()));
 }
 
 std::string BestMove(const v1::ScoredMove& best) {
@@ -130,28 +136,26 @@ std::string BestMove(const v1::AnalyzePositionResponse& analysis) {
 absl::Status ReviewMoves(client::Client& client, const Record& game, absl::Duration budget,
                          const std::function<void(const v1::ReviewGameResponse&)>& on_move,
                          const std::stop_token& stop) {
-  if (budget == absl::ZeroDuration()) budget = kBudgetForEach;
   return client.ReviewGame(
-      RequestAbout<v1::ReviewGameRequest>(game.position.rules(), game.moves, budget), on_move,
-      stop);
+      RequestAbout<v1::ReviewGameRequest>(game.position.rules(), game.moves, kNodesForEach, budget),
+      on_move, stop);
 }
 
 absl::Status Analyze(client::Client& client, Console& console, const Record& game,
                      const AnalysisOptions& options) {
   const Outcome result = game.position.over() ? game.position.outcome() : game.result;
-  const bool whole_game = result != Outcome::kOpen && !game.from_position && !options.all_moves;
-  absl::Duration budget = options.time;
-  if (budget == absl::ZeroDuration()) budget = whole_game ? kBudgetForEach : kBudgetForOne;
+  const bool whole_game = result != Outcome::kOpen && !game.start && !options.all_moves;
+  const absl::Duration budget = options.time;
   if (budget > kLongestBudget) {
     std::cerr << "The server thinks for at most " << kLongestBudget
               << " about a position, so --time=" << budget << " is cut to that.\n";
   }
   if (whole_game) return Review(client, console, game, result, budget);
 
-  auto request =
-      RequestAbout<v1::AnalyzePositionRequest>(game.position.rules(), game.moves, budget);
+  auto request = RequestAbout<v1::AnalyzePositionRequest>(game.position.rules(), game.moves,
+                                                          kNodesForOne, budget);
   request.set_all_moves(options.all_moves);
-  if (game.from_position) {
+  if (game.start) {
     request.clear_record();
     request.set_position(WritePosition(game.position));
   }

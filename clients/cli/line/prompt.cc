@@ -63,7 +63,7 @@ class GamePrompt : public GameView {
       console_.SayJson(game());
     } else if (board_changed) {
       console_.Say(DrawGame(game(), console_.colour(), console_.ascii()) +
-                   (live_.finished() ? DescribeState(game()) : ""));
+                   (live_.finished() ? DescribeState(game(), live_.latest_event()) : ""));
     }
   }
 
@@ -166,6 +166,9 @@ class GamePrompt : public GameView {
       console_.Say(DescribeRules(game().variant(), game().tiebreak()));
     } else if (live_.finished()) {
       console_.Say("The game is over.");
+    } else if (console_.typed() && live_.offer_is_to_me() && live_.offer_is_unseen() &&
+               (word == "accept" || word == "decline" || word == "draw")) {
+      console_.Say("That offer has only just come. Read it, and answer again.");
     } else if (const PromptCommand command = SeatCommand(word)) {
       command(live_);
     } else if (word == "help") {

@@ -55,7 +55,8 @@ std::string DescribeChoice(const v1::Game& game, const Cursor& cursor) {
 // `game` has short names, here and below.
 Piece StatusOf(const LiveGame& live, const v1::Game& game) {
   if (live.finished()) {
-    const std::vector<std::string> lines = absl::StrSplit(DescribeState(game), '\n');
+    const std::vector<std::string> lines =
+        absl::StrSplit(DescribeState(game, live.latest_event()), '\n');
     return {lines.back() + ". " + lines.front(), Style::kWinning};
   }
   if (game.state() == v1::GAME_STATE_WAITING && game.x().open() != game.o().open()) {
@@ -78,6 +79,7 @@ std::optional<Piece> AlertOf(const LiveGame& live, const v1::Game& game,
     return Piece{"Resign the game as " + Who(game, live.my_mark()) + "?", Style::kAlarm};
   }
   if (state.confirming == 'a') return Piece{"Call the game off, with no result?", Style::kAlarm};
+  if (state.confirming == 'd') return Piece{"Offer a draw?", Style::kAlarm};
   if (state.connection_lost) return Piece{DescribeConnection(/*lost=*/true), Style::kAlarm};
   if (game.has_offer()) {
     const std::string offer = DescribeOffer(game, game.offer().mark(), game.offer().kind());

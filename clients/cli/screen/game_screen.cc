@@ -2,8 +2,10 @@
 
 #include <deque>
 
+#include "absl/strings/str_cat.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/screen/game_page.h"
+#include "clients/cli/screen/key_gate.h"
 #include "clients/cli/screen/page.h"
 #include "clients/cli/screen/panels.h"
 #include "clients/cli/screen/review_page.h"
@@ -35,7 +37,7 @@ class GameScreen : public GameView {
       if (live_.Advance() || FollowKey()) continue;
       Draw();
       const Key key = terminal_.ReadKey(live_.descriptors());
-      if (key != kNoKey) keys_.push_back(key);
+      if (key != kNoKey) keys_.push_back({key, absl::Now()});
     }
   }
 
@@ -61,6 +63,7 @@ class GameScreen : public GameView {
 
   void OnOffer(const v1::Offer& /*offer*/) override {
     state_.remark.clear();
+    if (state_.confirming == 'd') state_.confirming = kNoKey;  // It would now accept one.
     if (live_.offer_is_to_me() && !live_.shared_keyboard()) terminal_.Bell();
   }
 
@@ -79,7 +82,16 @@ class GameScreen : public GameView {
     } else {
       DrawGamePage(terminal_, flags_, live_, state_);
     }
+    const v1::Game& game = live_.game();
+    terminal_.NamePage(absl::StrCat(game.id(), game.state(), state_.helping, reviewing_));
     terminal_.Show();
+    gate_.NoteDrawn(Question(), game.next_move_number());
+  }
+
+  // Changes whenever a letter comes to mean something else.
+  std::string Question() const {
+    const int offer = live_.offer_is_to_me() ? live_.game().offer().version() : 0;
+    return absl::StrCat(live_.game().state(), " ", state_.confirming, " ", offer);
   }
 
   // Keys wait for the request before them, so that fast typing means what it would if slow.
@@ -88,9 +100,11 @@ class GameScreen : public GameView {
     const bool held_up =
         live_.busy() && !connection_.lost() && absl::Now() - idle_at_ < kLongestTypeAhead;
     if (keys_.empty() || held_up) return false;
-    const Key key = keys_.front();
+    const TimedKey typed = keys_.front();
     keys_.pop_front();
-    Press(key);
+    Draw();  // The gate must know of all that has changed.
+    const bool only_looks = state_.helping || reviewing_;
+    if (only_looks || gate_.Admits(typed, state_.confirming != kNoKey)) Press(typed.key);
     return true;
   }
 
@@ -128,7 +142,8 @@ class GameScreen : public GameView {
     const bool playing = live_.game().state() == v1::GAME_STATE_IN_PROGRESS;
     if (key >= kItem || key == kEnter) {
       if (playing) Play(key);
-    } else if ((key == 'r' && playing) || (key == 'a' && live_.May(&v1::Allow::abort))) {
+    } else if ((key == 'r' && playing) || (key == 'a' && live_.May(&v1::Allow::abort)) ||
+               (key == 'd' && live_.May(&v1::Allow::draw))) {
       state_.confirming = key;
     } else if ((key == 'y' || key == 'n') && live_.offer_is_to_me()) {
       if (IsFree()) live_.Answer(key == 'y');
@@ -159,6 +174,7 @@ class GameScreen : public GameView {
     if (!yes || !IsFree()) return;
     if (action == 'r') live_.Resign();
     if (action == 'a') live_.Abort();
+    if (action == 'd') live_.OfferDraw();
   }
 
   // Whether a request can be made. If not, says why.
@@ -171,7 +187,8 @@ class GameScreen : public GameView {
   Connection& connection_;
   const Flags& flags_;
   GamePageState state_;
-  std::deque<Key> keys_;
+  std::deque<TimedKey> keys_;
+  KeyGate gate_;
   bool begun_ = false;
   bool my_turn_ = false;
   bool leaving_ = false;

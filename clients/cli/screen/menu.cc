@@ -133,13 +133,33 @@ class Menu {
       return absl::OkStatus();
     }
     std::ranges::stable_partition(games, std::not_fn(IsFinished));
+    const std::string id = ChooseGame(games);
+    if (id.empty()) return absl::OkStatus();
+    return Sit(Call([&](client::Client& client) { return FindSeats(client, server(), id); }));
+  }
+
+  // Keeps the unfinished games current meanwhile, each in its row. Empty if the player goes back.
+  std::string ChooseGame(std::vector<v1::Game>& games) {
+    constexpr size_t kMostWatched = 20;
+    Inbox news;
+    std::vector<std::jthread> watches;
+    for (v1::Game& game : games) {
+      if (IsFinished(game) || watches.size() == kMostWatched) break;
+      v1::WatchGameRequest request;
+      request.set_game_id(game.id());
+      const auto on_version = [&news, &game](const v1::WatchGameResponse& version) {
+        news.Post([&game, version] { game = version.game(); });
+      };
+      watches.emplace_back([this, request, on_version](const std::stop_token& stop) {
+        connection_.client().WatchGame(request, on_version, stop).IgnoreError();
+      });
+    }
     for (int chosen = 0;;) {
+      if (news.RunOne()) continue;
       DrawGames(games, chosen);
-      const Key key = terminal_.ReadKey();
-      if (IsBack(key)) return absl::OkStatus();
-      if (!Choose(key, static_cast<int>(games.size()), chosen)) continue;
-      const std::string& id = games[chosen].id();
-      return Sit(Call([&](client::Client& client) { return FindSeats(client, server(), id); }));
+      const Key key = terminal_.ReadKey({news.descriptor()});
+      if (IsBack(key)) return "";
+      if (Choose(key, static_cast<int>(games.size()), chosen)) return games[chosen].id();
     }
   }
 
@@ -166,6 +186,7 @@ class Menu {
     std::string complaint;
     for (int focus = 0;;) {
       DrawJoin(fields, focus, complaint);
+      terminal_.AcceptPaste();
       const Key key = terminal_.ReadKey();
       if (EditText(key, fields[focus])) continue;
       if (key == kEscape) return absl::OkStatus();

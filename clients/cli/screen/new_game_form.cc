@@ -56,6 +56,7 @@ std::optional<v1::CreateGameRequest> NewGameForm::Ask(Terminal& terminal) {
   focus_ = 0;
   for (std::string complaint;;) {
     Draw(terminal, complaint);
+    if (Fields()[focus_]->options.empty()) terminal.AcceptPaste();
     const Key key = terminal.ReadKey();
     Field& field = *Fields()[focus_];
     if (key == kNoKey) continue;

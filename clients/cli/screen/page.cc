@@ -22,6 +22,7 @@ std::string NameArrows(const std::string& label) {
 }  // namespace
 
 void DrawTitle(Terminal& terminal, const std::string& title, const std::string& corner) {
+  terminal.NamePage(title);
   const std::string right = Fit(corner, kTextWidth / 2);
   const int column = Terminal::kWidth - kMargin - Columns(right);
   terminal.Put(0, kMargin, {{Fit(title, column - 2 * kMargin), Style::kStrong}});

@@ -105,7 +105,7 @@ void DrawMoveList(Terminal& terminal, std::span<const std::string> moves, int cu
   for (int place = 0; place < kMoveListRows * kMoveListColumns; ++place) {
     const int pair = first_pair + place;
     if (2 * pair >= std::ssize(moves)) break;
-    Row row = {{absl::StrFormat("%2d.", pair + 1), Style::kFaint}};
+    Row row = {{absl::StrFormat("%2d.", 2 * pair + 1), Style::kFaint}};
     for (int i = 2 * pair; i < 2 * pair + 2 && i < std::ssize(moves); ++i) {
       const bool marked = i + 1 == current;
       const std::string text = marked ? "[" + moves[i] + "]" : " " + moves[i];

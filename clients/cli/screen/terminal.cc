@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <cwctype>
 
+#include "absl/time/clock.h"
 #include "clients/cli/signals.h"
 #include "clients/cli/text/glyphs.h"
 
@@ -22,6 +24,17 @@ namespace {
 
 constexpr int kTickMilliseconds = 100;
 constexpr int kEscapeMilliseconds = 50;
+
+// With this mode on, a terminal puts marks around whatever is pasted.
+constexpr const char* kMarkPastes = "\033[?2004h";
+constexpr const char* kDoNotMarkPastes = "\033[?2004l";
+constexpr wint_t kPasteStart = KEY_MAX + 1000;
+constexpr wint_t kPasteEnd = kPasteStart + 1;
+
+void Send(const char* sequence) {
+  std::fputs(sequence, stdout);
+  std::fflush(stdout);
+}
 
 constexpr wint_t Control(char letter) { return letter - '@'; }
 
@@ -76,6 +89,7 @@ bool StartColour() {
 std::string ResetSequence() {
   static std::string sequence;
   sequence = has_mouse() ? "\033[?1000l\033[?1006l" : "";
+  sequence += kDoNotMarkPastes;
   const char* leave = tigetstr("rmcup") != nullptr ? "rmcup" : "clear";
   for (const char* name : {"sgr0", "cnorm", "rmkx", leave}) {
     const char* capability = tigetstr(name);
@@ -138,6 +152,9 @@ Terminal::Terminal(bool ascii) : ascii_(!AdoptLocale() || ascii) {
   raw();
   noecho();
   keypad(stdscr, true);
+  define_key("\033[200~", kPasteStart);
+  define_key("\033[201~", kPasteEnd);
+  Send(kMarkPastes);
   nodelay(stdscr, true);
   typeahead(-1);
   set_escdelay(kEscapeMilliseconds);
@@ -149,6 +166,7 @@ Terminal::Terminal(bool ascii) : ascii_(!AdoptLocale() || ascii) {
 Terminal::~Terminal() {
   erase();
   refresh();
+  Send(kDoNotMarkPastes);
   endwin();
   ReturnTerminal();
   delscreen(screen_);
@@ -165,6 +183,7 @@ void Terminal::Begin() {
   height_ = std::clamp(LINES, kLeastHeight, kFullHeight);
   top_ = (LINES - height_) / 2;
   left_ = (COLS - kWidth) / 2;
+  accepts_paste_ = false;
   buttons_.clear();
   copyables_.clear();
   erase();
@@ -204,6 +223,10 @@ void Terminal::Show() {
   refresh();
   if (repaint) WriteCopyables();
   copyables_shown_ = copyables_;
+  if (std::exchange(page_, next_page_) != next_page_) {
+    page_shown_at_ = absl::Now();
+    page_touched_ = false;
+  }
   repaint_ = false;
 }
 
@@ -234,7 +257,8 @@ Key Terminal::ReadKey(const std::vector<int>& others) {
     Suspend();
     return kNoKey;
   }
-  Key key = TakeKey();
+  bool clicked = false;
+  const Key key = TakeKey(clicked);
   if (key == kNoKey && !repaint_) {
     std::vector<pollfd> sources = {{STDIN_FILENO, POLLIN, 0}};
     for (const int descriptor : others) sources.push_back({descriptor, POLLIN, 0});
@@ -242,16 +266,36 @@ Key Terminal::ReadKey(const std::vector<int>& others) {
     // The terminal has gone, and SIGHUP was ignored or never sent.
     if ((sources.front().revents & (POLLHUP | POLLERR)) != 0) raise(SIGINT);
   }
-  return too_small_ && key != 'q' ? kNoKey : key;
+  if (key == kNoKey || !IsMeant(key, clicked)) return kNoKey;
+  last_key_ = key;
+  page_touched_ = true;
+  return key;
 }
 
-Key Terminal::TakeKey() {
+// Arrows and text go through at once, so that someone who knows the way is not held up.
+bool Terminal::IsMeant(Key key, bool clicked) const {
+  if (too_small_) return key == 'q';
+  if (absl::Now() - page_shown_at_ >= kTimeToSee) return true;
+  if (clicked) return false;
+  return page_touched_ || pasting_ || (key != kEnter && key != ' ' && key != last_key_);
+}
+
+Key Terminal::TakeKey(bool& clicked) {
   wint_t code = 0;
-  const int kind = get_wch(&code);
+  int kind = get_wch(&code);
+  for (; kind != ERR; kind = get_wch(&code)) {
+    const bool is_mark = kind == KEY_CODE_YES && (code == kPasteStart || code == kPasteEnd);
+    if (is_mark) pasting_ = code == kPasteStart;
+    // Ctrl-C still works, in case the end of a paste never comes.
+    if (!is_mark && (!pasting_ || code == Control('C'))) break;
+    const bool is_text = kind == OK && code >= ' ' && code != kBackspace;
+    if (accepts_paste_ && is_text) return static_cast<Key>(code);
+    if (accepts_paste_ && kind == OK && std::iswspace(code) != 0) return ' ';
+  }
   if (kind == ERR) return kNoKey;
   if (kind == KEY_CODE_YES) {
     if (code == KEY_RESIZE) repaint_ = true;
-    return code == KEY_MOUSE ? TakeClick() : FromFunctionKey(code);
+    return code == KEY_MOUSE ? TakeClick(clicked) : FromFunctionKey(code);
   }
   switch (code) {
     case Control('C'):
@@ -275,12 +319,13 @@ Key Terminal::TakeKey() {
   }
 }
 
-Key Terminal::TakeClick() const {
+Key Terminal::TakeClick(bool& clicked) const {
   MEVENT event{};
   if (getmouse(&event) != OK) return kNoKey;
   if ((event.bstate & BUTTON4_PRESSED) != 0) return kUp;
   if ((event.bstate & BUTTON5_PRESSED) != 0) return kDown;
   if ((event.bstate & BUTTON1_PRESSED) == 0) return kNoKey;
+  clicked = true;
   for (const auto& [area, key] : buttons_) {
     const int row = event.y - top_ - area.row;
     const int column = event.x - left_ - area.column;
@@ -291,8 +336,10 @@ Key Terminal::TakeClick() const {
 
 // The next refresh takes the terminal again.
 void Terminal::Suspend() {
+  Send(kDoNotMarkPastes);
   endwin();
   StopJob();
+  Send(kMarkPastes);
   repaint_ = true;
   Show();
 }

@@ -48,6 +48,10 @@ class Terminal {
   // A page is drawn whole each time, between these. Only what has changed is sent.
   void Begin();
   void Show();
+  // Says which page this is. Just after that changes, the second half of a double press is dropped.
+  void NamePage(std::string name) { next_page_ = std::move(name); }
+  // Lets a paste through as text, until the next Begin. Otherwise a paste is dropped.
+  void AcceptPaste() { accepts_paste_ = true; }
 
   // Any text is safe. It is cut at the frame's edge. Returns the column after it.
   int Put(int row, int column, const Row& pieces);
@@ -66,8 +70,9 @@ class Terminal {
  private:
   using Copyable = std::pair<int, std::string>;
 
-  Key TakeKey();
-  Key TakeClick() const;
+  Key TakeKey(bool& clicked);
+  Key TakeClick(bool& clicked) const;
+  bool IsMeant(Key key, bool clicked) const;
   void Suspend();
   void WriteCopyables() const;
   void SayTooSmall();
@@ -77,6 +82,13 @@ class Terminal {
   bool colour_ = false;
   bool too_small_ = false;
   bool repaint_ = true;
+  bool pasting_ = false;
+  bool accepts_paste_ = false;
+  std::string page_;
+  std::string next_page_;
+  absl::Time page_shown_at_;
+  Key last_key_ = kNoKey;
+  bool page_touched_ = false;  // Whether it has taken a key.
   int top_ = 0;
   int left_ = 0;
   int height_ = kFullHeight;

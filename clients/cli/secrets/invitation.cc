@@ -4,6 +4,8 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "tictactoe/engine/text.h"
 
@@ -38,6 +40,21 @@ bool IsGameId(std::string_view text) {
 std::string IdFromLink(const std::string& text) {
   const std::string id = ParameterOf(text, "game");
   return Printable(Trim(id.empty() ? text : id));
+}
+
+std::string SeatTokenInLink(const std::string& text) {
+  // A token may hold any printable character, which the page has escaped as a form's field is.
+  const std::string escaped =
+      absl::StrReplaceAll(ParameterOf(std::string(Trim(text)), "seat"), {{"+", " "}});
+  std::string token;
+  for (size_t i = 0; i < escaped.size(); ++i) {
+    int byte = 0;
+    const bool is_escape =
+        escaped[i] == '%' && absl::SimpleHexAtoi(escaped.substr(i + 1, 2), &byte);
+    token += is_escape ? static_cast<char>(byte) : escaped[i];
+    if (is_escape) i += 2;
+  }
+  return Printable(token);
 }
 
 absl::StatusOr<Invitation> ReadInvitation(const std::string& text) {

@@ -20,6 +20,9 @@ bool IsGameId(std::string_view text);
 // The id in a link to a game's page. Any other text comes back as it is, but safe to print.
 std::string IdFromLink(const std::string& text);
 
+// The token in a seat link. Empty for any other text.
+std::string SeatTokenInLink(const std::string& text);
+
 // Takes a join code or an invitation link, alone or among the words of a pasted command.
 absl::StatusOr<Invitation> ReadInvitation(const std::string& text);
 

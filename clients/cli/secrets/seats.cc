@@ -123,14 +123,34 @@ absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& serve
   return Saved(game);
 }
 
+absl::StatusOr<v1::Mark> KeepLinkedSeat(client::Client& client, const std::string& server,
+                                        const std::string& id, const std::string& token) {
+  v1::GetSeatRequest request;
+  request.set_game_id(id);
+  request.set_seat_token(token);
+  const absl::StatusOr<v1::GetSeatResponse> seat = client.GetSeat(request);
+  if (absl::IsNotFound(seat.status())) return NoSuchGameToJoin(server);
+  if (absl::IsPermissionDenied(seat.status())) {
+    return absl::PermissionDeniedError(
+        "That link's seat is not in this game. Check that the whole link was copied.");
+  }
+  RETURN_IF_ERROR(seat.status());
+  RETURN_IF_ERROR(KeepJoinedSeat(server, seat->game().id(), seat->mark(), token));
+  return seat->mark();
+}
+
 absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& server,
-                                   const Seats& seats) {
+                                   const Seats& seats, const v1::Game& parent) {
+  // Each seat is saved before the call that would say which it is.
+  const auto next_side = [&](v1::Mark mark) {
+    return HasOpenSeat(seats.game) ? mark : Other(mark);
+  };
   Seats rematch;
-  if (seats.engine_mark != v1::MARK_UNSPECIFIED) rematch.engine_mark = Other(seats.engine_mark);
+  if (seats.engine_mark != v1::MARK_UNSPECIFIED) rematch.engine_mark = next_side(seats.engine_mark);
   for (const auto& [mark, token] : seats.tokens) {
-    RETURN_IF_ERROR(KeepJoinedSeat(server, seats.game.rematch_id(), Other(mark), token));
+    RETURN_IF_ERROR(KeepJoinedSeat(server, parent.rematch_id(), next_side(mark), token));
     v1::CreateRematchRequest request;
-    request.set_game_id(seats.game.id());
+    request.set_game_id(parent.id());
     request.set_seat_token(token);
     ASSIGN_OR_RETURN(const v1::CreateRematchResponse made, client.CreateRematch(request));
     rematch.game = made.game();

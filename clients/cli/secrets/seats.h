@@ -34,9 +34,13 @@ absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& server
                                const Invitation& invitation, const std::string& name);
 absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& server,
                                 const std::string& id);
-// Takes each of `seats` into the rematch of their finished game.
+// Saves the seat that a seat link holds, and gives its side.
+absl::StatusOr<v1::Mark> KeepLinkedSeat(client::Client& client, const std::string& server,
+                                        const std::string& id, const std::string& token);
+// Takes each of `seats` into the rematch of `parent`, which is their finished game or else a
+// rematch of it that was called off before it began.
 absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& server,
-                                   const Seats& seats);
+                                   const Seats& seats, const v1::Game& parent);
 void ForgetSeats(const std::string& id);
 
 // The ids of the games in which this user has a seat, on any server.

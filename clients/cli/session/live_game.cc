@@ -1,10 +1,11 @@
 #include "clients/cli/session/live_game.h"
 
+#include "absl/strings/str_cat.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/commands/review.h"
+#include "clients/cli/text/failures.h"
 #include "clients/cli/text/words.h"
 #include "proto/glue/status_macros.h"
-#include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -103,6 +104,7 @@ void LiveGame::Watch(const std::string& id, int from_version) {
   request.set_from_version(from_version);
   request.set_wait_for_game(id != game().id());
   watched_version_ = game().version();
+  watched_offer_ = game().has_offer() ? std::optional(game().offer()) : std::nullopt;
   awaited_version_ = 0;
   watch_ = std::jthread([this, request](const std::stop_token& stop) {
     const auto on_version = [this](const v1::WatchGameResponse& version) {
@@ -117,23 +119,38 @@ void LiveGame::Receive(const v1::WatchGameResponse& version) {
   const v1::Game& newer = version.game();
   const v1::Event& event = version.event();
   if (newer.id() != game().id()) {
-    rematch_made_ = newer;
-    if (event.has_created() && seated() && !busy()) {
-      view_.OnRemark("Your opponent wants a rematch.");
-    }
+    ReceiveRematch(newer, event);
     return;
   }
   if (newer.version() <= watched_version_) return;
   watched_version_ = newer.version();
+  latest_event_ = event;
+  const std::optional<v1::Offer> lapsed = event.has_moved() ? watched_offer_ : std::nullopt;
+  watched_offer_ = newer.has_offer() ? std::optional(newer.offer()) : std::nullopt;
   const bool board_stays = event.has_offered() || event.has_declined() || event.has_time_added();
   Show(newer, /*board_changed=*/!board_stays);
   if (event.has_offered()) {
+    offer_shown_at_ = absl::Now();
     const bool granted_at_once =
         shared_keyboard() && event.offered().kind() == v1::OFFER_KIND_TAKEBACK;
     if (!granted_at_once) view_.OnOffer(newer.offer());
   } else if (board_stays || event.has_taken_back()) {
     view_.OnRemark(DescribeEvent(newer, event));
+  } else if (lapsed && !finished()) {
+    const char* kind = lapsed->kind() == v1::OFFER_KIND_DRAW ? "draw" : "takeback";
+    view_.OnRemark(absl::StrCat(Who(newer, event.moved().mark()), " moved, so the ", kind,
+                                " offer has lapsed."));
   }
+}
+
+void LiveGame::ReceiveRematch(const v1::Game& rematch, const v1::Event& event) {
+  rematch_made_ = rematch;
+  if (event.has_created() && seated() && !busy()) view_.OnRemark("Your opponent wants a rematch.");
+  if (!IsFinished(rematch) || !HasOpenSeat(rematch)) return;
+  view_.OnRemark("The rematch was called off before it began. It can be asked for again.");
+  rematch_made_.reset();
+  called_off_ = rematch;
+  Watch(rematch.rematch_id(), 1);
 }
 
 void LiveGame::Show(const v1::Game& newer, bool board_changed) {
@@ -289,12 +306,16 @@ void LiveGame::Rematch() {
   } else if (!finished()) {
     view_.OnRemark("A rematch comes after the game.");
   } else if (seated()) {
-    Call([server = connection_.server(),
-          seats = seats_](client::Client& client) { return RematchSeats(client, server, seats); },
-         [this](const absl::StatusOr<Seats>& seats) {
-           if (seats.ok()) rematch_ = *seats;
-           if (!seats.ok()) Report(seats.status());
-         });
+    const auto take_seats =
+        [server = connection_.server(), seats = seats_, engine = engine_,
+         parent = called_off_.value_or(game())](client::Client& client) -> absl::StatusOr<Seats> {
+      if (engine != nullptr) RETURN_IF_ERROR(engine->PrepareGame(parent.tiebreak()));
+      return RematchSeats(client, server, seats, parent);
+    };
+    Call(take_seats, [this](const absl::StatusOr<Seats>& seats) {
+      if (seats.ok()) rematch_ = *seats;
+      if (!seats.ok()) Report(seats.status());
+    });
   } else if (rematch_made_) {
     rematch_ = Seats{*rematch_made_};
   }
@@ -333,7 +354,7 @@ void LiveGame::Report(const absl::Status& refusal) {
   const bool harmless = absl::IsFailedPrecondition(refusal) || absl::IsAborted(refusal) ||
                         absl::IsResourceExhausted(refusal);
   if (harmless) {
-    view_.OnRemark(Printable(std::string(refusal.message())));
+    view_.OnRemark(DescribeRefusal(refusal));
   } else {
     failure_.Update(refusal);
   }

@@ -12,6 +12,7 @@
 #include "clients/cli/session/inbox.h"
 #include "clients/cli/session/messages.h"
 #include "clients/cli/session/server_clock.h"
+#include "clients/cli/text/style.h"
 #include "clients/cli/ugi/engine_player.h"
 
 namespace tictactoe::cli {
@@ -42,6 +43,8 @@ class LiveGame {
 
   const Seats& seats() const { return seats_; }
   const v1::Game& game() const { return seats_.game; }
+  // The latest that the watch has brought, which may be older than the game.
+  const v1::Event& latest_event() const { return latest_event_; }
   bool finished() const { return IsFinished(game()); }
   absl::Time now() const { return clock_.Now(); }
   // Once this is not OK, the game cannot be followed any further.
@@ -59,6 +62,8 @@ class LiveGame {
   bool offer_is_to_me() const {
     return game().has_offer() && IsTyped(Other(game().offer().mark()));
   }
+  // Whether the offer came too lately for a person to have read it.
+  bool offer_is_unseen() const { return absl::Now() - offer_shown_at_ < kTimeToSee; }
   // The seat for which the keyboard speaks: of two, the one that is to move. Needs seated().
   v1::Mark my_mark() const;
   bool May(bool (v1::Allow::*what)() const) const;
@@ -91,6 +96,7 @@ class LiveGame {
 
   void Watch(const std::string& id, int from_version);
   void Receive(const v1::WatchGameResponse& version);
+  void ReceiveRematch(const v1::Game& rematch, const v1::Event& event);
   void Show(const v1::Game& newer, bool board_changed = true);
   void SetClock();
   void RecoverFrom(const absl::Status& end_of_watch);
@@ -109,9 +115,13 @@ class LiveGame {
   ServerClock clock_;
   absl::Status failure_;
   int watched_version_ = 0;  // The last whose event has been told.
+  v1::Event latest_event_;
+  std::optional<v1::Offer> watched_offer_;  // As it stood at that version.
+  absl::Time offer_shown_at_ = absl::InfinitePast();
   int awaited_version_ = 0;
   bool calling_ = false;
   std::optional<v1::Game> rematch_made_;
+  std::optional<v1::Game> called_off_;  // The latest rematch that ended before it began.
   std::optional<Seats> rematch_;
   Connection::Listener earlier_listener_;
   Inbox inbox_;

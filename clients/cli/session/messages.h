@@ -15,6 +15,7 @@ inline const v1::Player& PlayerOf(const v1::Game& game, v1::Mark mark) {
 
 inline bool IsUltimate(const v1::Game& game) { return game.variant() == v1::VARIANT_ULTIMATE; }
 inline bool IsFinished(const v1::Game& game) { return game.state() == v1::GAME_STATE_FINISHED; }
+inline bool HasOpenSeat(const v1::Game& game) { return game.x().open() || game.o().open(); }
 inline bool HasBot(const v1::Game& game) { return game.x().bot_level() + game.o().bot_level() > 0; }
 
 inline absl::Duration Span(const google::protobuf::Duration& span) {

@@ -1,5 +1,7 @@
 #include "clients/cli/text/failures.h"
 
+#include <array>
+
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
 #include "tictactoe/client/client.h"
@@ -19,8 +21,25 @@ absl::Status WithDetails(absl::Status status, const std::vector<std::string>& li
   return status;
 }
 
+std::string DescribeRefusal(const absl::Status& refusal) {
+  static constexpr auto kInWords = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"BAD_TOKEN", "The saved seat or invitation is not one of this game's."},
+      {"GAME_NOT_STARTED", "The game has not begun."},
+      {"GAME_OVER", "The game had already ended."},
+      {"NO_SUCH_OFFER", "That offer no longer stands."},
+      {"NOT_YOUR_TURN", "It is not your turn."},
+      {"OFFER_PENDING", "Another offer is waiting for its answer."},
+      {"STALE_MOVE_NUMBER", "The game moved on before that arrived. This is how it stands now."},
+  });
+  const std::string reason = client::ReasonOf(refusal);
+  for (const auto& [known, words] : kInWords) {
+    if (reason == known) return std::string(words);
+  }
+  return Printable(std::string(refusal.message()));
+}
+
 std::string DescribeFailure(const absl::Status& status, const std::string& server) {
-  const std::string message = Printable(std::string(status.message()));
+  const std::string message = DescribeRefusal(status);
   const bool unanswered = absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status) ||
                           absl::IsUnimplemented(status);
   if (unanswered && client::ReasonOf(status).empty()) {

@@ -5,7 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "absl/time/time.h"
+
 namespace tictactoe::cli {
+
+// What has been shown for less than this takes no input, since that was meant for what came before.
+inline constexpr absl::Duration kTimeToSee = absl::Milliseconds(500);
 
 enum class Style : uint8_t {
   kPlain,

@@ -12,7 +12,20 @@
 namespace tictactoe::cli {
 namespace {
 
-std::string Ending(const v1::Game& game) {
+std::string NameOf(const v1::Game& game, v1::Mark mark) {
+  const v1::Player& player = PlayerOf(game, mark);
+  const bool unnamed_bot =
+      player.bot_level() > 0 && player.name() == std::string(1, LetterOf(mark));
+  return unnamed_bot ? "Computer" : Printable(player.name());
+}
+
+std::string NoShow(const v1::Game& game, const v1::Event& latest) {
+  if (HasOpenSeat(game)) return "Nobody took the open seat in time.";
+  if (!latest.has_no_show()) return "A player did not come in time.";
+  return Who(game, latest.no_show().mark()) + " made no first move in time.";
+}
+
+std::string Ending(const v1::Game& game, const v1::Event& latest) {
   const std::string loser = Who(game, Other(game.winner()));
   const auto boards = [&](v1::BoardState state) {
     return std::ranges::count(game.boards(), state);
@@ -31,9 +44,10 @@ std::string Ending(const v1::Game& game) {
     case v1::END_REASON_AGREEMENT:
       return "The players agreed a draw.";
     case v1::END_REASON_ABORTED:
-      return "The game was aborted.";
+      if (!latest.has_aborted()) return "The game was aborted.";
+      return "The game was aborted by " + Who(game, latest.aborted().mark()) + ".";
     case v1::END_REASON_NO_SHOW:
-      return "A player did not come in time.";
+      return NoShow(game, latest);
     case v1::END_REASON_ADJUDICATION:
       return "The game's owner ended it.";
     default:
@@ -44,37 +58,38 @@ std::string Ending(const v1::Game& game) {
 std::string Verdict(const v1::Game& game) {
   if (game.result() == v1::GAME_RESULT_ABORTED) return "No result";
   if (game.winner() == v1::MARK_UNSPECIFIED) return "It is a draw";
-  return Printable(PlayerOf(game, game.winner()).name()) + " wins";
+  return NameOf(game, game.winner()) + " wins";
 }
 
 }  // namespace
 
 std::string Who(const v1::Game& game, v1::Mark mark) {
   const std::string letter(1, LetterOf(mark));
-  const std::string& name = PlayerOf(game, mark).name();
-  return name == letter ? letter : absl::StrCat(Printable(name), " (", letter, ")");
+  const std::string name = NameOf(game, mark);
+  return name == letter ? letter : absl::StrCat(name, " (", letter, ")");
 }
 
 std::string MoveText(const v1::Move& move) { return WriteMove(MoveAt(move.board(), move.cell())); }
 
-std::string DescribeState(const v1::Game& game) {
+std::string DescribeState(const v1::Game& game, const v1::Event& latest) {
   if (game.state() == v1::GAME_STATE_WAITING) return "Waiting for a player to join";
   if (game.state() == v1::GAME_STATE_IN_PROGRESS) {
     return absl::StrCat(
         Who(game, game.turn()), " to move",
         game.required_board() ? absl::StrCat(" in board ", game.required_board()) : "");
   }
-  return Ending(game) + "\n" + Verdict(game);
+  return Ending(game, latest) + "\n" + Verdict(game);
 }
 
 std::string DescribeOffer(const v1::Game& game, v1::Mark offerer, v1::OfferKind kind) {
-  return Who(game, offerer) +
-         (kind == v1::OFFER_KIND_DRAW ? " offers a draw." : " asks to take a move back.");
+  if (kind == v1::OFFER_KIND_DRAW) return Who(game, offerer) + " offers a draw.";
+  const bool answered = game.turn() == offerer;
+  return Who(game, offerer) + " asks to take a move back" + (answered ? ", and the reply." : ".");
 }
 
 std::string DescribeEvent(const v1::Game& game, const v1::Event& event) {
   const std::string verdict = game.state() == v1::GAME_STATE_FINISHED
-                                  ? absl::StrCat(Ending(game), " ", Verdict(game), ".")
+                                  ? absl::StrCat(Ending(game, event), " ", Verdict(game), ".")
                                   : "";
   switch (event.kind_case()) {
     case v1::Event::kCreated:

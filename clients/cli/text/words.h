@@ -13,7 +13,8 @@ std::string MoveText(const v1::Move& move);
 
 // Who is to move; or how the game ended, and then a line that ends in "NAME wins", "draw" or
 // "No result".
-std::string DescribeState(const v1::Game& game);
+// `latest`, if it is the game's latest event, lets it say who called the game off.
+std::string DescribeState(const v1::Game& game, const v1::Event& latest = {});
 // One sentence. `game` is as the event left it.
 std::string DescribeEvent(const v1::Game& game, const v1::Event& event);
 // "Ann (X) offers a draw."

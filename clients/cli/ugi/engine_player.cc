@@ -20,6 +20,7 @@ namespace tictactoe::cli {
 namespace {
 
 constexpr absl::Duration kTimeToStart = absl::Seconds(10);
+constexpr absl::Duration kTimeToLoad = absl::Minutes(1);
 // How far past its time an engine may think before it is told to stop, and then has to answer.
 constexpr absl::Duration kTimeToOverrun = absl::Seconds(1);
 constexpr absl::Duration kTimeToStop = absl::Seconds(4);
@@ -41,18 +42,20 @@ EnginePlayer::~EnginePlayer() { process_.Send("quit"); }
 absl::StatusOr<std::unique_ptr<EnginePlayer>> EnginePlayer::Start(const std::string& command,
                                                                   absl::Duration most) {
   std::unique_ptr<EnginePlayer> engine(new EnginePlayer(command, most));
-  absl::Status status = engine->Ask("ugi", "ugiok");
-  if (status.ok()) status = engine->Ask("isready", "readyok");
+  absl::Status status = engine->Ask("ugi", "ugiok", kTimeToStart);
+  if (status.ok()) status = engine->Ask("isready", "readyok", kTimeToStart);
   RETURN_IF_ERROR(status);
   return engine;
 }
 
-absl::Status EnginePlayer::Ask(const std::string& question, const std::string& answer) {
+absl::Status EnginePlayer::Ask(const std::string& question, const std::string& answer,
+                               absl::Duration patience) {
   process_.Send(question);
-  for (const absl::Time limit = absl::Now() + kTimeToStart; absl::Now() < limit;) {
+  for (const absl::Time limit = absl::Now() + patience; absl::Now() < limit;) {
     for (const std::string& line : process_.ReadLines()) {
       const std::vector<std::string> words = WordsOf(line);
       if (!words.empty() && words[0] == answer) return absl::OkStatus();
+      if (!words.empty() && words[0] == "bestmove") search_.reset();  // Of the game before.
       Learn(words);
     }
     if (process_.ended()) return Failure(process_.DescribeEnd());
@@ -61,7 +64,7 @@ absl::Status EnginePlayer::Ask(const std::string& question, const std::string& a
     poll(sources.data(), sources.size(), /*timeout=*/200);
   }
   return Failure(absl::StrCat("did not answer `", question, "` with `", answer, "` in ",
-                              absl::FormatDuration(kTimeToStart)));
+                              absl::FormatDuration(patience)));
 }
 
 void EnginePlayer::Learn(const std::vector<std::string>& words) {
@@ -96,19 +99,18 @@ absl::StatusOr<std::optional<Move>> EnginePlayer::Advance(const v1::Game& game, 
     if (absl::Status status = Hurry(wanted); !status.ok()) return status;
     return std::nullopt;
   }
-  if (game.id() != game_id_) BeginGame(game);
   if (game.turn() == mark) BeginSearch(game, now);
   return std::nullopt;
 }
 
-void EnginePlayer::BeginGame(const v1::Game& game) {
-  game_id_ = game.id();
+absl::Status EnginePlayer::PrepareGame(v1::Tiebreak tiebreak) {
   if (knows_tiebreaks_) {
-    const bool most_boards = game.tiebreak() == v1::TIEBREAK_MOST_BOARDS;
+    const bool most_boards = tiebreak == v1::TIEBREAK_MOST_BOARDS;
     process_.Send(
         absl::StrCat("setoption name Tiebreak value ", most_boards ? "most_boards" : "none"));
   }
   process_.Send("uginewgame");
+  return Ask("isready", "readyok", kTimeToLoad);
 }
 
 // The whole record is sent each time, so the engine needs no word of a takeback or a restore.

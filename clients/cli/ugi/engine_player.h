@@ -21,6 +21,10 @@ class EnginePlayer {
                                                              absl::Duration most);
   ~EnginePlayer();
 
+  // Tells the engine of a new game, and blocks until it is ready for that. Call it before the seat
+  // is taken.
+  absl::Status PrepareGame(v1::Tiebreak tiebreak);
+
   // As it calls itself, fit for a seat. It may be empty.
   const std::string& name() const { return name_; }
   bool knows_tiebreaks() const { return knows_tiebreaks_; }
@@ -40,9 +44,8 @@ class EnginePlayer {
   };
 
   EnginePlayer(const std::string& command, absl::Duration most);
-  absl::Status Ask(const std::string& question, const std::string& answer);
+  absl::Status Ask(const std::string& question, const std::string& answer, absl::Duration patience);
   void Learn(const std::vector<std::string>& words);
-  void BeginGame(const v1::Game& game);
   void BeginSearch(const v1::Game& game, absl::Time now);
   absl::Status Hurry(bool wanted);
   absl::StatusOr<std::optional<Move>> Judge(const std::string& square, const v1::Game& game) const;
@@ -53,7 +56,6 @@ class EnginePlayer {
   EngineProcess process_;
   std::string name_;
   bool knows_tiebreaks_ = false;
-  std::string game_id_;
   std::optional<Search> search_;
 };
 

@@ -10,7 +10,8 @@ function copyBySelection(text) {
   const focused = document.activeElement;
   const field = document.createElement("textarea");
   Object.assign(field, { value: text, readOnly: true, className: "unseen" });
-  document.body.append(field);
+  // Nothing outside an open dialog can be selected.
+  (document.querySelector("dialog") ?? document.body).append(field);
   field.select();
   const copied = document.execCommand("copy");
   field.remove();
@@ -30,5 +31,5 @@ export async function copy(button, text) {
   }
   update(state, { copied: button });
   clearTimeout(timer);
-  timer = setTimeout(() => update(state, { copied: "" }), CONFIRMATION_MS);
+  timer = window.setTimeout(() => update(state, { copied: "" }), CONFIRMATION_MS);
 }

@@ -1,26 +1,56 @@
-// The list of this device's games.
+// The list of this device's games, which stays current while it is open.
 
-import { gamePath, get, refusedFor } from "../api.js";
-import { remember, rememberGame, storedGames } from "../device.js";
+import { client, refusedFor } from "../api.js";
+import { recall, remember, rememberGame, storedGames } from "../device.js";
+import { report } from "../failures.js";
 import { isFinished } from "../game.js";
-import { report, state, update } from "../state.js";
+import { state, update } from "../state.js";
+import { serverNow, setServerTime } from "../time.js";
+import { followRematches } from "./rematch.js";
 
 const PAGE_SIZE = 24;
+// Each takes one of the server's watches. Any more are read once, as the list opens.
+const MOST_FOLLOWED = 30;
+
+/** @type {(game: Game, signal: AbortSignal) => Promise<void>} */
+async function follow(game, signal) {
+  let latest = game;
+  const messages = isFinished(game) ? [] : client.watchGame({ gameId: game.id }, { signal });
+  for await (const message of messages) {
+    latest = message.game ?? latest;
+    rememberGame(latest);
+  }
+  if (serverNow() >= Date.parse(latest.rematchDeadline ?? "")) return;
+  await followRematches(latest, signal, (rematch) => {
+    const isNew = !recall("game", rematch.id) && !isFinished(rematch);
+    if (isNew || recall("game", rematch.id)) rememberGame(rematch);
+    if (isNew) follow(rematch, signal).catch(report);
+  });
+}
 
 /**
- * Shows the games as last seen, and then brings the unfinished ones up to date.
+ * Shows the games as last seen, and then follows those that can still change or have a rematch.
  * @param {AbortSignal} signal
  */
 export async function openGames(signal) {
   update(state, { gamesShown: PAGE_SIZE });
-  for (const { id } of storedGames().filter((game) => !isFinished(game))) {
-    try {
-      /** @type {GetReply} */
-      const { game } = await get(gamePath(id), signal);
-      rememberGame(game);
-    } catch (error) {
+  let followed = 0;
+  for (const [index, stored] of storedGames().entries()) {
+    const { id } = stored;
+    const settled = isFinished(stored) && !(Date.parse(stored.rematchDeadline ?? "") > serverNow());
+    // The first is read whatever its state, for the server's time.
+    if (settled && index > 0) continue;
+    const onFailure = (/** @type {unknown} */ error) => {
       if (refusedFor(error, "GAME_NOT_FOUND")) update(state.goneGames.add(id));
-      else report(error);
+      else if (!refusedFor(error, "LIMIT_REACHED")) report(error);
+    };
+    try {
+      const { game, serverTime } = await client.getGame({ gameId: id }, { signal });
+      setServerTime(serverTime);
+      rememberGame(game);
+      if (followed++ < MOST_FOLLOWED) follow(game, signal).catch(onFailure);
+    } catch (error) {
+      onFailure(error);
     }
   }
 }

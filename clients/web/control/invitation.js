@@ -1,7 +1,8 @@
-// Invitations. One stays in the link's fragment until the person takes the seat or turns it down.
+// Invitations. One stays in the link's fragment until the seat is taken.
 
 import { recall } from "../device.js";
-import { isWaiting } from "../game.js";
+import { hasOpenSeat, isWaiting } from "../game.js";
+import { dropSecrets, secretInLink } from "../links.js";
 import { state, update } from "../state.js";
 
 export const USED = "This invitation has already been used. You can watch the game.";
@@ -13,13 +14,13 @@ const OWN = "This is your own invitation. Send it to the friend who is to play y
 export function dropInvitation(visit, notice) {
   update(visit, { invitation: "" });
   if (visit.signal.aborted) return;
-  history.replaceState(null, "", location.pathname + location.search);
+  dropSecrets();
   if (notice) state.notice = notice;
 }
 
 /** @param {Visit} visit */
 export function readInvitation(visit) {
-  visit.invitation = new URLSearchParams(location.hash.slice(1)).get("invitation") ?? "";
+  visit.invitation = secretInLink("invitation");
   checkInvitation(visit);
 }
 
@@ -32,6 +33,6 @@ export function checkInvitation(visit) {
   if (!game || !invitation || recall("join", game.id)) return;
   const seats = recall("seats", game.id);
   if (seats) dropInvitation(visit, seats.invitation === invitation && isWaiting(game) ? OWN : "");
-  else if (!game.x.open && !game.o.open) dropInvitation(visit, USED);
+  else if (!hasOpenSeat(game)) dropInvitation(visit, USED);
   else if (!isWaiting(game)) dropInvitation(visit, EXPIRED);
 }

@@ -1,15 +1,28 @@
-// Taking the seat that an invitation offers.
+// Taking a seat: the one that an invitation offers, or the one that a seat link holds.
 
-import { gamePath, post, refusedFor } from "../api.js";
-import { randomToken, recall, remember, rememberGame, settings } from "../device.js";
-import { queryOf } from "../game.js";
-import { report } from "../state.js";
+import { newSecret } from "../../js/index.js";
+import { client, refusedFor } from "../api.js";
+import { EMBEDDED, recall, remember, rememberGame, settings } from "../device.js";
+import { inWords, isAboutName } from "../failures.js";
+import { dropSecrets, secretInLink } from "../links.js";
+import { state, update } from "../state.js";
 import { dropInvitation, EXPIRED, USED } from "./invitation.js";
-import { describe } from "./positions.js";
+import { explain } from "./play.js";
 import { receiveGame } from "./versions.js";
 
 const WRONG =
   "This invitation is wrong. Check that the whole link was copied, or ask for it again.";
+const WRONG_SEAT =
+  "This link's seat is not in this game. Check that the whole link was copied. You can still watch.";
+
+/** @type {(visit: Visit, reply: {game: Game, mark: MarkOrNone}, token: string) => void} */
+function keepSeat(visit, { game, mark }, token) {
+  const seats = recall("seats", game.id);
+  remember("seats", game.id, { ...seats, tokens: { ...seats?.tokens, [mark]: token } });
+  receiveGame(visit, game);
+  // The stream may have brought this version before the seat was known to be ours.
+  rememberGame(visit.game ?? game);
+}
 
 /**
  * Sends the stored join, if there is one. Its token was stored first, so no seat is ever lost.
@@ -19,19 +32,14 @@ export async function sendJoin(visit) {
   const request = recall("join", visit.id);
   if (!request) return;
   try {
-    /** @type {{game: Game, mark: Mark}} */
-    const { game, mark } = await post(`${gamePath(visit.id)}/join`, request);
-    remember("seats", game.id, { tokens: { [mark]: request.seatToken } });
+    keepSeat(visit, await client.joinGame({ gameId: visit.id, ...request }), request.seatToken);
     dropInvitation(visit);
-    receiveGame(visit, game);
-    // The stream may have brought this version before the seat was known to be ours.
-    rememberGame(visit.game ?? game);
-    describe(queryOf(game));
   } catch (error) {
     if (refusedFor(error, "SEAT_TAKEN")) dropInvitation(visit, USED);
     else if (refusedFor(error, "GAME_OVER")) dropInvitation(visit, EXPIRED);
     else if (refusedFor(error, "BAD_TOKEN")) dropInvitation(visit, WRONG);
-    else report(error);
+    else if (isAboutName(error)) visit.nameProblem = inWords(error);
+    else explain(visit, error, () => joinGame(visit));
   }
   remember("join", visit.id, null);
 }
@@ -39,7 +47,21 @@ export async function sendJoin(visit) {
 /** @param {Visit} visit */
 export function joinGame(visit) {
   if (recall("join", visit.id)) return;
+  update(visit, { nameProblem: "", trouble: null });
   const { invitation } = visit;
-  remember("join", visit.id, { invitation, name: settings().name, seatToken: randomToken() });
+  remember("join", visit.id, { invitation, name: settings().name, seatToken: newSecret() });
   sendJoin(visit);
+}
+
+/** @param {Visit} visit */
+export async function takeLinkedSeat(visit) {
+  const seatToken = secretInLink("seat");
+  if (!seatToken) return;
+  try {
+    keepSeat(visit, await client.getSeat({ gameId: visit.id, seatToken }), seatToken);
+  } catch (error) {
+    if (refusedFor(error, "BAD_TOKEN")) update(state, { notice: WRONG_SEAT });
+    else return explain(visit, error, () => takeLinkedSeat(visit));
+  }
+  if (!EMBEDDED && !state.storageFails && !visit.signal.aborted) dropSecrets();
 }

@@ -1,9 +1,7 @@
 // Keys: on the board they move among the cells, and elsewhere they step through the moves.
 
-import { movesOf, placeOf } from "../game.js";
+import { placeOf } from "../game.js";
 import { state } from "../state.js";
-import { showAnalysisPly } from "./analysis.js";
-import { showPly } from "./visit.js";
 
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -17,7 +15,7 @@ const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;
 /**
  * An arrow moves the focus one cell. A digit names a cell, or where the choice is free, a board
  * and then a cell. Neither plays: that is left to Enter and Space.
- * @type {(event: KeyboardEvent, position: Position, from: Move) => void}
+ * @type {(event: KeyboardEvent, position: Drawable, from: Move) => void}
  */
 export function moveFocusByKey(event, position, from) {
   if (isShortcut(event)) return;
@@ -42,11 +40,16 @@ export function moveFocusByKey(event, position, from) {
 }
 
 /** @param {KeyboardEvent} event */
-export function stepByKey(event) {
-  const typing = event.target instanceof Element && event.target.matches("input, textarea");
-  const step = event.defaultPrevented ? 0 : ARROWS[event.key]?.[1];
-  if (!step || typing || isShortcut(event)) return;
-  const { analysis, visit } = state;
-  if (analysis) showAnalysisPly(analysis, analysis.ply + step);
-  else if (visit?.game) showPly(visit, (visit.ply ?? movesOf(visit.game).length) + step);
+export function pressPageKey(event) {
+  if (event.defaultPrevented || isShortcut(event) || state.dialog) return;
+  if (event.key === "Escape")
+    document
+      .querySelector("[data-escape]")
+      ?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  const arrow = ARROWS[event.key];
+  const target = event.target instanceof Element ? event.target : null;
+  // Radio buttons keep the other two arrows, so that stepping never changes a choice.
+  const choosing = target?.matches("[type=radio]") && arrow?.[0];
+  const typing = target?.matches("textarea, input:not([type=radio], [type=checkbox])");
+  if (arrow && !choosing && !typing && state.screen?.step?.(...arrow)) event.preventDefault();
 }

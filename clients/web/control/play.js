@@ -1,13 +1,20 @@
 // What a seated player can do.
 
-import { gamePath, post, refusedFor } from "../api.js";
+import { client } from "../api.js";
 import { recall, remember } from "../device.js";
+import { inWords, mayPass } from "../failures.js";
 import { otherMark, tokenOf } from "../game.js";
-import { report, state, update } from "../state.js";
+import { update } from "../state.js";
 import { receiveGame } from "./versions.js";
 
-// The game moved on first, as by another tab, and the board will show how.
-const OVERTAKEN = ["STALE_MOVE_NUMBER", "GAME_OVER", "NO_SUCH_OFFER"];
+/**
+ * Says why something failed: in passing, or with a way to try again if that could help.
+ * @type {(visit: Visit, error: unknown, retry: () => void) => void}
+ */
+export function explain(visit, error, retry) {
+  const text = inWords(error);
+  update(visit, mayPass(error) ? { trouble: { text, retry } } : { nudge: text });
+}
 
 /**
  * Sends the stored move, if there is one. Its number makes a second sending harmless.
@@ -16,10 +23,14 @@ const OVERTAKEN = ["STALE_MOVE_NUMBER", "GAME_OVER", "NO_SUCH_OFFER"];
 export async function sendMove(visit) {
   const request = recall("move", visit.id);
   if (!request) return;
+  update(visit, { trouble: null, nudge: "" });
   try {
-    receiveGame(visit, (await post(`${gamePath(visit.id)}/moves`, request)).game);
+    receiveGame(visit, (await client.makeMove({ gameId: visit.id, ...request })).game);
   } catch (error) {
-    if (!refusedFor(error, ...OVERTAKEN)) report(error);
+    explain(visit, error, () => {
+      remember("move", visit.id, request);
+      sendMove(visit);
+    });
   }
   if (recall("move", visit.id)?.moveNumber === request.moveNumber) remember("move", visit.id, null);
 }
@@ -42,39 +53,34 @@ export function playMove(visit, game, move) {
 }
 
 /**
- * Runs one request at a time, and reports its failure.
+ * Runs one request at a time, and explains its failure.
  * @type {(visit: Visit, work: () => Promise<unknown>) => Promise<void>}
  */
 export async function attempt(visit, work) {
   if (visit.busy) return;
-  update(visit, { busy: true, confirming: null });
-  state.notice = "";
+  update(visit, { busy: true, trouble: null, nudge: "" });
   try {
     await work();
   } catch (error) {
-    if (!refusedFor(error, ...OVERTAKEN)) report(error);
+    explain(visit, error, () => attempt(visit, work));
   }
   update(visit, { busy: false });
 }
 
-/** @type {(visit: Visit, game: Game, mark: Mark, route: string, fields?: object) => Promise<Game>} */
-async function callAs(visit, game, mark, route, fields) {
-  const body = { seatToken: tokenOf(game, mark), ...fields };
-  const reply = await post(`${gamePath(game.id)}/${route}`, body);
-  receiveGame(visit, reply.game);
-  return reply.game;
+/** @type {(game: Game, mark: MarkOrNone) => {gameId: string, seatToken: string}} */
+const seatIn = (game, mark) => ({ gameId: game.id, seatToken: tokenOf(game, mark) });
+
+/** @type {(visit: Visit, game: Game, mark: Mark, call: "resignGame" | "abortGame") => void} */
+export function leaveGame(visit, game, mark, call) {
+  attempt(visit, async () => receiveGame(visit, (await client[call](seatIn(game, mark))).game));
 }
 
-/** @type {(visit: Visit, game: Game, mark: Mark, route: "resign" | "abort") => void} */
-export function leaveGame(visit, game, mark, route) {
-  attempt(visit, () => callAs(visit, game, mark, route));
-}
-
-/** @type {(visit: Visit, game: Game, accept: boolean) => Promise<unknown>} */
+/** @type {(visit: Visit, game: Game, accept: boolean) => Promise<void>} */
 export async function answerOffer(visit, game, accept) {
   if (!game.offer) return;
-  const fields = { offerVersion: game.offer.version, accept };
-  await callAs(visit, game, otherMark(game.offer.mark), "answer", fields);
+  const seat = seatIn(game, otherMark(game.offer.mark));
+  const reply = await client.answerOffer({ ...seat, offerVersion: game.offer.version, accept });
+  receiveGame(visit, reply.game);
 }
 
 /**
@@ -83,8 +89,10 @@ export async function answerOffer(visit, game, accept) {
  */
 export function makeOffer(visit, game, mark, kind) {
   attempt(visit, async () => {
-    const fields = { kind, moveNumber: game.nextMoveNumber };
-    const offered = await callAs(visit, game, mark, "offers", fields);
-    if (tokenOf(game, otherMark(mark))) await answerOffer(visit, offered, true);
+    const request = { ...seatIn(game, mark), kind, moveNumber: game.nextMoveNumber };
+    const offered = (await client.makeOffer(request)).game;
+    receiveGame(visit, offered);
+    if (offered.version === game.version) visit.nudge = "You can ask again after the next move.";
+    else if (tokenOf(game, otherMark(mark))) await answerOffer(visit, offered, true);
   });
 }

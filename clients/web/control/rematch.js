@@ -1,61 +1,123 @@
-// Asking for a rematch, answering one, and following it once it starts.
+// Asking for a rematch, answering one, and following it once it starts. One that is called off before
+// it begins can be asked for again, which makes a chain of them.
 
-import { gamePath, post } from "../api.js";
+import { client, refusedFor } from "../api.js";
 import { recall, remember, rememberGame } from "../device.js";
-import { isFinished, isWaiting, myMarks, tokenOf } from "../game.js";
+import { hasOpenSeat, isFinished, isWaiting, myMarks, tokenOf } from "../game.js";
 import { gameLink, navigate } from "../links.js";
 import { playSound } from "../sound.js";
 import { state, update } from "../state.js";
+import { serverNow } from "../time.js";
 import { attempt } from "./play.js";
+import { receiveGame } from "./versions.js";
 
 /**
- * Each player keeps their token in a rematch, on the other side.
- * @param {Game} game
+ * Each player keeps their token in a rematch. The server says which side it then plays.
+ * @param {Game} parent
  */
-function carrySeatsOver(game) {
-  const seats = recall("seats", game.id);
-  if (!seats) return;
-  const tokens = { MARK_X: seats.tokens.MARK_O, MARK_O: seats.tokens.MARK_X };
-  remember("seats", game.rematchId, { tokens, webUrl: seats.webUrl });
+async function carrySeatsOver(parent) {
+  const gameId = parent.rematchId;
+  const seats = recall("seats", parent.id);
+  if (!seats || recall("seats", gameId)?.parentId) return;
+  /** @type {Seats["tokens"]} */
+  const tokens = {};
+  for (const seatToken of myMarks(parent).map((mark) => tokenOf(parent, mark))) {
+    const { mark } = await client.getSeat({ gameId, seatToken });
+    tokens[mark] = seatToken;
+  }
+  remember("seats", gameId, { tokens, webUrl: seats.webUrl, parentId: parent.id });
 }
 
-/** @type {(visit: Visit, rematch: Game) => void} */
-export function receiveRematch(visit, rematch) {
+/** @typedef {(rematch: Game, event: GameEvent) => void} RematchListener */
+
+/**
+ * Gives the rematch once it has begun or been called off, or nothing if none is made in time.
+ * @type {(parent: Game, signal: AbortSignal, listener: RematchListener) => Promise<Game | undefined>}
+ */
+async function awaitRematch(parent, signal, listener) {
+  const left = Date.parse(parent.rematchDeadline ?? "") - serverNow();
+  const waiting = new AbortController();
+  signal.addEventListener("abort", () => waiting.abort(), waiting);
+  const lapse = left > 0 ? setTimeout(() => waiting.abort(), left) : 0;
+  try {
+    const request = { gameId: parent.rematchId, waitForGame: left > 0 };
+    for await (const { game, event } of client.watchGame(request, waiting)) {
+      if (!game || !event) continue;
+      clearTimeout(lapse);
+      await carrySeatsOver(parent);
+      listener(game, event);
+      if (!isWaiting(game)) return game;
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!waiting.signal.aborted && !refusedFor(error, "GAME_NOT_FOUND")) throw error;
+    update(state);
+  } finally {
+    clearTimeout(lapse);
+    waiting.abort();
+  }
+}
+
+/**
+ * Passes on each version of a finished game's rematches, until one begins or none can be made.
+ * @type {(game: Game, signal: AbortSignal, listener: RematchListener) => Promise<void>}
+ */
+export async function followRematches(game, signal, listener) {
+  /** @type {Game | undefined} */
+  let parent = game;
+  while (parent?.rematchDeadline) {
+    signal.throwIfAborted();
+    const rematch = await awaitRematch(parent, signal, listener);
+    parent = rematch && hasOpenSeat(rematch) ? rematch : undefined;
+  }
+}
+
+/** @type {(visit: Visit, rematch: Game, event?: GameEvent) => void} */
+export function receiveRematch(visit, rematch, event) {
   const before = visit.rematch;
-  if (!visit.game || (before && rematch.version <= before.version)) return;
+  if (event) update(visit, { rematchEvent: event });
+  const same = before?.id === rematch.id;
+  if (before && (same ? rematch.version <= before.version : rematch.id !== before.rematchId))
+    return;
   update(visit, { rematch });
-  carrySeatsOver(visit.game);
-  if (rematch.x.open || rematch.o.open) {
+  rememberGame(rematch);
+  if (hasOpenSeat(rematch)) {
     if (isWaiting(rematch)) playSound("attention");
     return;
   }
-  rememberGame(rematch);
   // Whoever opens an old game, or is only studying this one, is left where they are.
-  const justBegun = before ? isWaiting(before) : Date.parse(rematch.createTime) >= visit.openedAt;
+  const justBegun = same || Date.parse(rematch.createTime) >= visit.openedAt;
   const studying = state.view === "review" && myMarks(rematch).length === 0;
   if (justBegun && !studying && !isFinished(rematch) && !visit.signal.aborted) {
     navigate(gameLink(rematch.id));
   }
 }
 
-/** @type {(visit: Visit, game: Game) => void} */
-export function askForRematch(visit, game) {
-  carrySeatsOver(game);
+/**
+ * Makes the rematch of `parent`, or takes this device's seat in it.
+ * @type {(visit: Visit, parent: Game) => void}
+ */
+export function askForRematch(visit, parent) {
   attempt(visit, async () => {
-    for (const mark of myMarks(game)) {
-      const reply = await post(`${gamePath(game.id)}/rematch`, { seatToken: tokenOf(game, mark) });
-      receiveRematch(visit, reply.game);
+    for (const mark of myMarks(parent)) {
+      const seatToken = tokenOf(parent, mark);
+      const { game } = await client.createRematch({ gameId: parent.id, seatToken });
+      await carrySeatsOver(parent);
+      receiveRematch(visit, game);
     }
   });
 }
 
 /**
- * Declines a rematch that waits, or withdraws it.
- * @type {(visit: Visit, game: Game) => void}
+ * Accepts or calls off a rematch that waits, on its own screen or on that of the game before.
+ * @type {(visit: Visit, rematch: Game, accept: boolean) => void}
  */
-export function callOffRematch(visit, game) {
+export function answerRematch(visit, rematch, accept) {
+  const seatToken = tokenOf(rematch, myMarks(rematch)[0]);
   attempt(visit, async () => {
-    const seatToken = tokenOf(game, myMarks(game)[0]);
-    receiveRematch(visit, (await post(`${gamePath(game.rematchId)}/abort`, { seatToken })).game);
+    const { game } = accept
+      ? await client.createRematch({ gameId: recall("seats", rematch.id)?.parentId, seatToken })
+      : await client.abortGame({ gameId: rematch.id, seatToken });
+    (game.id === visit.id ? receiveGame : receiveRematch)(visit, game);
   });
 }

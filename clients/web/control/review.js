@@ -1,35 +1,40 @@
 // Has the server judge each move of a finished game.
 
-import { pause, refusedFor, stream, withQuery } from "../api.js";
+import { client } from "../api.js";
+import { isAbort } from "../failures.js";
 import { isFinished, queryOf } from "../game.js";
-import { report, state, update } from "../state.js";
+import { state, update } from "../state.js";
+import { explain } from "./play.js";
 
 // A budget in nodes, unlike one in time, gives both players the same review.
-const NODES_A_MOVE = 300_000;
-const RETRY_MS = 2000;
+const NODES_A_MOVE = "300000";
+
+/**
+ * Each game's verdicts so far, for a return to its review.
+ * @type {Map<string, Verdict[]>}
+ */
+const reviews = new Map();
+
+/** @type {(visit: Visit, game: Game, verdicts: Verdict[]) => Promise<void>} */
+async function continueReview(visit, game, verdicts) {
+  update(visit, { verdicts, trouble: null });
+  const fromMoveNumber = verdicts.length + 1;
+  const request = { ...queryOf(game), nodeBudget: NODES_A_MOVE, fromMoveNumber };
+  try {
+    for await (const verdict of client.reviewGame(request, visit)) {
+      verdicts[verdict.moveNumber - 1] = verdict;
+      update(visit);
+    }
+  } catch (error) {
+    if (!isAbort(error)) explain(visit, error, () => continueReview(visit, game, verdicts));
+  }
+}
 
 /** @param {Visit} visit */
-export async function reviewIfWanted(visit) {
-  const { game, signal } = visit;
+export function reviewIfWanted(visit) {
+  const { game } = visit;
   if (state.view !== "review" || visit.verdicts || !game?.record || !isFinished(game)) return;
-  /** @type {Verdict[]} */
-  const verdicts = [];
-  update(visit, { verdicts });
-  const path = withQuery("v1/review", { ...queryOf(game), nodeBudget: NODES_A_MOVE });
-  const onVerdict = (/** @type {Verdict} */ verdict) => {
-    verdicts[verdict.moveNumber - 1] = verdict;
-    update(visit);
-  };
-  for (;;) {
-    try {
-      if (await stream(path, signal, onVerdict)) return;
-    } catch (error) {
-      if (!refusedFor(error, "LIMIT_REACHED", "SHUTTING_DOWN")) {
-        update(visit, { verdicts: null });
-        report(error);
-        return;
-      }
-    }
-    await pause(RETRY_MS, signal);
-  }
+  const verdicts = reviews.get(game.id) ?? [];
+  reviews.set(game.id, verdicts);
+  continueReview(visit, game, verdicts);
 }

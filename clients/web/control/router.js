@@ -1,44 +1,53 @@
-// Makes the screen match the address. The address is all that a reload or the back button keeps.
+// Makes the screen match the address, which is all that a reload or the back button keeps.
 
-import { navigate } from "../links.js";
+import { EMBEDDED } from "../device.js";
+import { dropUnsavedPlace, navigate } from "../links.js";
+import { startScreen } from "../screens/start.js";
 import { state, update } from "../state.js";
-import { openAnalysis } from "./analysis.js";
-import { openGames } from "./games.js";
-import { readInvitation } from "./invitation.js";
-import { openPictures } from "./positions.js";
-import { reviewIfWanted } from "./review.js";
-import { openGame } from "./visit.js";
+import { lookForUpgrade } from "./upgrade.js";
+
+/**
+ * Each screen but the first is fetched after the page has been drawn.
+ * @type {Record<string, () => Promise<PageScreen>>}
+ */
+const SCREENS = {
+  start: async () => startScreen,
+  game: async () => (await import("../screens/game.js")).gameScreen,
+  games: async () => (await import("../screens/games.js")).gamesScreen,
+  analysis: async () => (await import("../screens/analysis.js")).analysisScreen,
+  rules: async () => (await import("../screens/rules.js")).rulesScreen,
+};
 
 /** Aborted to stop all that the screen is loading. */
-let screen = new AbortController();
+let stay = new AbortController();
+let openings = 0;
 
-export function openAddress() {
+/** Fetches the other screens, so that an outage or an upgrade cannot keep one away. */
+export function loadScreens() {
+  for (const load of Object.values(SCREENS)) load().catch(() => {});
+}
+
+export async function openAddress() {
+  dropUnsavedPlace();
+  const opening = ++openings;
   const query = new URLSearchParams(location.search);
   const id = query.get("game")?.trim().toLowerCase();
-  const view = query.get("view");
-  const sameGame = id && id === state.visit?.id;
-  update(state, { notice: "", copied: "", cursor: null, pointed: null });
-  if (!sameGame) {
-    screen.abort();
-    screen = new AbortController();
+  const view = EMBEDDED ? "" : (query.get("view") ?? "");
+  const known = Object.hasOwn(SCREENS, view) && view !== "game";
+  const name = id || EMBEDDED ? "game" : known ? view : "start";
+  const screen = await SCREENS[name]().catch(() => null);
+  if (opening !== openings) return;
+
+  if (!id || id !== state.visit?.id) {
+    stay.abort();
+    stay = new AbortController();
     update(state, { visit: null, analysis: null });
     scrollTo(0, 0);
   }
-  if (id) {
-    state.view = view === "review" ? view : "game";
-    const visit = state.visit ?? openGame(id, screen.signal);
-    readInvitation(visit);
-    reviewIfWanted(visit);
-  } else if (view === "analysis") {
-    state.view = view;
-    openAnalysis(query, screen.signal);
-  } else if (view === "games") {
-    state.view = view;
-    openGames(screen.signal);
-  } else {
-    state.view = view === "rules" ? view : "start";
-    openPictures();
-  }
+  update(state, { notice: "", copied: "", dialog: null, cursor: null, pointed: null });
+  update(state, { screen, view: id && view === "review" ? view : name });
+  if (screen) screen.open(query, stay.signal);
+  else lookForUpgrade();
 }
 
 /**

@@ -1,11 +1,13 @@
 // Creates a game from the start screen's settings.
 
-import { post } from "../api.js";
-import { PREFIX, randomToken, remember, rememberGame, settings } from "../device.js";
+import { newSecret } from "../../js/index.js";
+import { client } from "../api.js";
+import { PREFIX, remember, rememberGame, settings } from "../device.js";
+import { inWords, isAboutName } from "../failures.js";
 import { gameLink, navigate } from "../links.js";
-import { report, state, update } from "../state.js";
+import { state, update } from "../state.js";
 
-/** @type {Record<string, TimeControl | undefined>} */
+/** @type {Record<string, Partial<TimeControl> | undefined>} */
 export const CLOCKS = {
   none: undefined,
   bullet: { initial: "60s", increment: "1s" },
@@ -19,6 +21,7 @@ const INVITATION_LIFE = "86400s";
 const FIRST_MOVE_LIMIT = "120s";
 const UNANSWERED = `${PREFIX}create`;
 
+/** @returns {CreateRequest} */
 function createRequest() {
   const { variant, opponent, level, side, clock, tiebreak, name, secondName } = settings();
   const second = {
@@ -36,12 +39,12 @@ function createRequest() {
     tiebreak: variant === "VARIANT_ULTIMATE" ? tiebreak : undefined,
     x,
     o,
-    timeControl: control && { ...control, firstMove, forgiveOutages: true },
+    timeControl: control && { ...control, firstMove },
     // The computer declines every draw, so none is offered to it.
     allow: { draw: opponent !== "computer", takeback: true, rematch: true, abort: true },
     joinTimeout: byLink ? INVITATION_LIFE : undefined,
-    ownerToken: randomToken(),
-    requestId: randomToken(),
+    ownerToken: newSecret(),
+    requestId: newSecret(),
   };
 }
 
@@ -57,13 +60,12 @@ function withTabStorage(use) {
   }
 }
 
-/** @param {object} request */
+/** @param {CreateRequest} request */
 async function create(request) {
-  update(state, { creating: true, notice: "" });
+  update(state, { creating: true, startProblem: null });
   withTabStorage((storage) => storage.setItem(UNANSWERED, JSON.stringify(request)));
   try {
-    /** @type {CreateReply} */
-    const reply = await post("v1/games", request);
+    const reply = await client.createGame(request);
     if (state.view === "start") navigate(gameLink(reply.game.id));
     remember("seats", reply.game.id, {
       tokens: { MARK_X: reply.xToken, MARK_O: reply.oToken },
@@ -72,7 +74,7 @@ async function create(request) {
     });
     rememberGame(reply.game);
   } catch (error) {
-    report(error);
+    state.startProblem = { text: inWords(error), aboutName: isAboutName(error) };
   }
   withTabStorage((storage) => storage.removeItem(UNANSWERED));
   update(state, { creating: false });

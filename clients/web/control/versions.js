@@ -1,12 +1,11 @@
 // Takes in each version of the game on the screen.
 
 import { rememberGame } from "../device.js";
-import { isFinished, isWaiting, movesOf, otherMark, queryOf, tokenOf } from "../game.js";
+import { isFinished, isWaiting, movesOf, otherMark } from "../game.js";
 import { playSound } from "../sound.js";
 import { update } from "../state.js";
 import { advanceServerTime } from "../time.js";
 import { checkInvitation } from "./invitation.js";
-import { describe } from "./positions.js";
 import { reviewIfWanted } from "./review.js";
 
 /** @type {(before: Game, game: Game) => void} */
@@ -26,13 +25,11 @@ export function receiveGame(visit, game) {
   const before = visit.game;
   if (before && game.version <= before.version) return;
   advanceServerTime(game.updateTime);
-  update(visit, { game });
+  update(visit, { game, trouble: null, nudge: "" });
   rememberGame(game);
   if (visit.signal.aborted) return;
   if (before) soundChange(before, game);
   if (visit.ply !== null && visit.ply >= movesOf(game).length) visit.ply = null;
-  if (isFinished(game)) visit.confirming = null;
-  if (game.boards.length > 0 && tokenOf(game, game.turn)) describe(queryOf(game));
   checkInvitation(visit);
   reviewIfWanted(visit);
 }

@@ -1,31 +1,39 @@
 // A stay on a game's screen: its start, and stepping through the moves.
 
 import { movesOf, queryOf } from "../game.js";
+import { keepPlace } from "../links.js";
 import { state, update } from "../state.js";
-import { sendJoin } from "./join.js";
+import { readInvitation } from "./invitation.js";
+import { sendJoin, takeLinkedSeat } from "./join.js";
 import { sendMove } from "./play.js";
-import { describe, described } from "./positions.js";
+import { described } from "./positions.js";
+import { reviewIfWanted } from "./review.js";
 import { watch } from "./watch.js";
 
 /** @type {(id: string, signal: AbortSignal) => Visit} */
-export function openGame(id, signal) {
+function beginVisit(id, signal) {
   /** @type {Visit} */
   const visit = {
     id,
     signal,
     game: null,
     openedAt: 0,
-    event: null,
+    news: null,
+    offered: new Set(),
     past: new Map(),
     ply: null,
     problem: "",
+    trouble: null,
+    nudge: "",
     invitation: "",
-    confirming: null,
+    justWatching: false,
+    nameProblem: "",
     busy: false,
     rematch: null,
+    rematchEvent: null,
     verdicts: null,
   };
-  update(state, { visit });
+  update(state, { visit, lastGameId: id });
   watch(visit);
   // A reload may have cut these short.
   sendJoin(visit);
@@ -33,24 +41,29 @@ export function openGame(id, signal) {
   return visit;
 }
 
-/** @type {(game: Game, ply: number) => PositionQuery} */
-export const queryAt = (game, ply) => queryOf(game, movesOf(game).slice(0, ply).join(" "));
+/** @type {PageScreen["open"]} */
+export function openGame(query, signal) {
+  const id = query.get("game")?.trim().toLowerCase() ?? "";
+  const visit = state.visit ?? beginVisit(id, signal);
+  if (state.view === "review") visit.ply = history.state?.ply ?? visit.ply;
+  readInvitation(visit);
+  takeLinkedSeat(visit);
+  reviewIfWanted(visit);
+}
 
 /**
- * The position after `ply` moves, if it has arrived.
+ * The position after `ply` moves, if it has arrived. No version shows an opening's moves one by one.
  * @type {(visit: Visit, game: Game, ply: number) => Position | undefined}
  */
 export function positionAt(visit, game, ply) {
-  const query = queryAt(game, ply);
-  return visit.past.get(query.record) ?? described(query)?.game;
+  const record = movesOf(game).slice(0, ply).join(" ");
+  return visit.past.get(record) ?? described(queryOf(game, record))?.game;
 }
 
 /** @type {(visit: Visit, wanted: number) => void} */
 export function showPly(visit, wanted) {
-  const { game } = visit;
-  if (!game) return;
+  if (!visit.game) return;
   const ply = Math.max(wanted, 0);
-  update(visit, { ply: ply < movesOf(game).length ? ply : null });
-  // No version shows the moves of an opening one by one.
-  if (visit.ply !== null && !positionAt(visit, game, ply)) describe(queryAt(game, ply));
+  update(visit, { ply: ply < movesOf(visit.game).length ? ply : null, nudge: "" });
+  if (state.view === "review") keepPlace({ ply: visit.ply });
 }

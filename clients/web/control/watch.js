@@ -1,115 +1,87 @@
-// Keeps a game's screen up to date, through outages and sleep. A browser has only six connections
-// to a server, so a hidden tab gives up its stream and looks in from time to time.
+// Keeps a game's screen up to date, through outages and sleep.
 
-import { gamePath, get, pause, Refusal, refusedFor, stream, withQuery } from "../api.js";
-import { isFinished, isWaiting } from "../game.js";
-import { report, update } from "../state.js";
-import { advanceServerTime, serverNow, setServerTime } from "../time.js";
-import { receiveRematch } from "./rematch.js";
+import { client, connection, refusedFor } from "../api.js";
+import { inWords, isAbort, mayPass } from "../failures.js";
+import { state, update } from "../state.js";
+import { advanceServerTime, formatClock, serverNow, setServerTime } from "../time.js";
+import { followRematches, receiveRematch } from "./rematch.js";
 import { receiveGame } from "./versions.js";
 
-const RECONNECT_MS = 300;
-const LOOK_EVERY_MS = 2500;
-const LOOK_FOR_MS = 1000;
-
-/**
- * Streams until the end, which resolves to true, or until a break or the tab is shown or hidden.
- * @param {Visit} visit
- * @param {string} path
- * @param {(game: Game, event: GameEvent) => void} onVersion
- * @param {number} [limit] Leaves after this many milliseconds.
- */
-async function listen(visit, path, onVersion, limit) {
-  visit.signal.throwIfAborted();
-  const listening = new AbortController();
-  const leave = () => listening.abort();
-  const timer = limit && setTimeout(leave, limit);
-  visit.signal.addEventListener("abort", leave, listening);
-  document.addEventListener("visibilitychange", leave, listening);
-  try {
-    return await stream(path, listening.signal, (/** @type {WatchMessage} */ message) => {
-      if (message.heartbeat) advanceServerTime(message.heartbeat.serverTime);
-      if (message.game && message.event) onVersion(message.game, message.event);
-    });
-  } catch (error) {
-    // The next GetGame tells a passing refusal from a lasting one.
-    if (error instanceof Refusal) await pause(LOOK_EVERY_MS, visit.signal);
-    return false;
-  } finally {
-    clearTimeout(timer);
-    leave();
-  }
-}
+const TICK_MS = 50;
+const FULL_SERVER_PAUSE_MS = 2500;
 
 /**
  * Reads the game and the server's time.
  * @param {Visit} visit
  */
 async function refresh(visit) {
-  const known = visit.game?.version ?? 0;
-  /** @type {GetReply} */
-  const { game, serverTime } = await get(gamePath(visit.id), visit.signal);
+  const { game, serverTime } = await client.getGame({ gameId: visit.id }, visit);
   setServerTime(serverTime);
   visit.openedAt ||= serverNow();
-  // A store restored from a backup has gone back, and the page goes back with it.
-  if (game.version < known) update(visit, { game: null, event: null, ply: null });
   receiveGame(visit, game);
-  return game;
 }
 
-/** @param {Visit} visit */
+/**
+ * Starts from the first version, for the positions to step through.
+ * @param {Visit} visit
+ */
 async function watchToEnd(visit) {
-  /** @type {(game: Game, event: GameEvent) => void} */
-  const onVersion = (game, event) => {
+  await refresh(visit);
+  /** @type {Game | undefined} */
+  let before;
+  const messages = client.watchGame({ gameId: visit.id, fromVersion: 1 }, visit);
+  for await (const { game, event, heartbeat } of messages) {
+    if (heartbeat) advanceServerTime(heartbeat.serverTime);
+    if (!game || !event) continue;
     visit.past.set(game.record, game);
-    update(visit, { event });
+    if (event.offered) visit.offered.add(event.offered.mark);
+    update(visit, { news: { event, before } });
     receiveGame(visit, game);
-  };
-  for (;;) {
-    try {
-      const game = await refresh(visit);
-      const fromVersion = (visit.event?.version ?? 0) + 1;
-      const path = withQuery(`${gamePath(visit.id)}/events`, { fromVersion });
-      if (document.hidden ? isFinished(game) : await listen(visit, path, onVersion)) return;
-    } catch (error) {
-      if (!refusedFor(error, "LIMIT_REACHED")) throw error;
-    }
-    await pause(document.hidden ? LOOK_EVERY_MS : RECONNECT_MS, visit.signal);
+    before = game;
   }
 }
 
 /**
- * Waits for a rematch to be made and then to start, for as long as it may.
+ * Draws again whenever the running clock would read differently.
  * @param {Visit} visit
  */
-async function watchRematch(visit) {
-  const { rematchId, rematchDeadline } = visit.game ?? {};
-  if (!rematchId || !rematchDeadline) return;
-  const path = withQuery(`${gamePath(rematchId)}/events`, { waitForGame: true });
-  const unsettled = () =>
-    visit.rematch ? isWaiting(visit.rematch) : serverNow() < Date.parse(rematchDeadline);
-  do {
-    const limit = document.hidden || !unsettled() ? LOOK_FOR_MS : undefined;
-    await listen(visit, path, (rematch) => receiveRematch(visit, rematch), limit);
-    await pause(document.hidden ? LOOK_EVERY_MS : RECONNECT_MS, visit.signal);
-    if (unsettled() && !document.hidden) await refresh(visit);
-  } while (unsettled());
+function runClock(visit) {
+  let shown = "";
+  const timer = setInterval(() => {
+    const deadline = visit.game?.turnDeadline;
+    if (!deadline || document.hidden) return;
+    const text = formatClock(Date.parse(deadline) - serverNow());
+    if (text !== shown) update(state);
+    shown = text;
+  }, TICK_MS);
+  visit.signal.addEventListener("abort", () => clearInterval(timer));
 }
 
 /** @param {Visit} visit */
 export async function watch(visit) {
-  try {
-    await watchToEnd(visit);
-    await watchRematch(visit);
-  } catch (error) {
-    if (refusedFor(error, "GAME_NOT_FOUND")) {
-      update(visit, { problem: "The link is wrong, or its game has expired or been deleted." });
-    } else if (refusedFor(error, "INVALID_FIELD")) {
-      update(visit, { problem: "The link is wrong: what it holds is not a game's id." });
-    } else if (error instanceof Refusal) {
-      update(visit, { problem: error.message });
-    } else {
-      report(error);
+  runClock(visit);
+  // The device's monotonic clock may stand still while it sleeps.
+  const setClock = () => visit.game?.turnDeadline && refresh(visit).catch(() => {});
+  document.addEventListener("visibilitychange", setClock, visit);
+  connection.addEventListener("connected", setClock, visit);
+  for (;;) {
+    try {
+      await watchToEnd(visit);
+      if (visit.game) {
+        await followRematches(visit.game, visit.signal, receiveRematch.bind(null, visit));
+      }
+      return;
+    } catch (error) {
+      if (isAbort(error)) return;
+      if (refusedFor(error, "VERSION_AHEAD")) {
+        // A store restored from a backup has gone back, and the page goes back with it.
+        update(visit, { game: null, news: null, ply: null });
+      } else if (mayPass(error)) {
+        await new Promise((resolve) => setTimeout(resolve, FULL_SERVER_PAUSE_MS));
+      } else {
+        update(visit, { problem: inWords(error) });
+        return;
+      }
     }
   }
 }

@@ -1,30 +1,32 @@
 // The analysis board.
 
 import * as control from "../control/analysis.js";
+import { askFirst } from "../control/dialogs.js";
+import { beginSetup } from "../control/setup.js";
 import { h } from "../dom.js";
 import { isFinished, letterOf, writeMove } from "../game.js";
 import { analysisLink, navigate } from "../links.js";
-import { update } from "../state.js";
+import { state, update } from "../state.js";
+import { isMainLine } from "../tree.js";
 import { boardView, emptyBoardView, keysView } from "./board.js";
-import { statusView } from "./game.js";
-import { movesView } from "./moves.js";
-import { button, copyButton, form, tiebreakChoices, variantChoices, withValue } from "./parts.js";
-import { scoreInWords, situation } from "./words.js";
+import { stepsView, treeView } from "./moves.js";
+import * as parts from "./parts.js";
+import { lastMoveInWords, scoreInWords, situation } from "./words.js";
+
+const { button, statusView } = parts;
 
 /** @param {Analysis} analysis */
-function analysisStatusView({ shown, scores }) {
+function analysisStatusView({ shown, scores, failure }) {
   const game = shown?.game;
-  if (!game) {
-    return statusView("MARK_UNSPECIFIED", "Analysis", scores ? "No position." : "Loading…");
-  }
+  if (!game) return statusView("MARK_UNSPECIFIED", "Analysis", failure?.text ?? "Loading…");
+  const spoken = lastMoveInWords(game);
   if (isFinished(game)) {
     const title = game.result === "GAME_RESULT_DRAW" ? "Draw" : `${letterOf(game.winner)} wins`;
-    return statusView(game.winner, title, situation(game), game);
+    return statusView(game.winner, title, failure?.text ?? situation(game), spoken);
   }
   const best = scores?.[0];
-  const waiting = scores ? "No scores." : "Thinking…";
-  const detail = best ? `Best is ${writeMove(best.move)} (${scoreInWords(best)}).` : waiting;
-  return statusView(game.turn, `${letterOf(game.turn)} to move`, detail, game);
+  const detail = best ? `Best is ${writeMove(best.move)} (${scoreInWords(best)}).` : "Thinking…";
+  return statusView(game.turn, `${letterOf(game.turn)} to move`, failure?.text ?? detail, spoken);
 }
 
 /** @param {Analysis} analysis */
@@ -36,61 +38,87 @@ function pasteView(analysis) {
     spellcheck: "false",
     autocapitalize: "off",
     "aria-invalid": String(!!analysis.problem),
-    oninput: withValue((pasted) => update(analysis, { pasted, problem: "" })),
+    oninput: parts.withValue((pasted) => update(analysis, { pasted, problem: "" })),
   });
-  return form(
+  return parts.form(
     "paste",
     () => control.loadPasted(analysis),
     h("label.field", {}, "Paste a record or a position", field),
     h("button.button", {}, "Load"),
-    analysis.problem && h("p.problem", { role: "alert" }, analysis.problem),
+    parts.problemView(analysis.problem),
+  );
+}
+
+/** @param {Analysis} analysis */
+function editingView(analysis) {
+  const { variant, tiebreak, tree, moves, ply } = analysis;
+  const askToDelete = () =>
+    askFirst({
+      text: `Delete move ${ply} and all that follows it?`,
+      yes: "Yes, delete",
+      no: "Keep it",
+      danger: true,
+      act: () => control.deleteFromHere(analysis),
+    });
+  return h(
+    "div.actions",
+    {},
+    button("New board", () => navigate(analysisLink({ variant, tiebreak })), "plus"),
+    button("Set up", () => beginSetup(analysis), "classic"),
+    button("Delete move", () => ply > 0 && askToDelete(), "X", {
+      "aria-disabled": String(ply === 0),
+    }),
+    !isMainLine(tree, moves) &&
+      button("Make main line", () => control.makeMainLine(analysis), "star"),
+  );
+}
+
+/** @param {Analysis} analysis */
+function copyingView(analysis) {
+  const label = "Copy position";
+  const copyPosition = () => control.copyPosition(analysis, label);
+  return h(
+    "div.actions",
+    {},
+    analysis.moves.length > 0 && parts.copyButton("Copy record", control.recordText(analysis)),
+    button(label, copyPosition, state.copied === label ? "check" : "copy"),
   );
 }
 
 /** @param {Analysis} analysis */
 export function analysisView(analysis) {
-  const { shown, moves, ply, scores } = analysis;
-  const query = control.analysisQuery(analysis, ply);
-  const variant = shown?.game.variant ?? analysis.variant;
-  const show = (/** @type {number} */ wanted) => control.showAnalysisPly(analysis, wanted);
-  const startAfresh = (/** @type {string} */ chosen) => {
-    const fresh = { variant: /** @type {Variant} */ (chosen), position: "", record: "" };
-    navigate(analysisLink({ ...query, ...fresh }));
-  };
+  const { shown, variant, moves, ply, scores, pending, failure } = analysis;
+  const switchVariant = (/** @type {string} */ chosen) =>
+    navigate(analysisLink({ variant: /** @type {Variant} */ (chosen) }));
   const setTiebreak = (/** @type {string} */ chosen) =>
     control.changeAnalysis(analysis, { tiebreak: /** @type {Tiebreak} */ (chosen) });
   const options = {
-    onPlay: (/** @type {Move} */ move) => control.tryMove(analysis, move),
+    onPlay: analysis.loading ? undefined : control.tryMove.bind(null, analysis),
     sendsTo: shown?.sendsTo,
     scores: scores ?? undefined,
+    pending,
   };
-  // Moves from a pasted position are no record, which always starts from the empty board.
-  const hasRecord = query.record && !query.position;
+  const tree = treeView(analysis.tree, control.shownLine(analysis), {
+    show: (line) => control.showLine(analysis, line),
+    oFirst: / o/i.test(analysis.position),
+  });
   return h(
     "div.table.study",
     {},
     analysisStatusView(analysis),
-    h("div.stage", {}, shown ? boardView(shown.game, options) : emptyBoardView()),
+    h("div.stage", {}, h("div", {}, shown ? boardView(shown.game, options) : emptyBoardView())),
     h(
       "div.panel",
       {},
-      h(
-        "div.actions",
-        {},
-        button("Undo", () => show(ply - 1), "undo", { "aria-disabled": String(ply === 0) }),
-        button("Clear", () => startAfresh(variant), "X"),
-      ),
+      failure?.mayPass && button("Try again", () => control.load(analysis), "again"),
+      stepsView(ply, moves.length, (wanted) => control.showAnalysisPly(analysis, wanted)),
+      tree,
       h("p.hint", {}, "A score is the mover's expected result in percent. W, D and L are proven."),
-      movesView(moves, ply, show, { oFirst: / o/i.test(analysis.position) }),
-      h(
-        "div.actions",
-        {},
-        hasRecord && copyButton("Copy record", query.record),
-        shown && copyButton("Copy position", shown.position),
-      ),
+      editingView(analysis),
+      copyingView(analysis),
       pasteView(analysis),
-      variantChoices(variant, startAfresh),
-      variant === "VARIANT_ULTIMATE" && tiebreakChoices(analysis.tiebreak, setTiebreak),
+      parts.variantChoices(variant, switchVariant),
+      variant === "VARIANT_ULTIMATE" && parts.tiebreakChoices(analysis.tiebreak, setTiebreak),
     ),
     keysView(),
   );

@@ -1,17 +1,13 @@
 // The frame around every screen, and the tab's title.
 
+import { currentDialog } from "../control/dialogs.js";
 import { submitKey } from "../control/key.js";
-import { changeSettings, settings } from "../device.js";
+import { changeSettings, EMBEDDED, settings } from "../device.js";
 import { h } from "../dom.js";
 import { mayAnalyse } from "../game.js";
 import { state, update } from "../state.js";
-import { analysisView } from "./analysis.js";
-import { gameView } from "./game.js";
-import { gamesView } from "./games.js";
-import { form, iconButton, messageView } from "./parts.js";
-import { rulesView } from "./rules.js";
-import { startView } from "./start.js";
-import { headline } from "./words.js";
+import { dialogView } from "./dialogs.js";
+import { button, form, iconButton, messageView, PRIMARY, problemView } from "./parts.js";
 
 const NAME = "Tic-tac-toe";
 
@@ -51,7 +47,7 @@ function keyView(prompt) {
     "stack",
     submit,
     h("label.field", {}, "Key", field),
-    KEY_PROBLEMS[prompt] && h("p.problem", { role: "alert" }, KEY_PROBLEMS[prompt]),
+    problemView(KEY_PROBLEMS[prompt]),
     h("button.button.primary", {}, "Continue"),
   );
   const text = "Ask whoever runs it for one. It is kept on this device.";
@@ -60,25 +56,28 @@ function keyView(prompt) {
 
 function screenView() {
   if (state.keyPrompt) return keyView(state.keyPrompt);
-  if (state.visit) return gameView(state.visit);
-  if (state.analysis) return analysisView(state.analysis);
-  if (state.view === "games") return gamesView();
-  return state.view === "rules" ? rulesView() : startView();
+  if (state.screen) return state.screen.view();
+  const reload = button("Try again", () => location.reload(), "again", PRIMARY);
+  return messageView("This screen did not load", "The server may be out of reach.", reload);
 }
 
 /** Changes when the screen is a new one, which then takes the focus. */
 function screenName() {
   if (state.keyPrompt) return "key";
-  if (!state.visit) return state.view;
+  if (!state.visit) return state.analysis?.setup ? "setup" : state.view;
   return state.visit.game?.id ?? "loading";
 }
 
 export function appView() {
   const { offline, notice, copied } = state;
+  const dialog = currentDialog();
   const dismiss = iconButton("Dismiss", () => update(state, { notice: "" }), "X");
-  return [
-    headerView(),
-    h("main", { key: screenName(), tabindex: -1 }, screenView()),
+  return h(
+    "div",
+    {},
+    !EMBEDDED && headerView(),
+    h("main", { key: screenName(), class: [EMBEDDED && "embedded"] }, screenView()),
+    dialog && dialogView(dialog),
     h(
       "aside.toasts",
       { "aria-live": "polite", "aria-label": "Messages" },
@@ -86,11 +85,9 @@ export function appView() {
       notice && h("p.toast.notice", {}, h("span", {}, notice), dismiss),
       copied && h("p.toast", {}, "Copied"),
     ),
-  ];
+  );
 }
 
 export function tabTitle() {
-  const game = state.visit?.game;
-  const subject = game ? headline(game) : PAGES[state.view];
-  return [state.offline && "Offline", subject, NAME].filter(Boolean).join(" · ");
+  return [state.offline && "Offline", state.screen?.title?.(), NAME].filter(Boolean).join(" · ");
 }

@@ -3,12 +3,11 @@
 import { moveFocusByKey } from "../control/keyboard.js";
 import { settings } from "../device.js";
 import { h } from "../dom.js";
-import { letterOf, placeOf, sameMove } from "../game.js";
+import { letterOf, NINE, placeOf, sameMove } from "../game.js";
 import { state, update } from "../state.js";
 import { icon, markIcon } from "./parts.js";
 import { capitalized, FAULTS, moveInWords, placeName, scoreInWords } from "./words.js";
 
-const NINE = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 const SCORE_SHADES = 5;
 
 /** @type {Record<string, string | undefined>} */
@@ -19,16 +18,27 @@ let pressedByTouch = false;
 
 /**
  * The board that a move would send the opponent to: 0 for any, and undefined if it is not known.
- * @type {(position: Position, options: BoardOptions, move: Move | null) => number | undefined}
+ * @type {(position: Drawable, options: BoardOptions, move: Move | null) => number | undefined}
  */
 function destination(position, { sendsTo, onPlay }, move) {
   if (!onPlay || position.boards.length === 0) return undefined;
   return sendsTo?.[position.legalMoves.findIndex((legal) => sameMove(legal, move))];
 }
 
-/** @type {(position: Position, move: Move, play?: (move: Move) => void) => object} */
-function cellHandlers(position, move, play) {
-  const needsTwoTaps = () => pressedByTouch && settings().tapTwice;
+/**
+ * The board's one tab stop: the cell last chosen, until a move in Ultimate sends play elsewhere.
+ * @type {(position: Drawable) => Move}
+ */
+function tabStopOf({ record, boards, legalMoves, lastMove }) {
+  const { cursor } = state;
+  const classic = boards.length === 0;
+  if (cursor && (classic || cursor.record === record)) return cursor.move;
+  return legalMoves[0] ?? lastMove ?? { board: classic ? 0 : 1, cell: 1 };
+}
+
+/** @type {(position: Drawable, move: Move, playable: boolean, press?: (move: Move) => void) => object} */
+function cellHandlers(position, move, playable, press) {
+  const needsTwoTaps = () => playable && pressedByTouch && settings().tapTwice;
   const point = (/** @type {Move | null} */ pointed) => update(state, { pointed });
   return {
     onclick() {
@@ -37,7 +47,7 @@ function cellHandlers(position, move, play) {
         return;
       }
       point(null);
-      play?.(move);
+      press?.(move);
     },
     onpointerenter(/** @type {PointerEvent} */ event) {
       pressedByTouch = event.pointerType === "touch";
@@ -49,7 +59,7 @@ function cellHandlers(position, move, play) {
     // A click leaves the focus off the board, so that the arrow keys go on stepping through moves.
     onmousedown: (/** @type {MouseEvent} */ event) => event.preventDefault(),
     onfocus() {
-      update(state, { cursor: move });
+      update(state, { cursor: { move, record: position.record } });
       if (!pressedByTouch) point(move);
     },
     onblur() {
@@ -72,12 +82,13 @@ function scoreView(scored) {
   return h(`span.score.shade-${shade}`, {}, shown, h("span.rest", {}, rest));
 }
 
-/** @type {(position: Position, options: BoardOptions, move: Move) => View} */
+/** @type {(position: Drawable, options: BoardOptions, move: Move) => View} */
 function cellView(position, options, move) {
-  const { onPlay, scores, verdict, pending, picture } = options;
+  const { onPlay, onMiss, onEdit, scores, verdict, pending, picture } = options;
   const place = placeOf(move);
-  const taken = position.rows[place[0]][place[1]].replace(".", "");
-  const last = sameMove(position.lastMove, move);
+  const sent = sameMove(pending, move);
+  const taken = sent ? letterOf(position.turn) : position.rows[place[0]][place[1]].replace(".", "");
+  const last = pending ? sent : sameMove(position.lastMove, move);
   const legal = position.legalMoves.some((each) => sameMove(each, move));
   const playable = legal && !!onPlay;
   const sendsTo = destination(position, options, move);
@@ -85,7 +96,7 @@ function cellView(position, options, move) {
   const best = scored && scored.score === scores?.[0].score;
   const fault = verdict && FAULTS[verdict.judgement];
   const better = fault && sameMove(verdict.best.move, move);
-  const ghost = sameMove(pending, move) || (playable && sameMove(state.pointed, move));
+  const ghost = playable && sameMove(state.pointed, move);
   const inLine = move.board === 0 && position.winningLine.includes(move.cell);
   const classes = [
     taken,
@@ -106,7 +117,7 @@ function cellView(position, options, move) {
 
   const label = [
     `${capitalized(moveInWords(move))}: ${taken || "empty"}`,
-    last && "last move",
+    last && (sent ? "being sent" : "last move"),
     last && fault?.name,
     better && "the better move",
     scored && scoreInWords(scored),
@@ -115,23 +126,22 @@ function cellView(position, options, move) {
     sendsTo === 0 && "gives a free choice",
     inLine && "in the winning line",
   ];
-  const tabStop = state.cursor ?? position.legalMoves[0] ?? position.lastMove;
-  const isTabStop = tabStop ? sameMove(tabStop, move) : `${place}` === "0,0";
   const props = {
     type: "button",
     class: classes,
-    tabindex: isTabStop ? 0 : -1,
+    tabindex: sameMove(tabStopOf(position), move) ? 0 : -1,
     "data-place": `${place}`,
     "aria-label": label.filter(Boolean).join(", "),
-    "aria-disabled": String(!playable),
-    ...cellHandlers(position, move, playable ? onPlay : undefined),
+    "aria-disabled": String(!playable && !onEdit),
+    "data-repeats": playable && settings().tapTwice,
+    ...cellHandlers(position, move, playable, onEdit ?? (playable ? onPlay : onMiss)),
   };
   return h("button.cell", props, content);
 }
 
 /**
  * One grid of nine cells: a board of Ultimate, or with `board` 0 the whole of classic.
- * @type {(position: Position, options: BoardOptions, board: number) => View}
+ * @type {(position: Drawable, options: BoardOptions, board: number) => View}
  */
 function smallBoardView(position, options, board) {
   const owner = OWNERS[position.boards[board - 1]];
@@ -167,7 +177,7 @@ function smallBoardView(position, options, board) {
   );
 }
 
-/** @param {Position} position */
+/** @param {Drawable} position */
 function winningLineView({ winningLine, winner }) {
   if (winningLine.length === 0) return null;
   const [[top, left], , [bottom, right]] = winningLine.map((cell) => placeOf({ board: 0, cell }));
@@ -178,7 +188,7 @@ function winningLineView({ winningLine, winner }) {
   );
 }
 
-/** @type {(position: Position, options: BoardOptions) => View} */
+/** @type {(position: Drawable, options: BoardOptions) => View} */
 export function boardView(position, options) {
   const ultimate = position.boards.length > 0;
   const boards = (ultimate ? NINE : [0]).map((board) => smallBoardView(position, options, board));

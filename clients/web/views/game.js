@@ -1,22 +1,25 @@
 // A game's screen, for its players and for spectators.
 
+import { showLink } from "../control/dialogs.js";
 import { pendingMove, playMove } from "../control/play.js";
 import { described } from "../control/positions.js";
 import { positionAt, showPly } from "../control/visit.js";
-import { changeSettings, settings } from "../device.js";
+import { changeSettings, EMBEDDED, settings } from "../device.js";
 import { h } from "../dom.js";
 import * as read from "../game.js";
 import { analysisLink, publicLink } from "../links.js";
-import { state } from "../state.js";
+import { state, update } from "../state.js";
 import { formatClock } from "../time.js";
 import { actionsView } from "./actions.js";
 import { boardView, emptyBoardView, keysView } from "./board.js";
 import { invitationView } from "./invitation.js";
-import { movesView } from "./moves.js";
-import { copyButton, icon, linkButton, markIcon, messageView, QUIET, unseen } from "./parts.js";
+import { movesView, stepsView } from "./moves.js";
+import { newsInWords } from "./news.js";
+import * as parts from "./parts.js";
 import { reviewView, tallyView, verdictInWords } from "./review.js";
 import * as words from "./words.js";
 
+const { QUIET, statusView } = parts;
 const LOW_TIME_MS = 10_000;
 
 /** @type {(game: Game, mark: Mark, side: string) => View} */
@@ -32,55 +35,67 @@ function playerView(game, mark, side) {
     game.winner === mark && "Winner",
     forFirstMove !== null && `First move within ${formatClock(forFirstMove)}`,
   ];
-  const name = player.open && !player.keepName ? "Open seat" : words.nameOf(game, mark);
+  const unnamed =
+    player.open && !player.keepName && !read.tokenOf(game, mark) && player.name === letter;
+  const name = unnamed ? "Open seat" : words.nameOf(game, mark);
   const low = left !== null && left < LOW_TIME_MS;
   const clock = { class: [low && "low"], role: "timer", "aria-label": `${letter}'s clock` };
   return h(
     `div.player.${side}.${letter}`,
     { class: [toMove && "to-move"] },
-    h("span.badge", {}, markIcon(letter), unseen(`${letter}:`)),
+    h("span.badge", {}, parts.markIcon(letter), parts.unseen(`${letter}:`)),
     h("p", {}, h("b", {}, name), h("small", {}, notes.filter(Boolean).join(" · "))),
     left !== null && h("span.clock", clock, formatClock(left)),
-  );
-}
-
-/**
- * The line that says how things stand. Screen readers speak it whenever it changes.
- * @type {(mark: MarkOrNone, title: string, detail: string, position?: Position) => View}
- */
-export function statusView(mark, title, detail, position) {
-  const letter = read.letterOf(mark);
-  const lastMove = position?.lastMove && `Last move: ${words.moveInWords(position.lastMove)}.`;
-  const board = position?.boards[(position.lastMove?.board ?? 0) - 1];
-  const closed = board?.endsWith("WON") ? " It won that board." : "";
-  return h(
-    "div.status",
-    { role: "status" },
-    lastMove && unseen(lastMove + closed),
-    mark === "MARK_UNSPECIFIED" ? icon("ultimate") : markIcon(letter),
-    h("div", {}, h("h1", {}, title), h("p", {}, detail)),
   );
 }
 
 /** @type {(visit: Visit, game: Game, position?: Position, verdict?: Verdict) => View} */
 function gameStatusView(visit, game, position, verdict) {
   const { ply } = visit;
+  const spoken = position && words.lastMoveInWords(position);
   const mover = read.MARKS[((ply ?? 0) + 1) % read.MARKS.length];
   if (verdict && (ply !== null || words.FAULTS[verdict.judgement])) {
     const mark = read.MARKS[(verdict.moveNumber + 1) % read.MARKS.length];
-    return statusView(mark, ...verdictInWords(verdict), position);
+    return statusView(mark, ...verdictInWords(verdict), spoken);
   }
   if (ply !== null) {
     const title = `Move ${ply} of ${read.movesOf(game).length}`;
-    const detail = `Looking back. Now: ${words.headline(game)}.`;
-    return statusView(ply ? mover : "MARK_UNSPECIFIED", title, detail, position);
+    const detail = visit.nudge || `Looking back. Now: ${words.headline(game)}.`;
+    return statusView(ply ? mover : "MARK_UNSPECIFIED", title, detail, spoken);
   }
   const mark = read.isFinished(game) ? game.winner : game.turn;
   const watching = game.legalMoves.length > 0 && !read.tokenOf(game, game.turn);
-  const situation = words.gameSituation(game);
-  const detail = watching ? situation.replace("Play in", "In") : situation;
-  const event = words.eventInWords(game, visit.event);
-  return statusView(mark, words.headline(game), `${event} ${detail}`.trim(), game);
+  const situation = watching
+    ? words.situation(game).replace("Play in", "In")
+    : words.situation(game);
+  const detail = visit.nudge || newsInWords(game, visit.news) || situation;
+  return statusView(mark, words.headlineParts(game), detail, spoken);
+}
+
+/**
+ * Why a tap on the board has played nothing.
+ * @type {(visit: Visit, game: Game, move: Move) => string}
+ */
+function missInWords(visit, game, move) {
+  if (read.isFinished(game) || read.isWaiting(game) || pendingMove(game)) return "";
+  if (read.myMarks(game).length === 0) return "You are watching this game, and cannot move in it.";
+  if (visit.ply !== null) return "You are looking back. Go to the latest position to move.";
+  if (!read.tokenOf(game, game.turn)) return `It is ${words.shortNameOf(game, game.turn)}'s turn.`;
+  if (game.requiredBoard && game.requiredBoard !== move.board) {
+    return `The last move sent you to the ${words.placeName(game.requiredBoard)} board. Play there.`;
+  }
+  const [row, column] = read.placeOf(move);
+  return game.rows[row][column] === "." ? "That board is closed." : "That cell is taken.";
+}
+
+/** @type {(game: Game, mark: Mark, label: string) => View} */
+function seatLinkButton(game, mark, label) {
+  const handover = {
+    title: `Play ${read.letterOf(mark)} on another device`,
+    text: "Whoever has this link can move for you in this game and its rematches.",
+    link: publicLink(game.id, { seat: read.tokenOf(game, mark) }),
+  };
+  return parts.button(label, () => showLink(handover), "phone", QUIET);
 }
 
 /** @type {(game: Game, ply: number) => View} */
@@ -88,15 +103,21 @@ function toolsView(game, ply) {
   const { tapTwice } = settings();
   const onchange = () => changeSettings({ tapTwice: !tapTwice });
   const checkbox = h("input", { type: "checkbox", checked: tapTwice, onchange });
-  const playing = read.myMarks(game).length > 0 && !read.isFinished(game);
+  const seats = read.isFinished(game) ? [] : read.myMarks(game);
+  const seatLabel = (/** @type {Mark} */ mark) =>
+    seats.length > 1 ? `Seat link for ${read.letterOf(mark)}` : "Seat link";
   const analysis = analysisLink(read.queryOf(game), ply);
+  const links = [
+    parts.copyButton("Spectator link", publicLink(game.id), QUIET),
+    seats.map((mark) => seatLinkButton(game, mark, seatLabel(mark))),
+    read.mayAnalyse(game) && parts.linkButton("Analyse", analysis, "search", QUIET),
+  ];
   return h(
     "div.tools",
     {},
     h("p.hint", {}, words.settingsInWords(game)),
-    copyButton("Spectator link", publicLink(game.id), QUIET),
-    read.mayAnalyse(game) && linkButton("Analyse", analysis, "search", QUIET),
-    playing && h("label.touch-only", {}, checkbox, "Tap once to preview, again to play"),
+    h("div", {}, !EMBEDDED && links),
+    seats.length > 0 && h("label.touch-only", {}, checkbox, "Tap once to preview, again to play"),
   );
 }
 
@@ -104,7 +125,8 @@ function toolsView(game, ply) {
 export function gameView(visit) {
   const { game, problem } = visit;
   if (problem) {
-    return messageView("This game cannot be shown", problem, linkButton("New game", "./", "plus"));
+    const wayOn = !EMBEDDED && parts.linkButton("New game", "./", "plus");
+    return parts.messageView("This game cannot be shown", problem, wayOn);
   }
   if (!game) return h("h1.loading", {}, "Loading the game…");
 
@@ -115,9 +137,11 @@ export function gameView(visit) {
   const verdict = verdicts?.[ply - 1];
   const pending = position === game ? pendingMove(game) : undefined;
   const mayMove = position === game && !pending && read.tokenOf(game, game.turn);
+  /** @type {BoardOptions} */
   const options = {
-    onPlay: mayMove ? (/** @type {Move} */ move) => playMove(visit, game, move) : undefined,
-    sendsTo: described(read.queryOf(game))?.sendsTo,
+    onPlay: mayMove ? (move) => playMove(visit, game, move) : undefined,
+    onMiss: (move) => update(visit, { nudge: missInWords(visit, game, move) }),
+    sendsTo: mayMove && game.boards.length > 0 ? described(read.queryOf(game))?.sendsTo : undefined,
     pending,
     verdict,
   };
@@ -125,10 +149,12 @@ export function gameView(visit) {
   const invitation = invitationView(visit, game);
   const board = position ? boardView(position, options) : emptyBoardView();
   const controls = h("div.controls", { "aria-busy": String(visit.busy) }, actionsView(visit, game));
-  const history = movesView(moves, ply, (wanted) => showPly(visit, wanted), { verdicts });
+  const show = (/** @type {number} */ wanted) => showPly(visit, wanted);
+  const steps = stepsView(ply, moves.length, show);
+  const list = movesView(moves, ply, show, verdicts);
   const panel = verdicts
-    ? [reviewView(visit, game, verdicts), history, tallyView(game, verdicts), controls]
-    : [controls, history];
+    ? [steps, reviewView(visit, game, verdicts), list, tallyView(game, verdicts), controls]
+    : [controls, steps, list];
   return h(
     "div.table",
     { class: [verdicts && "study"] },

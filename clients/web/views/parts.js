@@ -3,6 +3,7 @@
 import { copy } from "../control/clipboard.js";
 import { changeSettings, settings } from "../device.js";
 import { h } from "../dom.js";
+import { letterOf } from "../game.js";
 import { state } from "../state.js";
 
 // Strokes on a grid of 24 by 24.
@@ -20,6 +21,8 @@ const ICONS = {
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   check: "m5 13 4 4L19 7",
   share: "M12 15V3M8 7l4-4 4 4M5 12v8h14v-8",
+  phone: "M7 3h10v18H7zM11 18h2",
+  code: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2h-2zM18 18h2v2h-2z",
   graph: "M4 4v16h16M8 14l4-5 3 3 5-6",
   search: "M10 4a6 6 0 0 1 0 12 6 6 0 0 1 0-12M15 15l5 5",
   plus: "M12 5v14M5 12h14",
@@ -88,6 +91,15 @@ export function form(selector, submit, ...children) {
   return h(`form.${selector}`, { onsubmit }, children);
 }
 
+/** @type {(text?: string) => Child} */
+export const problemView = (text) => text && h("p.problem", { role: "alert" }, text);
+
+/** @type {(label: string, link: string) => View} */
+export function linkField(label, link) {
+  const onfocus = (/** @type {{target: HTMLInputElement}} */ event) => event.target.select();
+  return h("input", { readonly: true, value: link, onfocus, "aria-label": label });
+}
+
 /** @type {(label: string, setting: "name" | "secondName") => View} */
 export function nameField(label, setting) {
   const input = h("input", {
@@ -133,3 +145,22 @@ export const tiebreakChoices = (chosen, choose) =>
 /** @type {(title: string, text: string, ...children: Child[]) => View} */
 export const messageView = (title, text, ...children) =>
   h("div.card.message", {}, h("h1", {}, title), h("p", {}, text), children);
+
+/** @type {(headline: string | [string, string]) => Child} */
+export const headlineView = (headline) =>
+  Array.isArray(headline)
+    ? [h("span.name", {}, headline[0]), h("span", {}, headline[1])]
+    : headline;
+
+/**
+ * The line that says how things stand. Screen readers speak it, after `spoken`, whenever it changes.
+ * @type {(mark: MarkOrNone, title: string | [string, string], detail: string, spoken?: string) => View}
+ */
+export const statusView = (mark, title, detail, spoken) =>
+  h(
+    "div.status",
+    { role: "status" },
+    spoken && unseen(spoken),
+    mark === "MARK_UNSPECIFIED" ? icon("ultimate") : markIcon(letterOf(mark)),
+    h("div", {}, h("h1.headline", {}, headlineView(title)), h("p", {}, detail)),
+  );

@@ -50,7 +50,13 @@ function graphView(visit, verdicts, total) {
   const label = "The game's course: above the middle X stands better, and below it O.";
   const graph = h(
     "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label, onclick },
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": label,
+      "data-control": true,
+      onclick,
+    },
     half("X", 0),
     half("O", level),
     h("path.axis", { d: `M0 ${level}H${WIDTH}M${across(visit.ply ?? total)} 0V${HEIGHT}` }),

@@ -1,12 +1,19 @@
 // The start screen. It remembers its settings, so one tap starts a game like the last.
 
-import { described, PICTURES } from "../control/positions.js";
 import { CLOCKS, startGame } from "../control/start.js";
 import { changeSettings, settings } from "../device.js";
 import { h } from "../dom.js";
 import { state } from "../state.js";
-import { choices, form, nameField, tiebreakChoices, variantChoices, withValue } from "./parts.js";
-import { pictureView } from "./rules.js";
+import { EXAMPLES, exampleView } from "./examples.js";
+import {
+  choices,
+  form,
+  nameField,
+  problemView,
+  tiebreakChoices,
+  variantChoices,
+  withValue,
+} from "./parts.js";
 import { clockInWords } from "./words.js";
 
 const LEVEL_NAMES = ["Beginner", "Casual", "Skilled", "Expert", "Master"];
@@ -49,12 +56,16 @@ function optionsView({ variant, opponent, side, clock, tiebreak }) {
   ]);
   return h(
     "details",
-    {},
+    // A name that was refused must be in view.
+    { open: opponent === "computer" && state.startProblem?.aboutName },
     h("summary", {}, "Options", h("small", {}, summary.filter(Boolean).join(" · "))),
     h(
       "div.stack",
       {},
       opponent === "computer" && nameField("Your name", "name"),
+      opponent === "computer" &&
+        state.startProblem?.aboutName &&
+        problemView(state.startProblem.text),
       opponent !== "local" && sides,
       clocks,
       ultimate && tiebreakChoices(tiebreak, setter("tiebreak")),
@@ -70,6 +81,7 @@ function settingsView(chosen) {
     ["friend", "Friend by link", "friend"],
     ["local", "Same screen", "local"],
   ]);
+  const problem = state.startProblem;
   const names = [nameField("Name for X", "name"), nameField("Name for O", "secondName")];
   return form(
     "card.stack",
@@ -79,7 +91,9 @@ function settingsView(chosen) {
     opponent === "computer" && levelView(level),
     opponent === "friend" && nameField("Your name", "name"),
     opponent === "local" && h("div.pair", {}, names),
+    opponent !== "computer" && problem?.aboutName && problemView(problem.text),
     optionsView(chosen),
+    !problem?.aboutName && problemView(problem?.text),
     h("button.button.primary.large", {}, state.creating ? "Starting…" : "Play"),
   );
 }
@@ -87,7 +101,7 @@ function settingsView(chosen) {
 export function startView() {
   const chosen = settings();
   const ultimate = chosen.variant === "VARIANT_ULTIMATE";
-  const example = described(ultimate ? PICTURES.ultimate : PICTURES.classic);
+  const example = ultimate ? EXAMPLES.ultimate : EXAMPLES.classic;
   const pitch = ultimate
     ? "Each move picks the board that your opponent plays in. "
     : "Three in a line wins. For a deeper game, try Ultimate. ";
@@ -101,6 +115,6 @@ export function startView() {
       h("p", {}, pitch, h("a", { href: "./?view=rules" }, "Learn the rules")),
     ),
     settingsView(chosen),
-    h("div.example", {}, pictureView(example, "An example of a game")),
+    h("div.example", {}, exampleView(example, "An example of a game")),
   );
 }

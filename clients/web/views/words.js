@@ -1,6 +1,6 @@
 // A game in words, for the status line, the tab's title and screen readers.
 
-import { isFinished, isWaiting, letterOf, myMarks, otherMark, playerOf } from "../game.js";
+import { isFinished, isWaiting, letterOf, myMarks, playerOf } from "../game.js";
 import { milliseconds } from "../time.js";
 
 const PLACES = [
@@ -26,29 +26,53 @@ export const moveInWords = ({ board, cell }) =>
 /** @type {(text: string) => string} */
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** @type {(game: Game, mark: MarkOrNone) => string} */
-export function nameOf(game, mark) {
-  const { name } = playerOf(game, mark);
-  if (name === letterOf(mark)) return `Player ${name}`;
+/** @type {(game: Game, mark: MarkOrNone, longest?: number) => string} */
+export function nameOf(game, mark, longest = Infinity) {
+  const { name, botLevel } = playerOf(game, mark);
+  if (name === letterOf(mark)) return botLevel ? "Computer" : `Player ${name}`;
+  const letters = [...name];
+  const shown = letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : name;
   // Unless isolated, such a name would reorder the sentence around it.
-  return RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
+  return RIGHT_TO_LEFT.test(shown) ? `\u2068${shown}\u2069` : shown;
 }
+
+/**
+ * A name that leaves room for the rest of a sentence.
+ * @type {(game: Game, mark: MarkOrNone) => string}
+ */
+export const shortNameOf = (game, mark) => nameOf(game, mark, 16);
 
 /** @type {(game: Game, mark: MarkOrNone) => boolean} */
 export const isYou = (game, mark) => `${myMarks(game)}` === mark;
 
 /** @type {(game: Game, mark: MarkOrNone) => string} */
-export const subject = (game, mark) => (isYou(game, mark) ? "You" : nameOf(game, mark));
+export const subject = (game, mark) => (isYou(game, mark) ? "You" : shortNameOf(game, mark));
 
-/** @param {Game} game */
-export function headline(game) {
+/**
+ * How things stand: perhaps a name, which may be cut to fit, and then the words that must not be.
+ * @type {(game: Game) => [string, string] | string}
+ */
+export function headlineParts(game) {
   if (isWaiting(game)) return "Waiting for a player";
   if (!isFinished(game)) {
-    return isYou(game, game.turn) ? "Your turn" : `${nameOf(game, game.turn)} to move`;
+    return isYou(game, game.turn) ? "Your turn" : [nameOf(game, game.turn), " to move"];
   }
   if (game.result === "GAME_RESULT_ABORTED") return "Game called off";
   if (game.result === "GAME_RESULT_DRAW") return "Draw";
-  return isYou(game, game.winner) ? "You win" : `${nameOf(game, game.winner)} wins`;
+  return isYou(game, game.winner) ? "You win" : [nameOf(game, game.winner), " wins"];
+}
+
+/** @param {Game} game */
+export const headline = (game) => [headlineParts(game)].flat().join("");
+
+/**
+ * For screen readers.
+ * @param {Position} position
+ */
+export function lastMoveInWords({ lastMove, boards }) {
+  if (!lastMove) return "";
+  const won = boards[lastMove.board - 1]?.endsWith("WON") ? " It won that board." : "";
+  return `Last move: ${moveInWords(lastMove)}.${won}`;
 }
 
 /**
@@ -69,29 +93,9 @@ export function situation(position, loser) {
     END_REASON_TIMEOUT: `${loser} ran out of time.`,
     END_REASON_AGREEMENT: "Both players agreed.",
     END_REASON_ABORTED: "It counts for nobody.",
-    END_REASON_NO_SHOW: "A player did not come. It counts for nobody.",
+    END_REASON_NO_SHOW: "A player did not come in time. It counts for nobody.",
   };
   return Reflect.get(endings, position.endReason) ?? "Decided by the organiser.";
-}
-
-/** @type {(game: Game) => string} */
-export const gameSituation = (game) => situation(game, subject(game, otherMark(game.winner)));
-
-/**
- * What the latest event did, if the board does not show it.
- * @type {(game: Game, event: GameEvent | null) => string}
- */
-export function eventInWords(game, event) {
-  if (event?.version !== game.version) return "";
-  const { declined, takenBack, timeAdded } = event;
-  if (declined) {
-    const offer = declined.kind === "OFFER_KIND_DRAW" ? "draw" : "takeback";
-    return `${subject(game, declined.mark)} declined the ${offer}.`;
-  }
-  if (takenBack) return `${subject(game, takenBack.mark)} took back a move.`;
-  if (!timeAdded) return "";
-  const seconds = Math.round(milliseconds(timeAdded.amount) / 1000);
-  return `${subject(game, timeAdded.mark)} got back ${seconds} s lost to an outage.`;
 }
 
 /** @param {string} [duration] */
@@ -101,7 +105,7 @@ function spanInWords(duration) {
   return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
 }
 
-/** @param {TimeControl} [control] */
+/** @param {Partial<TimeControl>} [control] */
 export function clockInWords({ initial, increment, perMove } = {}) {
   const bank = [initial, increment].filter(milliseconds).map(spanInWords).join(" + ");
   const limit = perMove && `${spanInWords(perMove)} a move`;

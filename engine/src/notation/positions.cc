@@ -99,7 +99,7 @@ Record Build(const Diagram& diagram) {
   const Position position(diagram.rules, diagram.marks, diagram.required_board);
   if (std::string cause = CheckEnding(position); !cause.empty())
     return Refused(diagram.rules, cause);
-  return {.position = position, .from_position = true};
+  return {.position = position, .start = position};
 }
 
 bool ReadBoards(std::string_view text, Diagram& diagram) {
@@ -159,6 +159,7 @@ Record ReadPosition(std::string_view text, std::optional<Variant> variant, Tiebr
   const Words split = text.size() > kMaxBytes ? Words() : SplitWords(text);
   const std::vector<std::string>& words = split.words;
   const bool one_board = !words.empty() && words[0].size() <= 11;
+  if (split.tag("tiebreak") == "most_boards") tiebreak = Tiebreak::kMostBoards;
   Diagram diagram = {
       {variant.value_or(one_board ? Variant::kClassic : Variant::kUltimate), tiebreak}};
   const bool classic = diagram.rules.variant == Variant::kClassic;

@@ -10,17 +10,11 @@ namespace {
 
 using WordSpan = std::span<const std::string>;
 
-constexpr const char* kSeveralGames = "This holds several games. Give one at a time.";
 constexpr const char* kTryRowColumn =
     " If these are rows and columns from 0, give --notation=rowcol.";
-
-std::optional<Outcome> ReadResult(std::string_view word) {
-  if (word == "1-0") return Outcome::kXWon;
-  if (word == "0-1") return Outcome::kOWon;
-  if (word == "1/2-1/2" || word == "\u00BD-\u00BD") return Outcome::kDrawn;
-  if (word == "*") return Outcome::kOpen;
-  return std::nullopt;
-}
+constexpr const char* kNoRowColumn =
+    " Rows and columns are not read here: a move is a cell from 1 to 9, or a board and a cell such "
+    "as 53.";
 
 // A move's number counts single moves or pairs. Any other is left on the word, which is then
 // refused, so that the last word of "5 1 7." is not dropped.
@@ -62,7 +56,6 @@ Record PlayStandard(WordSpan words, Record record) {
     const bool last = i + 1 == words.size();
     if (const std::optional<Outcome> result = ReadResult(word)) {
       record.result = *result;
-      if (!last) record.error = kSeveralGames;
       break;
     }
     std::optional<Move> move = ReadAnyMove(word, variant);
@@ -102,12 +95,15 @@ bool ReadsAsRowsAndColumns(WordSpan words, Variant variant) {
   return record.error.empty() && !record.moves.empty();
 }
 
-// No first move reads as both kinds.
+// Only a numbered move of classic, "1.5", reads as both kinds. The one that reads further is meant.
 Variant InferVariant(WordSpan words, const ReadOptions& options) {
   if (options.notation == Notation::kRowColumn) return Variant::kUltimate;
-  const WordSpan start = words.first(std::min<size_t>(words.size(), 2));
-  const Record record = PlayStandard(start, {{}, Position({Variant::kUltimate}), ""});
-  return record.moves.empty() ? Variant::kClassic : Variant::kUltimate;
+  const auto moves_read = [words](Variant variant) {
+    return PlayStandard(words, {{}, Position({variant}), ""}).moves.size();
+  };
+  const size_t as_ultimate = moves_read(Variant::kUltimate);
+  if (as_ultimate == 0) return Variant::kClassic;
+  return moves_read(Variant::kClassic) > as_ultimate ? Variant::kClassic : Variant::kUltimate;
 }
 
 bool LooksLikeAPosition(WordSpan words) {
@@ -117,25 +113,26 @@ bool LooksLikeAPosition(WordSpan words) {
 
 // Fills in from the tags what the options do not state. Returns an error, or nothing.
 std::string ApplyTags(const Words& split, ReadOptions& options) {
-  const auto tag = [&](const char* name) {
-    return split.tags.contains(name) ? Lowered(split.tags.at(name)) : "";
-  };
-  if (const std::string variant = tag("variant"); variant == "classic" || variant == "ultimate") {
+  if (const std::string variant = split.tag("variant");
+      variant == "classic" || variant == "ultimate") {
     const Variant tagged = variant == "classic" ? Variant::kClassic : Variant::kUltimate;
     if (options.variant.value_or(tagged) != tagged) {
       return "The record's Variant tag says " + variant + ", and the other was asked for.";
     }
     options.variant = tagged;
   }
-  if (tag("tiebreak") == "most_boards") {
+  if (split.tag("tiebreak") == "most_boards") {
     if (options.tiebreak == Tiebreak::kNone) {
       return "The record's Tiebreak tag says most_boards. Ask for that tiebreak, or remove the "
              "tag.";
     }
     options.tiebreak = Tiebreak::kMostBoards;
   }
-  if (!tag("fen").empty() || !tag("position").empty()) {
-    return "A tag cannot set the starting position. Give it with --position.";
+  if (!split.tag("fen").empty()) return "A FEN tag is not read. Give the start in a Position tag.";
+  if (const std::string position = split.tag("position"); !position.empty()) {
+    if (!options.position.empty())
+      return "The record has a Position tag, so give no other position.";
+    options.position = position;
   }
   return "";
 }
@@ -143,13 +140,17 @@ std::string ApplyTags(const Words& split, ReadOptions& options) {
 Record ReadWords(const Words& split, ReadOptions options) {
   const Rules stated = {options.variant.value_or(Variant::kClassic)};
   if (!split.error.empty()) return Refused(stated, split.error);
-  if (split.has_tag_after_words) return Refused(stated, kSeveralGames);
   if (split.words.empty() && split.tags.empty() && split.has_numbered_comment) {
     return Refused(stated, "There are comments here, and no move: # starts a comment.");
   }
   if (std::string error = ApplyTags(split, options); !error.empty()) return Refused(stated, error);
 
   const Tiebreak tiebreak = options.tiebreak.value_or(Tiebreak::kNone);
+  if (LooksLikeAPosition(split.words) && options.position.empty()) {
+    std::string position;
+    for (const std::string& word : split.words) position += word + ' ';
+    return ReadPosition(position, options.variant, tiebreak);
+  }
   const Variant variant = options.variant ? *options.variant : InferVariant(split.words, options);
   Record record = {{}, Position({variant, tiebreak}), ""};
   if (!options.position.empty()) record = ReadPosition(options.position, options.variant, tiebreak);
@@ -161,17 +162,18 @@ Record ReadWords(const Words& split, ReadOptions options) {
 
   record = PlayStandard(split.words, std::move(record));
   const bool all_pairs = 2 * split.lines_of_two_words == std::ssize(split.words);
+  const std::string advice = options.names_flags ? kTryRowColumn : kNoRowColumn;
   if (!record.error.empty()) {
     if (ReadsAsRowsAndColumns(split.words, Variant::kUltimate)) {
-      record.error += kTryRowColumn;
+      record.error += advice;
     } else if (all_pairs && ReadsAsRowsAndColumns(split.words, Variant::kClassic)) {
-      record.error += std::string(kTryRowColumn) + " For classic, add --variant=classic.";
+      record.error += advice + (options.names_flags ? " For classic, add --variant=classic." : "");
     }
-  } else if (!options.variant && !record.from_position && all_pairs &&
-             split.lines_of_two_words > 1 &&
+  } else if (!options.variant && !record.start && all_pairs && split.lines_of_two_words > 1 &&
              ReadsAsRowsAndColumns(split.words, Variant::kUltimate)) {
-    record.error =
-        std::string("If these are classic moves, give --variant=classic.") + kTryRowColumn;
+    const std::string remedy =
+        options.names_flags ? "give --variant=classic." : "put them on one line.";
+    record.error = "If these are classic moves, " + remedy + advice;
   }
   return record;
 }
@@ -193,25 +195,31 @@ Record ReadRecord(std::string_view text, Rules rules) {
   if (text.empty()) return {{}, Position(rules), ""};
   if (text.size() > kMaxRecordBytes) return Refused(rules, kTooLong);
   const Words split = SplitWords(text);
-  if (LooksLikeAPosition(split.words)) {
+  if (LooksLikeAPosition(split.words) || !split.tag("position").empty()) {
     return Refused(rules, "This looks like a position. A record is moves, such as 5 1 or 55 51.");
   }
-  return ReadWords(split, {rules.variant, rules.tiebreak});
+  return ReadWords(split,
+                   {.variant = rules.variant, .tiebreak = rules.tiebreak, .names_flags = false});
 }
 
 Record ReadGame(std::string_view text, const ReadOptions& options) {
   if (text.size() > kMaxRecordBytes) return Refused({}, kTooLong);
-  const Words split = SplitWords(text);
-  if (LooksLikeAPosition(split.words) && options.position.empty()) {
-    return ReadPosition(text, options.variant, options.tiebreak.value_or(Tiebreak::kNone));
+  return ReadWords(SplitWords(text), options);
+}
+
+std::vector<Record> ReadGames(std::string_view text, const ReadOptions& options) {
+  if (text.size() > kMaxRecordBytes) return {Refused({}, kTooLong)};
+  std::vector<Record> records;
+  for (const Words& game : SplitGames(text)) {
+    if (!records.emplace_back(ReadWords(game, options)).error.empty()) break;
   }
-  return ReadWords(split, options);
+  return records;
 }
 
 std::string WriteGame(Rules rules, std::span<const Move> moves, Outcome result,
                       std::span<const std::pair<std::string, std::string>> tags) {
   constexpr std::array kResults = {"*", "1-0", "0-1", "1/2-1/2"};
-  constexpr size_t kMovesInALine = 12;
+  constexpr size_t kMovesInALine = 10;
   const std::string ending = kResults[static_cast<size_t>(result)];
   std::string text =
       WriteTag("Variant", rules.variant == Variant::kClassic ? "classic" : "ultimate");
@@ -219,7 +227,7 @@ std::string WriteGame(Rules rules, std::span<const Move> moves, Outcome result,
   for (const auto& [name, value] : tags) text += WriteTag(name, value);
   text += WriteTag("Result", ending) + '\n';
   for (size_t i = 0; i < moves.size(); ++i) {
-    if (i % 2 == 0) text += std::to_string(i / 2 + 1) + ". ";
+    text += std::to_string(i + 1) + ". ";
     text += WriteMove(moves[i]) + ((i + 1) % kMovesInALine == 0 ? '\n' : ' ');
   }
   return text + ending + '\n';

@@ -3,13 +3,19 @@
 import assert from "node:assert/strict";
 
 /** The limit on each wait. Only a failing test reaches it. */
-export const PATIENCE_MS = 60_000;
+export const PATIENCE_MS = 12_000;
 
 const PLACES = [
   ["top left", "top", "top right"],
   ["left", "centre", "right"],
   ["bottom left", "bottom", "bottom right"],
 ].flat();
+
+/** Runs in each tab before the page does. A click that the page swallows never gets this far. */
+export function countClicks() {
+  window.clicksTaken = 0;
+  document.addEventListener("click", () => window.clicksTaken++, { capture: true });
+}
 
 export class Person {
   constructor(page) {
@@ -35,16 +41,33 @@ export class Person {
     return this.page.locator(`button[aria-label^="${name}" i]${more}`);
   }
 
-  async press(name) {
-    await this.button(name).click();
+  /** The page takes no press on what has only just appeared, so this presses until one is taken. */
+  async click(control, how = "click") {
+    const taken = () => this.page.evaluate(() => window.clicksTaken);
+    const before = await taken();
+    const deadline = performance.now() + PATIENCE_MS;
+    // A cell that cannot be played says that it is disabled, and still takes a press.
+    const force = (await control.getAttribute("aria-disabled")) === "true";
+    while ((await taken()) === before) {
+      assert.ok(performance.now() < deadline, `No press was taken on ${control}`);
+      await control[how]({ force });
+    }
+  }
+
+  press(name) {
+    return this.click(this.button(name));
+  }
+
+  follow(name) {
+    return this.click(this.link(name).first());
   }
 
   async choose(...names) {
-    for (const name of names) await this.page.getByRole("radio", { name, exact: true }).check();
+    for (const name of names) await this.click(this.page.getByRole("radio", { name, exact: true }));
   }
 
   async openOptions() {
-    await this.page.locator("summary").click();
+    await this.click(this.page.locator("summary"));
   }
 
   async type(label, text) {
@@ -89,8 +112,8 @@ export class Person {
   /** Plays moves, and waits for the server to confirm each. */
   async play(record) {
     for (const move of record.split(" ")) {
-      await this.cell(move, "[aria-disabled=false]").click();
-      await this.cell(move, ':not([aria-label*="empty"])').waitFor();
+      await this.click(this.cell(move, "[aria-disabled=false]"));
+      await this.cell(move, ':not([aria-label*="empty"], [aria-label*="being sent"])').waitFor();
     }
   }
 

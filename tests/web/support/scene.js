@@ -5,13 +5,14 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
 import { chromium } from "playwright-core";
-import { PATIENCE_MS, Person } from "./person.js";
+import { countClicks, PATIENCE_MS, Person } from "./person.js";
 import { withServer } from "./server.js";
+import { Wire } from "./wire.js";
 
 /** A name for loopback that the browser does not trust as it does 127.0.0.1. */
 export const PLAIN_HOST = "board.test";
 /** What Chromium logs when a request gets no answer. */
-export const NETWORK_ERROR = /net::ERR_/;
+export const NETWORK_ERROR = /net::ERR_|^WebSocket connection/;
 export const PHONE = { viewport: { width: 390, height: 750 }, hasTouch: true, isMobile: true };
 
 // The shell is the same engine without a window's toolbars, which cost more than the page does.
@@ -38,8 +39,11 @@ class Scene {
     this.expected.push(pattern);
   }
 
-  /** Opens a link on a new device. `prepare` runs in each of its tabs before the page does. */
-  async open(link = "", { prepare, ...options } = {}) {
+  /**
+   * Opens a link on a new device. `prepare` runs in each of its tabs before the page does. With
+   * `wired`, its calls pass through the person's `wire`.
+   */
+  async open(link = "", { prepare, wired, ...options } = {}) {
     const url = new URL(link, this.server.url);
     const context = await browser.newContext({
       reducedMotion: "reduce",
@@ -52,13 +56,16 @@ class Scene {
     context.on("console", (message) => {
       const text = message.text();
       const expected =
-        text.startsWith("Failed to load resource") && this.expected.some((each) => each.test(text));
+        /^(Failed to load resource|WebSocket connection)/.test(text) &&
+        this.expected.some((each) => each.test(text));
       if (message.type() === "error" && !expected) {
         this.errors.push(`${text} at ${message.location().url}`);
       }
     });
+    await context.addInitScript(countClicks);
     if (prepare) await context.addInitScript(prepare);
-    const person = new Person(await context.newPage());
+    const wire = wired && (await Wire.tap(context));
+    const person = Object.assign(new Person(await context.newPage()), { wire });
     await person.page.goto(url.href);
     return person;
   }
@@ -83,20 +90,23 @@ class Scene {
   }
 }
 
+export const launchChromium = () =>
+  chromium.launch({
+    executablePath: findChromium(),
+    chromiumSandbox: process.getuid() !== 0,
+    args: [
+      "--disable-background-networking",
+      "--disable-component-update",
+      "--disable-gpu",
+      "--no-proxy-server",
+      `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+    ],
+  });
+
 export function suite(name, define) {
   describe(name, () => {
     before(async () => {
-      browser = await chromium.launch({
-        executablePath: findChromium(),
-        chromiumSandbox: process.getuid() !== 0,
-        args: [
-          "--disable-background-networking",
-          "--disable-component-update",
-          "--disable-gpu",
-          "--no-proxy-server",
-          `--host-resolver-rules=MAP ${PLAIN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
-        ],
-      });
+      browser = await launchChromium();
     });
     after(() => browser?.close());
     define();
@@ -104,11 +114,11 @@ export function suite(name, define) {
 }
 
 export function scenario(name, run) {
-  it(name, () =>
+  it(name, (test) =>
     withServer(async (server) => {
       const scene = new Scene(server);
       try {
-        await run(scene, server);
+        await run(scene, server, test);
         assert.deepEqual(scene.errors, []);
       } catch (error) {
         const pages = scene.contexts.flatMap((context) => context.pages());

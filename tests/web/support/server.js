@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11,6 +12,14 @@ import { fileURLToPath } from "node:url";
 const PROGRAM =
   process.env.TICTACTOE_SERVER_PROGRAM ||
   fileURLToPath(new URL("../../../build/bin/tictactoe-server", import.meta.url));
+
+export async function freePort() {
+  const probe = createServer();
+  await once(probe.listen(0, "127.0.0.1"), "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
 
 export class Server {
   folder = mkdtempSync(join(tmpdir(), "tictactoe-web-"));

@@ -25,7 +25,8 @@ struct Options {
   std::string tls_cert;
   std::string tls_key;
 
-  // The deadline of one attempt.
+  // The deadline of one attempt. An analysis with a `node_budget` cannot be hurried, and has ten
+  // times this.
   absl::Duration attempt_time = absl::Seconds(10);
   // How long to go on retrying; and how long if no server has ever answered this client.
   absl::Duration patience = absl::Seconds(60);
@@ -71,10 +72,12 @@ class Client {
   absl::StatusOr<v1::CreateRematchResponse> CreateRematch(const v1::CreateRematchRequest& request);
   absl::StatusOr<v1::EndGameResponse> EndGame(const v1::EndGameRequest& request);
   absl::StatusOr<v1::GetSecretsResponse> GetSecrets(const v1::GetSecretsRequest& request);
+  absl::StatusOr<v1::GetSeatResponse> GetSeat(const v1::GetSeatRequest& request);
   absl::StatusOr<v1::AnalyzePositionResponse> AnalyzePosition(
       const v1::AnalyzePositionRequest& request);
   absl::StatusOr<v1::DescribePositionResponse> DescribePosition(
       const v1::DescribePositionRequest& request);
+  absl::StatusOr<v1::DrawBoardResponse> DrawBoard(const v1::DrawBoardRequest& request);
 
   // Passes on each move's verdict once and in order, across broken streams.
   absl::Status ReviewGame(const v1::ReviewGameRequest& request,

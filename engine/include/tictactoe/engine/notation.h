@@ -38,7 +38,7 @@ struct Record {
   std::string error;
   // How the text says that the game ended, which may be before the board does.
   Outcome result = Outcome::kOpen;
-  bool from_position = false;  // Whether `moves` follow a given position, and not the empty board.
+  std::optional<Position> start = {};  // What `moves` follow, if that is not the empty board.
 };
 
 enum class Notation : uint8_t {
@@ -52,23 +52,30 @@ struct ReadOptions {
   std::optional<Tiebreak> tiebreak = {};
   Notation notation = Notation::kStandard;
   std::string position = {};  // If it is not empty, the moves follow this.
+  bool names_flags = true;    // Whether an error may advise the programs' --notation and --variant.
 };
 
 // Reads and plays one game, in UTF-8 or, after a byte order mark, UTF-16. Moves are separated by
 // white space, commas or semicolons, and may be numbered, or be UGI's squares. There may be `[Name
-// "value"]` tags before them, a result after them, and `#` or `{}` comments anywhere.
+// "value"]` tags before them, a result after them, and `#` or `{}` comments anywhere. Annotations
+// such as `?!`, and variations in parentheses, are skipped.
 Record ReadRecord(std::string_view text, Rules rules);
-// The same for a text that a person has given, which may also be a position.
+// The same for a text that a person has given, which may also be a position, or start from the one
+// in its Position tag.
 Record ReadGame(std::string_view text, const ReadOptions& options);
+// The same for a file of any number of games. It gives at least one, and stops after one that
+// fails.
+std::vector<Record> ReadGames(std::string_view text, const ReadOptions& options);
 
-// A record with tags, numbered moves and a result. `tags` come after Variant and Tiebreak.
+// A record with tags, a number for each move, and a result. `tags` come after Variant and Tiebreak.
 std::string WriteGame(Rules rules, std::span<const Move> moves, Outcome result,
                       std::span<const std::pair<std::string, std::string>> tags);
 
 // Each board's nine cells as x, o or '.', joined by '/'; the side to move; and in Ultimate the
 // forced board or '-'.
 std::string WritePosition(const Position& position);
-// Refuses one that no game could reach, judging by its counts, its lines and its last move.
+// Refuses one that no game could reach, judging by its counts, its lines and its last move. A
+// Tiebreak tag before it takes the place of `tiebreak`.
 Record ReadPosition(std::string_view text, std::optional<Variant> variant, Tiebreak tiebreak);
 // UGI's form: rows from the top with runs of empty cells as digits, the side, a count, and the last
 // move or 0000.

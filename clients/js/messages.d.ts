@@ -1,0 +1,865 @@
+// Made from the protos by generator/generate.js. Do not edit it.
+
+import type { Call, Stream } from "./calls.js";
+
+export interface Calls {
+  /** Creates a game. An empty request gives a playable classic game. */
+  createGame: Call<CreateGameRequest, CreateGameResponse>;
+  /** Returns a game as it is now. */
+  getGame: Call<GetGameRequest, GetGameResponse>;
+  /** Plays one move. */
+  makeMove: Call<MakeMoveRequest, MakeMoveResponse>;
+  /** Streams each version of a game once and in order, and ends OK after the last. */
+  watchGame: Stream<WatchGameRequest, WatchGameResponse>;
+  /** Takes an open seat. */
+  joinGame: Call<JoinGameRequest, JoinGameResponse>;
+  /** Gives up a game in progress, on either player's turn. */
+  resignGame: Call<ResignGameRequest, ResignGameResponse>;
+  /** Lists one owner's games, newest first. */
+  listGames: Call<ListGamesRequest, ListGamesResponse>;
+  /** Removes a game, in any state. */
+  deleteGame: Call<DeleteGameRequest, DeleteGameResponse>;
+  /** Offers a draw or asks for a takeback, on either player's turn. */
+  makeOffer: Call<MakeOfferRequest, MakeOfferResponse>;
+  /** Accepts or declines the other seat's offer. */
+  answerOffer: Call<AnswerOfferRequest, AnswerOfferResponse>;
+  /** Calls a game off, while it waits or until both seats have moved. */
+  abortGame: Call<AbortGameRequest, AbortGameResponse>;
+  /** Makes a finished game's rematch, or takes the caller's seat in it. */
+  createRematch: Call<CreateRematchRequest, CreateRematchResponse>;
+  /** Ends a game with the result that its owner gives. */
+  endGame: Call<EndGameRequest, EndGameResponse>;
+  /** Gives a game's owner its secrets again. */
+  getSecrets: Call<GetSecretsRequest, GetSecretsResponse>;
+  /** Says which seat a token holds, for a device that has been given only the token. */
+  getSeat: Call<GetSeatRequest, GetSeatResponse>;
+  /** Streams every version of an owner's games that were made with `feed`, and their removals. */
+  watchFeed: Stream<WatchFeedRequest, WatchFeedResponse>;
+  /** Finds the best move. It answers early with a proof, or, `cut_short`, to meet the call's deadline. */
+  analyzePosition: Call<AnalyzePositionRequest, AnalyzePositionResponse>;
+  /** Judges each move of a game, in order, and sends each as soon as it is judged. */
+  reviewGame: Stream<ReviewGameRequest, ReviewGameResponse>;
+  /** Shows the board that a record or a position stands for, without searching. It lets a caller with no rules code draw an analysis board. */
+  describePosition: Call<DescribePositionRequest, DescribePositionResponse>;
+  /** Draws a board as a picture. Over HTTP the answer is the picture itself. */
+  drawBoard: Call<DrawBoardRequest, DrawBoardResponse>;
+}
+
+/** What DescribePosition gives of a game. */
+export type Position = Omit<Game, "x" | "o">;
+
+/** A google.rpc.Status. */
+export interface Status {
+  /** The gRPC code. */
+  code: number;
+  /** What to do, for a person. */
+  message: string;
+  details: StatusDetail[];
+}
+
+/** A google.rpc.ErrorInfo or RetryInfo. */
+export interface StatusDetail {
+  "@type": string;
+  /** For a program, such as CELL_TAKEN. */
+  reason?: string;
+  domain?: string;
+  metadata?: Record<string, string>;
+  retryDelay?: string;
+}
+
+/** Which game is played. */
+export type Variant =
+  | "VARIANT_UNSPECIFIED"
+  | "VARIANT_CLASSIC"
+  | "VARIANT_ULTIMATE";
+
+/** Who wins an Ultimate game in which every board closes without a line of boards. */
+export type Tiebreak =
+  | "TIEBREAK_UNSPECIFIED"
+  | "TIEBREAK_NONE"
+  | "TIEBREAK_MOST_BOARDS";
+
+/** The stages of a game, in order. */
+export type GameState =
+  | "GAME_STATE_UNSPECIFIED"
+  | "GAME_STATE_WAITING"
+  | "GAME_STATE_IN_PROGRESS"
+  | "GAME_STATE_FINISHED";
+
+/** One of the two sides. */
+export type Mark =
+  | "MARK_UNSPECIFIED"
+  | "MARK_X"
+  | "MARK_O";
+
+/** How a game ended. */
+export type EndReason =
+  | "END_REASON_UNSPECIFIED"
+  | "END_REASON_LINE"
+  | "END_REASON_NO_MOVES"
+  | "END_REASON_MOST_BOARDS"
+  | "END_REASON_RESIGNATION"
+  | "END_REASON_TIMEOUT"
+  | "END_REASON_AGREEMENT"
+  | "END_REASON_ABORTED"
+  | "END_REASON_NO_SHOW"
+  | "END_REASON_ADJUDICATION";
+
+/** What can be asked for, besides moving and resigning. A game has only what it was created with. */
+export interface Allow {
+  /** MakeOffer, of a draw. */
+  draw: boolean;
+  /** MakeOffer, of a takeback. */
+  takeback: boolean;
+  /** CreateRematch. */
+  rematch: boolean;
+  /** AbortGame. */
+  abort: boolean;
+  /** EndGame, which is the owner's, and so never in a player's `may`. */
+  adjudication: boolean;
+}
+
+/** Whoever has a seat. */
+export interface Player {
+  /** "X" or "O" if none was given. Holds no control characters. */
+  name: string;
+  /** Whether the seat still waits for someone to join. */
+  open: boolean;
+  /** 1 to 10 if the server plays this seat; otherwise 0. */
+  botLevel: number;
+  /** The player's bank as the current turn began. Unset if the game has no bank. */
+  timeLeft?: string;
+  /** What this seat may ask for in this version. Unset if the game allows nothing. */
+  may?: Allow;
+  /** Whether the seat was created open, with a name that whoever joins cannot change. */
+  keepName: boolean;
+}
+
+/** A place to put a mark. Cells and boards are numbered 1 to 9 in reading order. */
+export interface Move {
+  /** 1 to 9 in Ultimate; 0 in classic. */
+  board: number;
+  /** 1 to 9. */
+  cell: number;
+}
+
+/** The state of one of Ultimate's boards. */
+export type BoardState =
+  | "BOARD_STATE_UNSPECIFIED"
+  | "BOARD_STATE_OPEN"
+  | "BOARD_STATE_X_WON"
+  | "BOARD_STATE_O_WON"
+  | "BOARD_STATE_DRAWN";
+
+/** The clocks of a game: a bank, a limit for each move, or both. They run while it is in progress. */
+export interface TimeControl {
+  /** Each player's bank, from 100 ms to 30 days. Unset for none. */
+  initial?: string;
+  /** Added to a player's bank after each of their moves, up to 30 days. Needs `initial`. */
+  increment?: string;
+  /** The longest that one move may take, from 100 ms to 30 days. Unset for no limit. */
+  perMove?: string;
+  /** How long each seat has for its first move, from 100 ms to 30 days, in place of the other limits and at no cost to its bank. Missing it is a no-show. Unset to treat that move as any other. */
+  firstMove?: string;
+  /** Whether time that the service's own failure takes from a clock or a `join_timeout` is given back. Unset means yes. In a Game, it is always set. */
+  forgiveOutages: boolean;
+}
+
+/** What a finished game counts as. */
+export type GameResult =
+  | "GAME_RESULT_UNSPECIFIED"
+  | "GAME_RESULT_X_WINS"
+  | "GAME_RESULT_O_WINS"
+  | "GAME_RESULT_DRAW"
+  | "GAME_RESULT_ABORTED";
+
+/** What one seat can ask of the other. */
+export type OfferKind =
+  | "OFFER_KIND_UNSPECIFIED"
+  | "OFFER_KIND_DRAW"
+  | "OFFER_KIND_TAKEBACK";
+
+/** An offer that waits for the other seat's answer. */
+export interface Offer {
+  /** What is offered. */
+  kind: OfferKind;
+  /** Who offers it. */
+  mark: Mark;
+  /** The version that its event made. AnswerOffer names it by this. */
+  version: number;
+}
+
+/** A game at one version, with all that a caller needs to draw it or to pick a move. */
+export interface Game {
+  /** A random UUID in lower case, never reused. Whoever knows it may read and watch the game. */
+  id: string;
+  /** Always set. */
+  variant: Variant;
+  /** Always set. */
+  tiebreak: Tiebreak;
+  /** Always set. */
+  state: GameState;
+  /** Unspecified unless someone has won. `result` tells a draw from a game that was called off. */
+  winner: Mark;
+  /** Unspecified until the game is finished. */
+  endReason: EndReason;
+  /** The first player. Always set, except by DescribePosition. */
+  x: Player;
+  /** The second player. Always set, except by DescribePosition. */
+  o: Player;
+  /** Who is to move. Unspecified unless the game is in progress. */
+  turn: Mark;
+  /** The number of events so far. */
+  version: number;
+  /** The `move_number` to send with the next move or offer. Odd for X, and never reused. */
+  nextMoveNumber: number;
+  /** In ascending order. Empty unless the game is in progress. */
+  legalMoves: Move[];
+  /** The board that the next move must be in, or 0 if there is no such board. */
+  requiredBoard: number;
+  /** Boards 1 to 9. Empty in classic. */
+  boards: BoardState[];
+  /** The three cells (classic) or boards (Ultimate) that won. Of several lines, the first of rows, columns and diagonals. */
+  winningLine: number[];
+  /** Unset before the first move. */
+  lastMove?: Move;
+  /** The moves that stand, such as "1 3 4" or, board then cell, "55 53". */
+  record: string;
+  /** The grid as it looks: 3 or 9 strings of 'X', 'O' and '.'. */
+  rows: string[];
+  /** Unset if the game has no clock. */
+  timeControl?: TimeControl;
+  /** When the player to move loses on time. Unset unless a clock is running. */
+  turnDeadline?: string;
+  /** As given at creation. */
+  labels: Record<string, string>;
+  /** The time of the first event. Always set. */
+  createTime: string;
+  /** The time of the latest event. Always set. */
+  updateTime: string;
+  /** When the game will be removed if nothing more happens. Unset while a deadline runs, and if the game is kept for ever, as by default it is once anyone has moved. */
+  expireTime?: string;
+  /** Unspecified until the game is finished. */
+  result: GameResult;
+  /** What was turned on at creation. Unset if nothing was. */
+  allow?: Allow;
+  /** The offer that stands, if one does. */
+  offer?: Offer;
+  /** As given at creation. */
+  joinTimeout?: string;
+  /** When the game ends as a no-show. Set only while it waits, and has such a limit. */
+  joinDeadline?: string;
+  /** The id that this game's rematch has or would have. Empty unless `allow.rematch`. */
+  rematchId: string;
+  /** Until when the rematch can be made. Set once the game is finished, if it can have one. */
+  rematchDeadline?: string;
+  /** Whether the game's versions are in its owner's feed. */
+  feed: boolean;
+  /** Whether `turn_deadline` is the limit for a first move, which costs the mover's bank nothing. */
+  onFirstMove: boolean;
+}
+
+/** A new game and its secrets. The server keeps none of the secrets. */
+export interface CreateGameResponse {
+  /** The game as it is now. Always set. */
+  game: Game;
+  /** Lists and deletes the games made with it. */
+  ownerToken: string;
+  /** Moves and resigns for X. Empty if that seat is open or a bot's. */
+  xToken: string;
+  /** Moves and resigns for O. Empty if that seat is open or a bot's. */
+  oToken: string;
+  /** Seats one player as X through JoinGame. Empty unless that seat was created open. */
+  xInvitation: string;
+  /** Seats one player as O through JoinGame. Empty unless that seat was created open. */
+  oInvitation: string;
+  /** Shows the game in a browser, and holds no secret. With "#invitation=" and an invitation after it, it offers that seat. Empty unless the server has --public_url. */
+  webUrl: string;
+}
+
+/** Who is to have a seat. */
+export interface Seat {
+  /** Up to 64 code points once trimmed, with no control characters. Defaults to "X" or "O". */
+  name: string;
+  /** Leaves the seat to whoever brings its invitation to JoinGame. */
+  open: boolean;
+  /** Has the server play the seat, from 1 (weak) to 10 (full strength). */
+  botLevel: number;
+  /** For an open seat: it keeps `name`, whatever name is sent to JoinGame. */
+  keepName: boolean;
+}
+
+/** The settings of a new game. */
+export interface CreateGameRequest {
+  /** Defaults to classic. */
+  variant: Variant;
+  /** Defaults to none. Only Ultimate may have another. */
+  tiebreak: Tiebreak;
+  /** The first player. */
+  x?: Seat;
+  /** The second player. */
+  o?: Seat;
+  /** A record of moves that are on the board from the start. They must not end the game. */
+  opening: string;
+  /** Unset for no clocks. */
+  timeControl?: TimeControl;
+  /** For finding the game with ListGames: up to 16, with keys of 1 to 63 bytes and values of up to 256. */
+  labels: Record<string, string>;
+  /** A random secret of 16 to 256 printable ASCII characters. The server makes one if it is empty. */
+  ownerToken: string;
+  /** Any text up to 128 bytes; needs `owner_token`. A repeat with the same owner, request id and settings returns the same game, as it is now, and the same secrets. */
+  requestId: string;
+  /** If a bot is to move, answers once it has, or shortly before the call's deadline. */
+  waitForBot: boolean;
+  /** What the players and the owner may ask for. Unset for nothing. */
+  allow?: Allow;
+  /** How long an open seat waits before the game ends as a no-show, from 100 ms to 30 days. Unset for no limit. */
+  joinTimeout?: string;
+  /** Whether the game's versions go into its owner's feed, for WatchFeed. */
+  feed: boolean;
+}
+
+/** The game was created. */
+export type EventCreated = Record<string, never>;
+
+/** Someone took an open seat. */
+export interface EventJoined {
+  /** The seat. */
+  mark: Mark;
+}
+
+/** A move was made. It may have ended the game. */
+export interface EventMoved {
+  /** Who moved. */
+  mark: Mark;
+  /** Where. Always set. */
+  move: Move;
+  /** From 1, counting both players' moves and the opening. A takeback makes it jump. */
+  moveNumber: number;
+}
+
+/** A player resigned. */
+export interface EventResigned {
+  /** The loser. */
+  mark: Mark;
+}
+
+/** A player's time ran out. */
+export interface EventTimedOut {
+  /** The loser. */
+  mark: Mark;
+}
+
+/** A player made an offer, which now stands. */
+export interface EventOffered {
+  /** Who made it. */
+  mark: Mark;
+  /** What was offered. */
+  kind: OfferKind;
+}
+
+/** An offer was declined. A bot declines a draw at once, with no `offered` before it. */
+export interface EventDeclined {
+  /** Who declined it. */
+  mark: Mark;
+  /** What had been offered. */
+  kind: OfferKind;
+}
+
+/** A draw offer was accepted. */
+export interface EventDrawAgreed {
+  /** Who accepted it. */
+  mark: Mark;
+}
+
+/** The game went back to just before a player's last move. */
+export interface EventTakenBack {
+  /** Who asked for it, and is now to move. */
+  mark: Mark;
+}
+
+/** A player called the game off. */
+export interface EventAborted {
+  /** Who. */
+  mark: Mark;
+}
+
+/** The game was called off because a player did not come. */
+export interface EventNoShow {
+  /** That seat. Unspecified if neither seat was taken. */
+  mark: Mark;
+}
+
+/** The owner ended the game. */
+export interface EventAdjudicated {
+  /** With what. */
+  result: GameResult;
+}
+
+/** The player to move, or one who has yet to join, got back time that an outage had taken. */
+export interface EventTimeAdded {
+  /** Who. */
+  mark: Mark;
+  /** How much later `turn_deadline`, or `join_deadline`, now is. Always set. */
+  amount: string;
+}
+
+/** One change to a game. Each makes one version. */
+export interface Event {
+  /** The version that this event made. Creation is 1. */
+  version: number;
+  /** Never earlier than the event before. A timeout or a no-show is dated at its deadline. Always set. */
+  time: string;
+  /** The game was created. */
+  created?: EventCreated;
+  /** Someone took an open seat. */
+  joined?: EventJoined;
+  /** A move was made. */
+  moved?: EventMoved;
+  /** A player resigned. */
+  resigned?: EventResigned;
+  /** A player's time ran out. */
+  timedOut?: EventTimedOut;
+  /** A player made an offer. */
+  offered?: EventOffered;
+  /** An offer was declined. */
+  declined?: EventDeclined;
+  /** A draw offer was accepted. */
+  drawAgreed?: EventDrawAgreed;
+  /** Moves were taken back. */
+  takenBack?: EventTakenBack;
+  /** A player called the game off. */
+  aborted?: EventAborted;
+  /** A player did not come. */
+  noShow?: EventNoShow;
+  /** The owner ended the game. */
+  adjudicated?: EventAdjudicated;
+  /** Time lost to an outage was given back. */
+  timeAdded?: EventTimeAdded;
+}
+
+/** A game, never older than a change that was answered before the call began. */
+export interface GetGameResponse {
+  /** The game as it is now. Always set. */
+  game: Game;
+  /** Every event from version 1, if asked for. */
+  events: Event[];
+  /** The server's clock, by which deadlines go. Always set. */
+  serverTime: string;
+}
+
+/** The result of a move. */
+export interface MakeMoveResponse {
+  /** The game as it is now. Always set. */
+  game: Game;
+}
+
+/** One move by one seat. */
+export interface MakeMoveRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** Says who is moving. */
+  seatToken: string;
+  /** One of the game's `legal_moves`. */
+  move?: Move;
+  /** The game's `next_move_number`. It makes the call safe to repeat: if this seat already played this move at this number, the answer is OK. 0 skips the check. */
+  moveNumber: number;
+  /** If a bot is to move next, answers once it has, or shortly before the call's deadline. */
+  waitForBot: boolean;
+}
+
+/** Shows that a quiet stream is alive. */
+export interface WatchGameResponseHeartbeat {
+  /** The last version sent: one less than the next to come. */
+  version: number;
+  /** The server's clock, by which deadlines go. Always set. */
+  serverTime: string;
+}
+
+/** Either `game` and `event`, or `heartbeat` alone. */
+export interface WatchGameResponse {
+  /** The game as it was at this version. */
+  game?: Game;
+  /** What made this version. */
+  event?: Event;
+  /** Sent when there has been nothing else to send for a while. */
+  heartbeat?: WatchGameResponseHeartbeat;
+}
+
+/** The seat that was taken. */
+export interface JoinGameResponse {
+  /** The game as it is now. Always set. */
+  game: Game;
+  /** The side that the caller plays. */
+  mark: Mark;
+  /** Moves and resigns for that side. The game's creator never learns it. */
+  seatToken: string;
+}
+
+/** A claim on an open seat. */
+export interface JoinGameRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** From CreateGame. It decides the seat. */
+  invitation: string;
+  /** Limited as a seat's name is. If it is empty, or the seat has `keep_name`, the name stays. */
+  name: string;
+  /** A new random secret of 16 to 256 printable ASCII characters. It makes the call safe to repeat. The server makes one if it is empty. */
+  seatToken: string;
+  /** If a bot is to move, answers once it has, or shortly before the call's deadline. */
+  waitForBot: boolean;
+}
+
+/** The result of a resignation. */
+export interface ResignGameResponse {
+  /** The finished game. Always set. */
+  game: Game;
+}
+
+/** A resignation. It is safe to repeat. */
+export interface ResignGameRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** Says who is resigning. */
+  seatToken: string;
+}
+
+/** One page of games. */
+export interface ListGamesResponse {
+  /** By `create_time` and then `id`, both descending. */
+  games: Game[];
+  /** Empty on the last page. Only this marks the end: a page before it may be short. */
+  nextPageToken: string;
+}
+
+/** Which games to list. */
+export interface ListGamesRequest {
+  /** As given to, or returned by, CreateGame. An unknown owner has no games. */
+  ownerToken: string;
+  /** Keeps games in any of these states. Empty keeps all. */
+  states: GameState[];
+  /** Keeps games that have all of these labels. */
+  labels: Record<string, string>;
+  /** The most games to return: 50 by default, and cut to 500. */
+  pageSize: number;
+  /** The `next_page_token` of the page before, or empty for the first. */
+  pageToken: string;
+}
+
+/** The game is gone. A repeat gets GAME_NOT_FOUND. */
+export type DeleteGameResponse = Record<string, never>;
+
+/** Which game to remove. */
+export interface DeleteGameRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** The one that the game was made with. A caller who is an admin needs none, and removes the game's rematches too. */
+  ownerToken: string;
+}
+
+/** The result of an offer. A bot answers at once: it grants a takeback, and declines a draw. */
+export interface MakeOfferResponse {
+  /** The game as it is now. Always set. */
+  game: Game;
+}
+
+/** An offer. A repeat of the same seat, kind and number is OK, also once it has been answered. */
+export interface MakeOfferRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** Says who is offering. */
+  seatToken: string;
+  /** A draw offered while the other seat's draw offer stands accepts it. */
+  kind: OfferKind;
+  /** The game's `next_move_number`. It makes the call safe to repeat. 0 is whatever that is now. */
+  moveNumber: number;
+}
+
+/** The result of an answer. */
+export interface AnswerOfferResponse {
+  /** The game as it is now. Always set. */
+  game: Game;
+}
+
+/** An answer to the other seat's offer. The same answer again is OK. */
+export interface AnswerOfferRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** Says who is answering. */
+  seatToken: string;
+  /** The `version` of the game's `offer`. */
+  offerVersion: number;
+  /** False declines. */
+  accept: boolean;
+}
+
+/** The result of calling a game off. */
+export interface AbortGameResponse {
+  /** The finished game. Always set. */
+  game: Game;
+}
+
+/** A request to call a game off. It is safe to repeat. */
+export interface AbortGameRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** Says who is asking. */
+  seatToken: string;
+}
+
+/** A seat in the rematch. */
+export interface CreateRematchResponse {
+  /** The rematch as it is now. Always set. */
+  game: Game;
+  /** The side that the caller plays in it. */
+  mark: Mark;
+}
+
+/** A request to play again, with sides swapped. The first seat to ask makes the rematch, and the other's request starts it. It is safe to repeat. A rematch that was called off before it began has a rematch of its own, with the same sides. */
+export interface CreateRematchRequest {
+  /** The finished game's UUID. */
+  gameId: string;
+  /** The caller's token in that game, which plays in the rematch too. */
+  seatToken: string;
+}
+
+/** The result of ending a game. */
+export interface EndGameResponse {
+  /** The finished game. Always set. */
+  game: Game;
+}
+
+/** A result given by a game's owner. The same result again is OK. */
+export interface EndGameRequest {
+  /** The UUID of a game that is waiting or in progress. */
+  gameId: string;
+  /** The one that the game was made with. */
+  ownerToken: string;
+  /** Required. */
+  result: GameResult;
+}
+
+/** As in CreateGameResponse. The token of a player who joined is never among them. */
+export interface GetSecretsResponse {
+  /** Plays X. */
+  xToken: string;
+  /** Plays O. */
+  oToken: string;
+  /** Seats one player as X. */
+  xInvitation: string;
+  /** Seats one player as O. */
+  oInvitation: string;
+}
+
+/** Which game's secrets to give. */
+export interface GetSecretsRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** The one that the game was made with. */
+  ownerToken: string;
+}
+
+/** The seat that the token holds. */
+export interface GetSeatResponse {
+  /** The game as it is now. Always set. */
+  game: Game;
+  /** The side that the token plays. */
+  mark: Mark;
+}
+
+/** Which token to look for. */
+export interface GetSeatRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** A token that may be of a seat in that game. */
+  seatToken: string;
+}
+
+/** Shows that a quiet feed is alive. */
+export interface WatchFeedResponseHeartbeat {
+  /** The server's clock, by which deadlines go. Always set. */
+  serverTime: string;
+}
+
+/** A cursor and one of: `game` with `event`, `removed_game_id`, `damaged_game_id`, or `heartbeat`. */
+export interface WatchFeedResponse {
+  /** Opaque. It works on any replica. Save it together with what you did about the message. */
+  cursor: string;
+  /** A game as it was at one version. Each game's versions come once, in order, without gaps. */
+  game?: Game;
+  /** What made that version. */
+  event?: Event;
+  /** A game that has been deleted or has expired. All its versions came before this. */
+  removedGameId: string;
+  /** Sent when there has been nothing else to send for a while. */
+  heartbeat?: WatchFeedResponseHeartbeat;
+  /** Stands in for a version of this game that cannot be read, because the game is damaged. */
+  damagedGameId: string;
+}
+
+/** Whose feed to follow, and from where. */
+export interface WatchFeedRequest {
+  /** The one that the games were made with. */
+  ownerToken: string;
+  /** Resumes just after the message that had this. Without one, the feed starts at the oldest entry that is kept. If resuming would skip anything, the reason is CURSOR_EXPIRED. */
+  cursor: string;
+  /** Without a cursor, starts at the end instead, with a heartbeat. */
+  fromNow: boolean;
+  /** Keeps games that have all of these labels. */
+  labels: Record<string, string>;
+}
+
+/** The result of perfect play, for the side to move. */
+export type Outcome =
+  | "OUTCOME_UNSPECIFIED"
+  | "OUTCOME_WIN"
+  | "OUTCOME_DRAW"
+  | "OUTCOME_LOSS";
+
+/** A move, and what it is worth to the side that makes it. */
+export interface ScoredMove {
+  /** A legal move. Always set. */
+  move: Move;
+  /** The result to expect after it, from 0 (a loss) to 1 (a win). */
+  score: number;
+  /** Set only when it is proven. */
+  outcome: Outcome;
+}
+
+/** The engine's judgement. */
+export interface AnalyzePositionResponse {
+  /** A legal move. Always set. */
+  bestMove: Move;
+  /** Set only when it is proven. */
+  outcome: Outcome;
+  /** The result that the side to move can expect, from 0 (a loss) to 1 (a win). */
+  score: number;
+  /** A record of the expected play, starting with `best_move`. */
+  bestLine: string;
+  /** With `all_moves`: every legal move, best first. */
+  moves: ScoredMove[];
+  /** How many positions were looked at. */
+  nodes: string;
+  /** Whether the call's deadline left less than `time_budget` to think, so that the answer is weaker than was asked for. */
+  cutShort: boolean;
+}
+
+/** How much of the expected result a move gave away. */
+export type Judgement =
+  | "JUDGEMENT_UNSPECIFIED"
+  | "JUDGEMENT_GOOD"
+  | "JUDGEMENT_INACCURACY"
+  | "JUDGEMENT_MISTAKE"
+  | "JUDGEMENT_BLUNDER";
+
+/** The verdict on one move. */
+export interface ReviewGameResponse {
+  /** From 1, by its place in the record. */
+  moveNumber: number;
+  /** The move in the record. Always set. */
+  played: ScoredMove;
+  /** The best that was found, which may be the same. It never scores less. Always set. */
+  best: ScoredMove;
+  /** By the difference between the two. */
+  judgement: Judgement;
+}
+
+/** What the rules say of a position. */
+export interface DescribePositionResponse {
+  /** Has only the fields that the moves decide: no id, players, version, times or settings other than the variant and tiebreak. Its `record` is the request's, in the plain form. Always set. */
+  game: Position;
+  /** The position after those moves, as AnalyzePositionRequest takes it. */
+  position: string;
+  /** For each of `game.legal_moves`, the board that it sends the opponent to, or 0 if there is none. */
+  sendsTo: number[];
+  /** The position that `game.record` starts from. Empty for the empty board. */
+  startPosition: string;
+}
+
+/** A picture of the board, with its last move, the boards in play and any winning line. It has no text. */
+export interface DrawBoardResponse {
+  /** "image/png" or "image/svg+xml". */
+  contentType: string;
+  /** The file. */
+  data: string;
+}
+
+/** How a picture is encoded. */
+export type PictureFormat =
+  | "PICTURE_FORMAT_UNSPECIFIED"
+  | "PICTURE_FORMAT_PNG"
+  | "PICTURE_FORMAT_SVG";
+
+export interface GetGameRequest {
+  /** The game's UUID, in any letter case. */
+  gameId: string;
+  /** Whether to return its history too. */
+  includeEvents: boolean;
+}
+
+export interface WatchGameRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** The first version to send, at most one past the current. 0 starts at the current version. To resume a broken stream, send the last version received plus one. */
+  fromVersion: number;
+  /** If the game does not exist yet, waits for it, with heartbeats, and starts at version 1. It is for following a `rematch_id`. */
+  waitForGame: boolean;
+}
+
+export interface AnalyzePositionRequest {
+  /** Defaults to whichever `position` or `record` is, and otherwise to classic. */
+  variant: Variant;
+  /** Defaults to the record's tag, and otherwise to none. Only Ultimate may have another. */
+  tiebreak: Tiebreak;
+  /** The moves that lead to the position, which must not be finished. */
+  record: string;
+  /** How long to think: 100 ms by default, and cut to 5 s. Waiting for a thread does not count. */
+  timeBudget?: string;
+  /** In place of `record`: boards 1 to 9 joined by "/", each its nine cells as "x", "o" or "."; the side to move; and the forced board or "-". Classic is one board and the side: "....x.... o". */
+  position: string;
+  /** Whether to score every legal move. They share the budget. */
+  allMoves: boolean;
+  /** In place of `time_budget`: how many positions to look at, cut to 20,000,000. The same request then gives the same answer, on any replica of one release, and is not cut short to meet a deadline. */
+  nodeBudget: string;
+}
+
+export interface ReviewGameRequest {
+  /** Defaults to whichever `record` is. */
+  variant: Variant;
+  /** Defaults to the record's tag, and otherwise to none. Only Ultimate may have another. */
+  tiebreak: Tiebreak;
+  /** The moves to judge. */
+  record: string;
+  /** For each move, as in AnalyzePositionRequest. A review is never cut short to meet a deadline. */
+  timeBudget?: string;
+  /** For each move, as in AnalyzePositionRequest. */
+  nodeBudget: string;
+  /** The first move to judge, for resuming a review that was cut off. 0 is 1. */
+  fromMoveNumber: number;
+}
+
+export interface DescribePositionRequest {
+  /** Defaults to whichever `position` or `record` is, and otherwise to classic. */
+  variant: Variant;
+  /** Defaults to the record's tag, and otherwise to none. Only Ultimate may have another. */
+  tiebreak: Tiebreak;
+  /** Where to start, written as in AnalyzePositionRequest. Empty for the empty board. */
+  position: string;
+  /** The moves to play from there. */
+  record: string;
+}
+
+export interface DrawBoardRequest {
+  /** A game's UUID, to draw it as it is now. */
+  gameId: string;
+  /** As in DescribePositionRequest. */
+  record: string;
+  /** As in DescribePositionRequest. */
+  position: string;
+  /** Defaults to PNG. */
+  format: PictureFormat;
+  /** As in DescribePositionRequest. */
+  variant: Variant;
+  /** As in DescribePositionRequest. */
+  tiebreak: Tiebreak;
+}

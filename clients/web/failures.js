@@ -1,0 +1,66 @@
+// Refusals in a player's words. The server's own are for programmers.
+
+import { Refusal } from "../js/index.js";
+import { state, update } from "./state.js";
+
+const TOO_LATE_TO_MOVE = "The game moved on before that arrived. This is how it stands now.";
+
+/** @type {Record<string, string | undefined>} */
+const BY_REASON = {
+  BAD_HTTP_REQUEST: "That is too long to send.",
+  BAD_ORIGIN: "This server does not take calls from this address. Tell whoever runs it.",
+  BAD_TOKEN: "This device does not hold a seat in this game.",
+  GAME_DAMAGED: "The server cannot read this game any more. Tell whoever runs it.",
+  GAME_NOT_FOUND: "The link is wrong, or its game has expired or been deleted.",
+  GAME_NOT_STARTED: "The game has not begun.",
+  GAME_OVER: "The game had already ended.",
+  LIMIT_REACHED: "The server is full just now.",
+  NO_SUCH_OFFER: "That offer no longer stands.",
+  NOT_ALLOWED: "This game does not allow that.",
+  NOT_YOUR_TURN: TOO_LATE_TO_MOVE,
+  NOTHING_TO_TAKE_BACK: "You have no move to take back.",
+  OFFER_PENDING: "Another offer is waiting for its answer.",
+  STALE_MOVE_NUMBER: TOO_LATE_TO_MOVE,
+  TOO_LATE: "It is too late for that.",
+};
+
+/** @type {Record<string, string | undefined>} */
+const BY_GAME_LIMIT = {
+  failed_offers: "Three of your offers came to nothing, so you can make no more.",
+  events: "This game has gone on too long for any more offers.",
+};
+
+/**
+ * Whether the cause is only that the person has left the screen.
+ * @param {unknown} error
+ */
+export const isAbort = (error) => error instanceof Error && error.name === "AbortError";
+
+/** @param {unknown} error */
+export const isAboutName = (error) => error instanceof Refusal && /name$/.test(error.facts.field);
+
+/** @param {unknown} error */
+export function inWords(error) {
+  if (!(error instanceof Refusal)) return "Something went wrong on this page.";
+  const { field, limit_name: limit } = error.facts;
+  if (isAboutName(error)) return "A name has up to 64 characters, with no tabs or line breaks.";
+  if (field === "game_id") return "The link is wrong: what it holds is not a game's id.";
+  if (field === "record" || field === "position") return error.message.slice(`${field}: `.length);
+  return BY_GAME_LIMIT[limit] ?? BY_REASON[error.reason] ?? "The server would not do that.";
+}
+
+/**
+ * Whether the same request could work later.
+ * @param {unknown} error
+ */
+export const mayPass = (error) =>
+  !(error instanceof Refusal) ||
+  (error.reason === "LIMIT_REACHED" && !BY_GAME_LIMIT[error.facts.limit_name]);
+
+/**
+ * Tells the person of a failure that belongs to no one thing on the screen.
+ * @param {unknown} error
+ */
+export function report(error) {
+  if (!isAbort(error)) update(state, { notice: inWords(error) });
+}

@@ -1,0 +1,4 @@
+import { rulesView } from "../views/rules.js";
+
+/** @type {PageScreen} */
+export const rulesScreen = { open() {}, view: rulesView, title: () => "Rules" };
