@@ -3,6 +3,7 @@
 import { Refusal } from "./refusal.js";
 
 const OUT_OF_RANGE = 11;
+const SLOW_READER_MS = 20;
 
 /** @typedef {import("./repeatable.js").Request} Request */
 
@@ -53,6 +54,8 @@ class GameCursor extends Cursor {
   #version = 0;
   /** That version's event, which a restore of the store could change. */
   #event = "";
+  /** When that version was passed on, if that was during this poll. */
+  #givenAt = Infinity;
 
   /** @param {import("./messages.js").WatchGameResponse} message */
   advance({ game, event, heartbeat }) {
@@ -66,13 +69,18 @@ class GameCursor extends Cursor {
     this.request.fromVersion = version + 1;
     if (!game || seen) return !game;
     this.#version = version;
+    this.#givenAt = performance.now();
     this.#event = JSON.stringify(event);
     return true;
   }
 
-  /** If it brought nothing, the game has yet to be made. */
   endPoll() {
+    // If the first poll brought nothing, the game has yet to be made.
     this.request.fromVersion ||= 1;
+    // While a slow reader kept us from asking, the server may have come and gone unnoticed.
+    if (performance.now() - this.#givenAt > SLOW_READER_MS)
+      this.request.fromVersion = this.#version;
+    this.#givenAt = Infinity;
   }
 
   /** @param {unknown} error */

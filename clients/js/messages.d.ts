@@ -776,14 +776,6 @@ export interface DescribePositionResponse {
   startPosition: string;
 }
 
-/** A picture of the board, with its last move, the boards in play and any winning line. It has no text. */
-export interface DrawBoardResponse {
-  /** "image/png" or "image/svg+xml". */
-  contentType: string;
-  /** The file. */
-  data: string;
-}
-
 /** How a picture is encoded. */
 export type PictureFormat =
   | "PICTURE_FORMAT_UNSPECIFIED"
@@ -862,4 +854,10 @@ export interface DrawBoardRequest {
   variant: Variant;
   /** As in DescribePositionRequest. */
   tiebreak: Tiebreak;
+}
+
+export interface DrawBoardResponse {
+  contentType: string;
+  /** In base64. */
+  data: string;
 }

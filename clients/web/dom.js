@@ -44,7 +44,7 @@ function patchProps(element, before, after) {
     const value = after[name] ?? null;
     if (name.startsWith("on") || LIVE_PROPERTIES.has(name)) {
       if (Reflect.get(element, name) !== value) Reflect.set(element, name, value);
-    } else if (name !== "key" && value !== before[name]) {
+    } else if (name !== "key" && value !== (before[name] ?? null)) {
       if (value === null || value === false) element.removeAttribute(name);
       else element.setAttribute(name, String(value));
     }

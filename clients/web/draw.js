@@ -1,7 +1,7 @@
 // Makes the document show the state, and keeps the focus where a keyboard needs it.
 
 import { patchChildren } from "./dom.js";
-import { watchControls } from "./presses.js";
+import { lastInput, watchControls } from "./presses.js";
 import { appView, tabTitle } from "./views/app.js";
 
 const CURRENT_MOVE = ".moves [aria-current]";
@@ -13,7 +13,6 @@ const find = (selector) => root.querySelector(selector);
 
 export function draw() {
   const focused = document.activeElement;
-  const byKeyboard = !!focused?.matches(":focus-visible");
   const screen = find("main");
   const currentMove = find(CURRENT_MOVE);
   watchControls(() => {
@@ -24,16 +23,17 @@ export function draw() {
   document.title = tabTitle();
 
   // The focus goes to a new screen, and is never dropped with a button that has done its job.
-  if ((screen && !screen.isConnected) || !focused?.isConnected) focusScreen(byKeyboard);
+  if ((screen && !screen.isConnected) || !focused?.isConnected) focusScreen();
   else if (focused.matches(".cell[tabindex='-1']:focus")) find(CURRENT_CELL)?.focus();
   if (find(CURRENT_MOVE) !== currentMove) scrollToCurrentMove();
 }
 
-/** @param {boolean} byKeyboard */
-function focusScreen(byKeyboard) {
+function focusScreen() {
   if (find("dialog")) return;
-  const cell = byKeyboard ? find(`.stage > :not([inert]) ${CURRENT_CELL}`) : null;
-  const next = find("main [data-focus]") ?? cell ?? find("main h1");
+  const cell = lastInput === "key" ? find(`.stage > :not([inert]) ${CURRENT_CELL}`) : null;
+  // A page that has only just opened shows no ring, and a frame does not take its host's focus.
+  const heading = lastInput ? find("main h1") : null;
+  const next = find("main [data-focus]") ?? cell ?? heading;
   if (next?.matches("h1")) next.tabIndex = -1;
   next?.focus({ preventScroll: true });
 }

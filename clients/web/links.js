@@ -4,7 +4,7 @@
 import { EMBEDDED, recall } from "./device.js";
 
 // Safari throws at the hundredth change to its history in ten seconds.
-const HISTORY_PAUSE_MS = 400;
+const HISTORY_PAUSE_MS = 150;
 
 /** @type {{place: unknown, link: string} | null} */
 let unsaved = null;
@@ -53,12 +53,15 @@ export function dropSecrets() {
  */
 export function keepPlace(place, link = location.href) {
   unsaved = { place, link };
-  saveTimer ||= window.setTimeout(savePlace, HISTORY_PAUSE_MS);
+  if (!saveTimer) savePlace();
 }
 
 export function savePlace() {
-  if (unsaved) history.replaceState(unsaved.place, "", unsaved.link);
+  const saving = unsaved;
   dropUnsavedPlace();
+  if (!saving) return;
+  history.replaceState(saving.place, "", saving.link);
+  saveTimer = window.setTimeout(savePlace, HISTORY_PAUSE_MS);
 }
 
 /** For when the browser has already gone to another entry. */

@@ -3,6 +3,9 @@
 // every screen is covered, with nothing to remember when adding one.
 
 const CONTROLS = "a, button, input, summary, textarea, [data-control]";
+// What can lie over a control, which is as good as new once that has gone.
+const COVERS = ".asking, .notice";
+const SLIGHT_MOVE_PIXELS = 8;
 const TIME_TO_SEE_MS = 500;
 // A cell that has been in view all along need only be seen to light up, so quick play stays quick.
 const TIME_TO_REACT_MS = 150;
@@ -14,31 +17,45 @@ const DOUBLE_TAP_PIXELS = 20;
  * @type {WeakMap<Element, number>}
  */
 const seenAt = new WeakMap();
+/**
+ * The same for its place, which matters to a finger and not to a key.
+ * @type {WeakMap<Element, number>}
+ */
+const foundAt = new WeakMap();
 /** @type {{control: Element, time: number, x: number, y: number, byKey: boolean} | null} */
 let lastPress = null;
 /** When the finger came down, or the key. A click is only its end. */
 let pressBegan = 0;
+/** What the person last used: "pointer", "key", or "" if they have yet to touch the page. */
+export let lastInput = "";
+
+/** @type {(a: DOMRect, b: DOMRect) => boolean} */
+const overlap = (a, b) =>
+  a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 
 /** The controls that can be pressed, each with where it is. */
 function survey() {
   const area = document.querySelector("dialog[open]") ?? document;
-  const controls = [...area.querySelectorAll(CONTROLS)].filter((each) => !each.closest("[inert]"));
-  return new Map(
-    controls.map((control) => {
-      const enabled = control.getAttribute("aria-disabled") !== "true";
-      return [control, { box: control.getBoundingClientRect(), enabled }];
-    }),
-  );
+  const covers = [...area.querySelectorAll(COVERS)];
+  const found = new Map();
+  for (const control of area.querySelectorAll(CONTROLS)) {
+    const box = control.getBoundingClientRect();
+    const hides = (/** @type {Element} */ cover) =>
+      !cover.contains(control) && overlap(cover.getBoundingClientRect(), box);
+    if (control.closest("[inert]") || covers.some(hides)) continue;
+    found.set(control, { box, enabled: control.getAttribute("aria-disabled") !== "true" });
+  }
+  return found;
 }
 
 /**
- * Whether its middle is now where it was not.
+ * Whether it now reaches where it did not, by more than a finger can tell.
  * @type {(before: DOMRect, after: DOMRect) => boolean}
  */
 function hasMoved(before, after) {
-  const x = after.left + after.width / 2;
-  const y = after.top + after.height / 2;
-  return x < before.left || x > before.right || y < before.top || y > before.bottom;
+  const across = Math.max(before.left - after.left, after.right - before.right);
+  const down = Math.max(before.top - after.top, after.bottom - before.bottom);
+  return Math.max(across, down) > SLIGHT_MOVE_PIXELS;
 }
 
 /**
@@ -51,7 +68,8 @@ export function watchControls(change) {
   const now = performance.now();
   for (const [control, { box, enabled }] of survey()) {
     const before = earlier.get(control);
-    if (!before || hasMoved(before.box, box)) {
+    if (before && hasMoved(before.box, box)) foundAt.set(control, now + TIME_TO_SEE_MS);
+    if (!before) {
       seenAt.set(control, now + TIME_TO_SEE_MS);
     } else if (enabled && !before.enabled && !control.hasAttribute("data-repeats")) {
       seenAt.set(control, Math.max(seenAt.get(control) ?? 0, now + TIME_TO_REACT_MS));
@@ -75,8 +93,11 @@ function isSecondTap(control, x, y, byKey) {
 const controlOf = ({ target }) => (target instanceof Element ? target.closest(CONTROLS) : null);
 
 /** @type {(control: Element, x: number, y: number, byKey: boolean) => boolean} */
-const isMeant = (control, x, y, byKey) =>
-  pressBegan >= (seenAt.get(control) ?? 0) && !isSecondTap(control, x, y, byKey);
+function isMeant(control, x, y, byKey) {
+  const seen = pressBegan >= (seenAt.get(control) ?? 0);
+  const found = byKey || pressBegan >= (foundAt.get(control) ?? 0);
+  return seen && found && !isSecondTap(control, x, y, byKey);
+}
 
 /** @param {Event} event */
 function swallow(event) {
@@ -92,6 +113,8 @@ function judgeClick(event) {
   const byKey = event.detail === 0;
   // A screen reader clicks with neither a finger nor a key before it.
   if (byKey) pressBegan = event.timeStamp;
+  // An arrow key clicks a radio button, and is no press.
+  if (byKey && control.matches("[type=radio]")) return;
   if (isMeant(control, x, y, byKey)) lastPress = { control, time: pressBegan, x, y, byKey };
   else swallow(event);
 }
@@ -110,6 +133,7 @@ function judgeGrip(event) {
 
 /** @param {KeyboardEvent} event */
 function judgeKey(event) {
+  lastInput = "key";
   const presses = ["Enter", " ", "Escape"].includes(event.key);
   if (!presses) lastPress = null;
   const held =
@@ -117,9 +141,15 @@ function judgeKey(event) {
   if (presses && held) swallow(event);
 }
 
+/** @param {PointerEvent} event */
+function notePointer(event) {
+  lastInput = "pointer";
+  pressBegan = event.timeStamp;
+}
+
 export function guardPresses() {
   const first = { capture: true };
-  addEventListener("pointerdown", (event) => (pressBegan = event.timeStamp), first);
+  addEventListener("pointerdown", notePointer, first);
   addEventListener("touchstart", judgeGrip, { ...first, passive: true });
   addEventListener("mousedown", judgeGrip, first);
   addEventListener("click", judgeClick, first);

@@ -19,6 +19,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-ffile-prefix-map=${CMAKE_SOURCE_DIR}/=)  # A program does not hold where it was built.
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
   if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -161,11 +161,9 @@ class OpenApiWriter {
     const bool streams = rpc.server_streaming();
     const std::string description = streams ? kStreamDescription : CommentOf(*rpc.output_type());
     const char* media_type = streams ? "text/event-stream" : "application/json";
-    json_t* content = json_pack("{s{so}}", media_type, "schema", Reference(*rpc.output_type()));
-    if (route.gives_file()) {
-      json_object_clear(content);
-      json_object_set_new(content, "image/*", json_object());
-    }
+    json_t* content = route.gives_file() ? json_pack("{s{}}", "image/*")
+                                         : json_pack("{s{so}}", media_type, "schema",
+                                                     Reference(*rpc.output_type()));
     json_t* responses =
         json_pack("{s{ss so}}", "200", "description", description.c_str(), "content", content);
     if (streams) {

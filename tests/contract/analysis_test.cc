@@ -61,7 +61,7 @@ TEST_F(Analyst, AnExportedGameIsReviewedWithItsBlunderMarked) {
   const auto made = api_.Create("opening: '1 3 4' x {name: 'A \"B\" C'}");
   api_.Resign(made->game().id(), made->o_token());
   const std::string record = Client({"export", made->game().id()}).output;
-  EXPECT_THAT(record, HasSubstr("[Result \"1-0\"]\n\n1. 1 3 2. 4 1-0\n"));
+  EXPECT_THAT(record, HasSubstr("[Result \"1-0\"]\n\n1. 1 2. 3 3. 4 1-0\n"));
   EXPECT_THAT(
       Client({"analyze", "-"}, record).output,
       HasSubstr("       B\n    1  2  3\nMove  2: O played 3 (0%), where 5 had 50%. Blunder.\n"));

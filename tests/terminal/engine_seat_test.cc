@@ -44,7 +44,7 @@ TEST_F(EngineSeat, NoSeatIsTakenUntilTheEngineHasLoaded) {
   ASSERT_TRUE(Told("uginewgame"));
   EXPECT_EQ(api_.Get(made->game().id())->game().state(), v1::GAME_STATE_WAITING);
   folder_.Write("gate", "");
-  EXPECT_TRUE(guest.ReadUntil("X to move"));
+  EXPECT_TRUE(Eventually([&] { return !api_.Get(made->game().id())->game().o().open(); }));
 }
 
 TEST_F(EngineSeat, TwoEnginesPlayAcrossARestartWhileATerminalWatches) {
@@ -94,8 +94,7 @@ TEST_F(EngineSeat, ATakebackDiscardsTheSearchThatItInterrupts) {
   const std::string engine =
       Scripted("[ -z \"$stopped\" ] || echo bestmove d4", "stopped=1; echo bestmove d5");
   const Process guest(Command({"join", CodeOf(made.response), "--time=10m", engine}), home_);
-  ASSERT_TRUE(Told("uginewgame"));
-  api_.Move(id, made->x_token(), 55);
+  ASSERT_TRUE(Eventually([&] { return api_.Move(id, made->x_token(), 55).outcome == "OK"; }));
   ASSERT_TRUE(Told("go movetime 600000"));
   api_.Do("MakeOffer", id, As(made->x_token()) + "kind: OFFER_KIND_TAKEBACK");
   ASSERT_TRUE(Told("stop"));

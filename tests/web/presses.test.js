@@ -31,12 +31,14 @@ function instrument() {
     this.addEventListener("message", this.counter);
     send.call(this, text);
   };
-  navigator.clipboard.writeText = async () => acts.push("copy");
+  if (navigator.clipboard) navigator.clipboard.writeText = async () => acts.push("copy");
   const all = (selector, read) => [...document.querySelectorAll(selector)].map(read);
 
   window.pass = (milliseconds) => (now += milliseconds);
   window.settle = async () => {
-    for (let quiet = 0; quiet < 3; quiet = unanswered.size > 0 ? 0 : quiet + 1) {
+    // The computer's reply is part of the effect of a move.
+    const thinking = () => document.title.startsWith("Computer to move");
+    for (let quiet = 0; quiet < 3; quiet = unanswered.size > 0 || thinking() ? 0 : quiet + 1) {
       await new Promise((resolve) => setTimeout(resolve, 4));
     }
     while (document.querySelector(".loading")) await new Promise(requestAnimationFrame);
@@ -51,8 +53,7 @@ function instrument() {
     open: all("details", (details) => details.open),
     inputs: all("input", (input) => `${input.checked} ${input.value}`),
     moves: all(".moves button", (move) => `${move.firstChild.textContent} ${move.ariaCurrent}`),
-    editor: all(".cell .mark", (mark) => mark.closest(".cell").ariaLabel.split(",", 2).join())
-      .length,
+    marks: all("button.cell:not(.ghost) .mark", (mark) => mark.parentNode.dataset.place),
     typing: document.activeElement.matches("textarea, input:not([type])"),
     buttons: all("main .button", (button) => button.textContent).filter(
       (text) => text !== "Next mistake",
@@ -68,7 +69,8 @@ class Table {
   /** Opens a link on a cleared device, and lets the person take a good look. */
   async open(link, seen) {
     await this.page.evaluate(() => localStorage.clear());
-    await this.page.goto("about:blank");
+    // The same address would be a reload, which keeps the place.
+    if (link.includes("analysis")) await this.page.goto("about:blank");
     await this.page.goto(this.server.url + link);
     await this.waitFor(seen);
   }
@@ -174,7 +176,7 @@ const SCREENS = {
     return players;
   },
   async againstTheComputer(table) {
-    const { ann } = await annAndBob(table.server, "", { x: { botLevel: 0 }, o: { botLevel: 1 } });
+    const { ann } = await annAndBob(table.server, "", { o: { botLevel: 1 } });
     await ann.call("moves", { move: { cell: 5 }, waitForBot: true });
     await table.open(ann.link, "Take back");
   },

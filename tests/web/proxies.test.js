@@ -15,13 +15,11 @@ async function playInTabs(scene, server, base, count) {
     tables.push({ bob, tab: await first.newTab(base + ann.link) });
   }
   for (const { tab } of tables) await tab.seesHeading("Your turn");
-  await Promise.all(
-    tables.map(async ({ tab, bob }) => {
-      await tab.play("5");
-      await bob.play("1");
-      await tab.seesCell("1", "O, last move");
-    }),
-  );
+  for (const { tab, bob } of tables) {
+    await tab.play("5");
+    await bob.play("1");
+  }
+  for (const { tab } of tables) await tab.seesCell("1", "O, last move");
 }
 
 suite("proxies", () => {

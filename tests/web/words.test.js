@@ -21,7 +21,8 @@ suite("words", () => {
   scenario("an offer that lapses or runs out, and a takeback of two", async (scene, server) => {
     const { ann, bob } = await annAndBob(server, "55 51", ULTIMATE);
     const tab = await scene.open(ann.link);
-    await ann.offer("DRAW");
+    await bob.offer("DRAW");
+    await tab.sees("Bob offers a draw.");
     await tab.play("15");
     await tab.sees("You moved, so the draw offer has lapsed.");
     await bob.offer("TAKEBACK");
@@ -29,14 +30,17 @@ suite("words", () => {
     await tab.page.waitForTimeout(550);
     await tab.page.keyboard.press("Escape");
     await tab.sees("You declined the takeback.");
-    for (const kind of ["DRAW", "TAKEBACK"]) {
+    const beDeclined = async (kind) => {
       const { game } = await ann.offer(kind);
       await bob.call("answer", { offerVersion: game.offer.version });
-    }
+      await tab.sees(`Bob declined the ${kind.toLowerCase()}.`);
+    };
+    await beDeclined("DRAW");
+    await beDeclined("TAKEBACK");
     await tab.press("Offer draw");
     await tab.sees("You can ask again after the next move.");
     await bob.play("59");
-    await tab.seesHeading("Your turn");
+    await beDeclined("DRAW");
     await tab.press("Take back");
     await tab.sees("Three of your offers came to nothing");
   });

@@ -29,6 +29,18 @@ const UNLESS_DESCRIBED = "Always set, except by DescribePosition.";
  */
 /** @typedef {{paths: Record<string, Record<string, Operation>>, components: {schemas: Record<string, Schema>}}} Document */
 
+/**
+ * The response of an RPC that gives a file over HTTP, which the document therefore does not describe.
+ * @type {Schema}
+ */
+const FILE = {
+  properties: {
+    contentType: { type: "string" },
+    data: { type: "string", description: "In base64." },
+  },
+  required: ["contentType", "data"],
+};
+
 /** @type {(text: string | undefined, indent?: string) => string} */
 const comment = (text, indent = "") => (text ? `${indent}/** ${text} */\n` : "");
 
@@ -90,6 +102,7 @@ export function generate({ paths, components }) {
       const route = `name: "${name}", method: "${method.toUpperCase()}", path: "${path}"`;
       rpcs.push(`  { ${route}${traits.filter(Boolean).join("")} },\n`);
       schemas[`${name}Request`] ??= requestOfGet(operation);
+      schemas[`${name}Response`] ??= FILE;
       const call = name[0].toLowerCase() + name.slice(1);
       const type = `${streams ? "Stream" : "Call"}<${name}Request, ${name}Response>`;
       methods.push(`${comment(operation.summary, "  ")}  ${call}: ${type};\n`);

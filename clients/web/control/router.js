@@ -29,6 +29,7 @@ export function loadScreens() {
 
 export async function openAddress() {
   dropUnsavedPlace();
+  state.notice = "";
   const opening = ++openings;
   const query = new URLSearchParams(location.search);
   const id = query.get("game")?.trim().toLowerCase();
@@ -44,7 +45,7 @@ export async function openAddress() {
     update(state, { visit: null, analysis: null });
     scrollTo(0, 0);
   }
-  update(state, { notice: "", copied: "", dialog: null, cursor: null, pointed: null });
+  update(state, { copied: "", dialog: null, cursor: null, pointed: null });
   update(state, { screen, view: id && view === "review" ? view : name });
   if (screen) screen.open(query, stay.signal);
   else lookForUpgrade();

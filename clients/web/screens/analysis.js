@@ -1,3 +1,4 @@
+import "./first.js";
 import { openAnalysis, showAnalysisPly, switchVariation } from "../control/analysis.js";
 import { state } from "../state.js";
 import { analysisView } from "../views/analysis.js";

@@ -1,3 +1,4 @@
+import "./first.js";
 import { openGame, showPly } from "../control/visit.js";
 import { movesOf, tokenOf } from "../game.js";
 import { state } from "../state.js";

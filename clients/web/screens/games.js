@@ -1,3 +1,4 @@
+import "./first.js";
 import { openGames } from "../control/games.js";
 import { gamesView } from "../views/games.js";
 

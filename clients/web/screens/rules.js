@@ -1,3 +1,4 @@
+import "./first.js";
 import { rulesView } from "../views/rules.js";
 
 /** @type {PageScreen} */

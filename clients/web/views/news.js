@@ -1,6 +1,6 @@
 // What has just happened in a game, and who did it, where the board does not show that.
 
-import { hasOpenSeat, isFinished, otherMark, playerOf } from "../game.js";
+import { hasOpenSeat, isFinished, otherMark, playerOf, tokenOf } from "../game.js";
 import { milliseconds } from "../time.js";
 import { isYou, situation, subject } from "./words.js";
 
@@ -55,7 +55,8 @@ function endingInWords(game, event) {
 export function newsInWords(game, news) {
   const event = news?.event.version === game.version ? news.event : undefined;
   if (isFinished(game)) return endingInWords(game, event);
-  if (game.offer) return offerInWords(game);
+  // An offer to this person has a place of its own.
+  if (game.offer) return tokenOf(game, otherMark(game.offer.mark)) ? "" : offerInWords(game);
   const { declined, takenBack, timeAdded, moved } = event ?? {};
   if (declined) return `${subject(game, declined.mark)} declined the ${kindOf(declined)}.`;
   if (takenBack) return `${subject(game, takenBack.mark)} took back a move.`;

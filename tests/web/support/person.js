@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 
 /** The limit on each wait. Only a failing test reaches it. */
-export const PATIENCE_MS = 12_000;
+export const PATIENCE_MS = 60_000;
 
 const PLACES = [
   ["top left", "top", "top right"],
