@@ -35,7 +35,8 @@ class Session {
   }
 
   async command(path, body, method = "POST") {
-    const response = await fetch(this.base + path, { method, body: JSON.stringify(body) });
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch(this.base + path, { method, headers, body: JSON.stringify(body) });
     const { value } = await response.json();
     assert.ok(response.ok, `${path}: ${value?.message}`);
     return value;
