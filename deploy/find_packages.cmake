@@ -10,6 +10,8 @@ endmacro()
 
 find_package(OpenSSL 3 QUIET)
 tictactoe_need(OpenSSL_FOUND libssl-dev)
+find_package(CURL 7.85 QUIET)
+tictactoe_need(CURL_FOUND libcurl4-openssl-dev)
 find_package(ZLIB QUIET)
 tictactoe_need(ZLIB_FOUND zlib1g-dev)
 find_package(PostgreSQL 14 QUIET)

@@ -9,7 +9,6 @@ add_library(test_support STATIC support/postgres.cc support/process.cc)
 target_compile_definitions(test_support PRIVATE TICTACTOE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC Threads::Threads)
 
-find_package(CURL 7.84 REQUIRED)
 add_library(test_server STATIC
   support/api.cc support/greedy_peer.cc support/http_call.cc support/http_rpc.cc support/leaks.cc
   support/server.cc support/socket_rpc.cc)
@@ -27,8 +26,9 @@ add_library(faulty_disk MODULE faults/preload.cc)
 target_link_libraries(faulty_disk PRIVATE test_faulty_disk)
 set_target_properties(faulty_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
-add_library(test_checkers STATIC robustness/acts.cc robustness/checkers.cc)
-target_link_libraries(test_checkers PUBLIC tictactoe_messages tictactoe::engine absl::strings absl::time)
+add_library(test_checkers STATIC robustness/acts.cc robustness/checkers.cc robustness/lives.cc)
+set_target_properties(test_checkers PROPERTIES UNITY_BUILD ON)
+target_link_libraries(test_checkers PUBLIC tictactoe_messages tictactoe::engine absl::statusor absl::strings absl::time)
 
 add_executable(tictactoe-robustness robustness/clusters.cc robustness/cutter.cc robustness/main.cc robustness/users.cc)
 target_link_libraries(tictactoe-robustness PRIVATE test_checkers test_faulty_disk test_server tictactoe::client tictactoe_command_line)
@@ -68,7 +68,7 @@ tictactoe_test(core_tests SHARDS 1
   LIBRARIES test_all_messages test_checkers test_faulty_database test_faulty_disk tictactoe_core)
 tictactoe_test(simulation_tests SHARDS 1
   SOURCES simulation/crowd.cc simulation/simulation_test.cc simulation/world.cc
-  LIBRARIES test_checkers test_faulty_database tictactoe_core)
+  LIBRARIES test_checkers test_faulty_database tictactoe_players)
 set_tests_properties(simulation_tests.1 PROPERTIES COST 1000 TIMEOUT 1800)  # It is the longest.
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -3,8 +3,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "clients/cli/commands/admin.h"
 #include "clients/cli/commands/flags.h"
 #include "clients/cli/commands/play_commands.h"
+#include "clients/cli/commands/player_commands.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/commands/review.h"
 #include "clients/cli/session/my_games.h"
@@ -29,7 +31,8 @@ class Commands {
         console_(flags_.json, flags_.ascii),
         connection_(flags_.connection),
         client_(connection_.client()),
-        play_(flags_, console_, connection_) {
+        play_(flags_, console_, connection_),
+        player_(console_, connection_) {
     // Outside a game, which listens for itself, every call is made on this thread.
     connection_.Listen([this](bool lost) { console_.Say(DescribeConnection(lost)); });
   }
@@ -57,12 +60,22 @@ class Commands {
     if (is("show", 1)) return WithId(std::bind_front(&Commands::Show, this));
     if (is("export", 1)) return WithId(std::bind_front(&Commands::ExportGame, this));
     if (is("delete", 1)) return WithId(std::bind_front(&Commands::Delete, this));
-    if (!words.empty() && words[0] == "analyze") {
-      return Analyze(absl::StrJoin(words.begin() + 1, words.end(), " "));
+    if (is("export", 0)) return player_.ExportAll();
+    if (is("player", 0)) return player_.Show();
+    if (is("link", 0)) return player_.GiveCode();
+    if (is("sign-out", 0)) return player_.SignOut(/*other_devices=*/false);
+    if (is("sign-out", 1) && words[1] == "others") return player_.SignOut(/*other_devices=*/true);
+    if (is("delete-player", 0)) return player_.Delete();
+    if (!words.empty()) {
+      const std::span<const std::string> rest = std::span(words).subspan(1);
+      if (words[0] == "player") return player_.Rename(absl::StrJoin(rest, " "));
+      if (words[0] == "link") return player_.TakeCode(absl::StrJoin(rest, " "));
+      if (words[0] == "admin") return RunAdminCommand(client_, console_, rest);
+      if (words[0] == "analyze") return Analyze(absl::StrJoin(rest, " "));
     }
     return absl::InvalidArgumentError(
         "Expected play, host, join CODE, resume ID, watch ID, show ID, export ID, list, feed, "
-        "delete ID or analyze GAME. See --help.");
+        "delete ID, analyze GAME, link, player, sign-out, delete-player or admin. See --help.");
   }
 
  private:
@@ -117,15 +130,21 @@ class Commands {
   }
 
   absl::Status List() {
-    ASSIGN_OR_RETURN(const std::vector<v1::Game> games, MyGames(client_, server()));
-    for (const v1::Game& game : games) {
+    ASSIGN_OR_RETURN(MyGames mine, ListMyGames(client_, server()));
+    // A script with no player gets the newest first, and nothing but the games.
+    const bool for_person = console_.attended() || !mine.player.token.empty();
+    if (for_person) mine.PutYourTurnFirst();
+    for (const v1::Game& game : mine.games) {
       if (console_.json()) {
         console_.SayJson(game);
       } else {
-        console_.Say(Summarize(game));
+        console_.Say(Summarize(game) +
+                     (for_person && mine.IsYourTurn(game) ? "  (your turn)" : ""));
       }
     }
-    if (games.empty()) console_.Say("You have made no games on this server, and joined none.");
+    const std::string turns = mine.DescribeTurns();
+    if (for_person && !turns.empty()) console_.Say(turns);
+    if (mine.games.empty()) console_.Say("You have made no games on this server, and joined none.");
     return absl::OkStatus();
   }
 
@@ -184,6 +203,7 @@ class Commands {
   Connection connection_;
   client::Client& client_;
   PlayCommands play_;
+  PlayerCommands player_;
 };
 
 int Run(int argc, char** argv) {

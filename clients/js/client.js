@@ -8,6 +8,7 @@ import { makeRepeatable } from "./repeatable.js";
 import { RPCS } from "./rpcs.js";
 import { Watchdog } from "./waiting.js";
 
+const NOT_FOUND = 5;
 const UNAVAILABLE = 14;
 // A quiet watch has a heartbeat every 15 seconds. A review has none, and may wait for its turn.
 const WATCH_SILENCE_MS = 40_000;
@@ -90,7 +91,7 @@ export class Client {
         // One failure alone is as likely to be an old socket as a lost server.
         if (!refusal && backoff.failing && !this.#lost) this.#noteConnection(false);
         mayHaveActed ||= !refusal;
-        if (rpc.name === "DeleteGame" && mayHaveActed && refusal?.reason === "GAME_NOT_FOUND") {
+        if (rpc.name.startsWith("Delete") && mayHaveActed && refusal?.code === NOT_FOUND) {
           return yield {};
         }
         if (refusal?.reason === "BAD_API_KEY" && this.#options.askForKey) {

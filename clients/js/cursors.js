@@ -9,6 +9,8 @@ const SLOW_READER_MS = 20;
 
 /** For a stream of state, which starts again from how things then stand. */
 class Cursor {
+  #state = "";
+
   /** @param {Request} request What to open the stream with. It is kept up to date. */
   constructor(request) {
     this.request = { ...request };
@@ -18,8 +20,11 @@ class Cursor {
    * Takes in a message, and says whether it is new.
    * @type {(message: any) => boolean}
    */
-  advance() {
-    return true;
+  advance(message) {
+    if (message.heartbeat) return true;
+    const before = this.#state;
+    this.#state = JSON.stringify(message);
+    return this.#state !== before;
   }
 
   /** Hears that a poll has ended, with more to come. */
@@ -34,8 +39,8 @@ class Cursor {
   }
 }
 
-class FeedCursor extends Cursor {
-  /** @param {import("./messages.js").WatchFeedResponse} message */
+class OpaqueCursor extends Cursor {
+  /** @param {{cursor: string}} message */
   advance(message) {
     this.request.cursor = message.cursor;
     return true;
@@ -58,7 +63,8 @@ class GameCursor extends Cursor {
   #givenAt = Infinity;
 
   /** @param {import("./messages.js").WatchGameResponse} message */
-  advance({ game, event, heartbeat }) {
+  advance({ game, event, heartbeat, presence }) {
+    if (presence) return super.advance(presence);
     const version = game?.version ?? heartbeat?.version ?? 0;
     const seen = version === this.#version;
     if (version < this.#version || (game && seen && JSON.stringify(event) !== this.#event)) {
@@ -98,7 +104,12 @@ class GameCursor extends Cursor {
 }
 
 /** @type {Record<string, typeof Cursor | undefined>} */
-const CURSORS = { WatchGame: GameCursor, WatchFeed: FeedCursor, ReviewGame: ReviewCursor };
+const CURSORS = {
+  WatchGame: GameCursor,
+  WatchFeed: OpaqueCursor,
+  ExportGames: OpaqueCursor,
+  ReviewGame: ReviewCursor,
+};
 
 /** @type {(rpc: string, request: Request) => Cursor} */
 export const cursorFor = (rpc, request) => new (CURSORS[rpc] ?? Cursor)(request);

@@ -58,7 +58,9 @@ export class Http {
       headers.set("Content-Type", "application/json");
       return fetch(url, { method, headers, signal, body: JSON.stringify(fields) });
     }
-    for (const [name, value] of Object.entries(fields)) {
+    const { seatToken, ...query } = fields;
+    if (seatToken) headers.set("Tictactoe-Seat-Token", encodeURIComponent(String(seatToken)));
+    for (const [name, value] of Object.entries(query)) {
       if (value) url.searchParams.set(name, String(value));
     }
     return fetch(url, { headers, signal, cache: "no-store" });

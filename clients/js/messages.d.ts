@@ -15,7 +15,7 @@ export interface Calls {
   joinGame: Call<JoinGameRequest, JoinGameResponse>;
   /** Gives up a game in progress, on either player's turn. */
   resignGame: Call<ResignGameRequest, ResignGameResponse>;
-  /** Lists one owner's games, newest first. */
+  /** Lists one owner's or one player's games, newest first. */
   listGames: Call<ListGamesRequest, ListGamesResponse>;
   /** Removes a game, in any state. */
   deleteGame: Call<DeleteGameRequest, DeleteGameResponse>;
@@ -27,7 +27,7 @@ export interface Calls {
   abortGame: Call<AbortGameRequest, AbortGameResponse>;
   /** Makes a finished game's rematch, or takes the caller's seat in it. */
   createRematch: Call<CreateRematchRequest, CreateRematchResponse>;
-  /** Ends a game with the result that its owner gives. */
+  /** Ends a game with the result that its owner or an admin gives. */
   endGame: Call<EndGameRequest, EndGameResponse>;
   /** Gives a game's owner its secrets again. */
   getSecrets: Call<GetSecretsRequest, GetSecretsResponse>;
@@ -35,6 +35,10 @@ export interface Calls {
   getSeat: Call<GetSeatRequest, GetSeatResponse>;
   /** Streams every version of an owner's games that were made with `feed`, and their removals. */
   watchFeed: Stream<WatchFeedRequest, WatchFeedResponse>;
+  /** Wins a game whose other player has gone away. */
+  claimWin: Call<ClaimWinRequest, ClaimWinResponse>;
+  /** Streams one owner's or one player's games as records, newest first. */
+  exportGames: Stream<ExportGamesRequest, ExportGamesResponse>;
   /** Finds the best move. It answers early with a proof, or, `cut_short`, to meet the call's deadline. */
   analyzePosition: Call<AnalyzePositionRequest, AnalyzePositionResponse>;
   /** Judges each move of a game, in order, and sends each as soon as it is judged. */
@@ -43,6 +47,26 @@ export interface Calls {
   describePosition: Call<DescribePositionRequest, DescribePositionResponse>;
   /** Draws a board as a picture. Over HTTP the answer is the picture itself. */
   drawBoard: Call<DrawBoardRequest, DrawBoardResponse>;
+  /** Makes a player, with one device. */
+  createPlayer: Call<CreatePlayerRequest, CreatePlayerResponse>;
+  /** Returns a player's profile. */
+  getPlayer: Call<GetPlayerRequest, GetPlayerResponse>;
+  /** Changes a player's name. */
+  updatePlayer: Call<UpdatePlayerRequest, UpdatePlayerResponse>;
+  /** Ends a player's games, and takes their name and id out of everything stored. */
+  deletePlayer: Call<DeletePlayerRequest, DeletePlayerResponse>;
+  /** Makes a code that brings one more device in. */
+  createLinkCode: Call<CreateLinkCodeRequest, CreateLinkCodeResponse>;
+  /** Makes a new token one of the player's who gave out the code. */
+  redeemLinkCode: Call<RedeemLinkCodeRequest, RedeemLinkCodeResponse>;
+  /** Stops a token, or all the player's others, from working. */
+  signOut: Call<SignOutRequest, SignOutResponse>;
+  /** Streams how a player's games stand: at once, and again whenever that changes. */
+  watchPlayer: Stream<WatchPlayerRequest, WatchPlayerResponse>;
+  /** Turns Web Push on or off for one device. */
+  setPushEndpoint: Call<SetPushEndpointRequest, SetPushEndpointResponse>;
+  /** Finds players by name, for an admin. */
+  listPlayers: Call<ListPlayersRequest, ListPlayersResponse>;
 }
 
 /** What DescribePosition gives of a game. */
@@ -103,7 +127,8 @@ export type EndReason =
   | "END_REASON_AGREEMENT"
   | "END_REASON_ABORTED"
   | "END_REASON_NO_SHOW"
-  | "END_REASON_ADJUDICATION";
+  | "END_REASON_ADJUDICATION"
+  | "END_REASON_ABANDONED";
 
 /** What can be asked for, besides moving and resigning. A game has only what it was created with. */
 export interface Allow {
@@ -117,6 +142,8 @@ export interface Allow {
   abort: boolean;
   /** EndGame, which is the owner's, and so never in a player's `may`. */
   adjudication: boolean;
+  /** ClaimWin. It is in a player's `may` while the opponent, whether there or not, is to move. */
+  claim: boolean;
 }
 
 /** Whoever has a seat. */
@@ -133,6 +160,8 @@ export interface Player {
   may?: Allow;
   /** Whether the seat was created open, with a name that whoever joins cannot change. */
   keepName: boolean;
+  /** The id of the player who has the seat, or for whom a rematch keeps it. Empty unless the seat was taken with a `player_token`. */
+  playerId: string;
 }
 
 /** A place to put a mark. Cells and boards are numbered 1 to 9 in reading order. */
@@ -265,9 +294,9 @@ export interface CreateGameResponse {
   game: Game;
   /** Lists and deletes the games made with it. */
   ownerToken: string;
-  /** Moves and resigns for X. Empty if that seat is open or a bot's. */
+  /** Moves and resigns for X. Empty if that seat is open, a bot's or a player's. */
   xToken: string;
-  /** Moves and resigns for O. Empty if that seat is open or a bot's. */
+  /** Moves and resigns for O. Empty if that seat is open, a bot's or a player's. */
   oToken: string;
   /** Seats one player as X through JoinGame. Empty unless that seat was created open. */
   xInvitation: string;
@@ -287,6 +316,8 @@ export interface Seat {
   botLevel: number;
   /** For an open seat: it keeps `name`, whatever name is sent to JoinGame. */
   keepName: boolean;
+  /** Gives the seat, which must be neither open nor a bot's, to this token's player. The response then holds no token for it, and `name` defaults to theirs. */
+  playerToken: string;
 }
 
 /** The settings of a new game. */
@@ -390,7 +421,7 @@ export interface EventNoShow {
   mark: Mark;
 }
 
-/** The owner ended the game. */
+/** The owner or an admin ended the game. */
 export interface EventAdjudicated {
   /** With what. */
   result: GameResult;
@@ -402,6 +433,12 @@ export interface EventTimeAdded {
   mark: Mark;
   /** How much later `turn_deadline`, or `join_deadline`, now is. Always set. */
   amount: string;
+}
+
+/** A player was away for too long, and the other claimed the game. */
+export interface EventAbandoned {
+  /** The loser. */
+  mark: Mark;
 }
 
 /** One change to a game. Each makes one version. */
@@ -432,10 +469,12 @@ export interface Event {
   aborted?: EventAborted;
   /** A player did not come. */
   noShow?: EventNoShow;
-  /** The owner ended the game. */
+  /** The owner or an admin ended the game. */
   adjudicated?: EventAdjudicated;
   /** Time lost to an outage was given back. */
   timeAdded?: EventTimeAdded;
+  /** A player went away. */
+  abandoned?: EventAbandoned;
 }
 
 /** A game, never older than a change that was answered before the call began. */
@@ -476,7 +515,17 @@ export interface WatchGameResponseHeartbeat {
   serverTime: string;
 }
 
-/** Either `game` and `event`, or `heartbeat` alone. */
+/** Which seats are being watched with their own tokens, on any replica. A bot is always present. */
+export interface Presence {
+  /** Whether X is. */
+  x: boolean;
+  /** Whether O is. */
+  o: boolean;
+  /** From when ClaimWin will be granted against the seat that is to move. Unset unless that seat is away, in a game that can be claimed. */
+  claimTime?: string;
+}
+
+/** One of: `game` with `event`, `presence`, or `heartbeat`. */
 export interface WatchGameResponse {
   /** The game as it was at this version. */
   game?: Game;
@@ -484,6 +533,8 @@ export interface WatchGameResponse {
   event?: Event;
   /** Sent when there has been nothing else to send for a while. */
   heartbeat?: WatchGameResponseHeartbeat;
+  /** Sent only if asked for. It is no version. */
+  presence?: Presence;
 }
 
 /** The seat that was taken. */
@@ -492,7 +543,7 @@ export interface JoinGameResponse {
   game: Game;
   /** The side that the caller plays. */
   mark: Mark;
-  /** Moves and resigns for that side. The game's creator never learns it. */
+  /** Moves and resigns for that side. The game's creator never learns it. Empty for a player. */
   seatToken: string;
 }
 
@@ -508,6 +559,8 @@ export interface JoinGameRequest {
   seatToken: string;
   /** If a bot is to move, answers once it has, or shortly before the call's deadline. */
   waitForBot: boolean;
+  /** In place of `seat_token`: gives the seat to this token's player, and `name` defaults to theirs. With no invitation, it takes the seat that a rematch keeps for them. */
+  playerToken: string;
 }
 
 /** The result of a resignation. */
@@ -532,7 +585,7 @@ export interface ListGamesResponse {
   nextPageToken: string;
 }
 
-/** Which games to list. */
+/** Which games to list: an owner's or a player's. An admin who names neither lists them all. */
 export interface ListGamesRequest {
   /** As given to, or returned by, CreateGame. An unknown owner has no games. */
   ownerToken: string;
@@ -544,6 +597,10 @@ export interface ListGamesRequest {
   pageSize: number;
   /** The `next_page_token` of the page before, or empty for the first. */
   pageToken: string;
+  /** Lists the games in which this token's player has a seat. */
+  playerToken: string;
+  /** For an admin: the same, by the player's id. */
+  playerId: string;
 }
 
 /** The game is gone. A repeat gets GAME_NOT_FOUND. */
@@ -633,7 +690,7 @@ export interface EndGameResponse {
 export interface EndGameRequest {
   /** The UUID of a game that is waiting or in progress. */
   gameId: string;
-  /** The one that the game was made with. */
+  /** The one that the game was made with. An admin needs none, and no `allow.adjudication`. */
   ownerToken: string;
   /** Required. */
   result: GameResult;
@@ -709,6 +766,38 @@ export interface WatchFeedRequest {
   labels: Record<string, string>;
 }
 
+/** The result of a claim. */
+export interface ClaimWinResponse {
+  /** The finished game. Always set. */
+  game: Game;
+}
+
+/** A claim on a game with `allow.claim` and a clock of under an hour, whose player to move has been away for a minute of their turn. It is safe to repeat. */
+export interface ClaimWinRequest {
+  /** The game's UUID. */
+  gameId: string;
+  /** Says who is claiming. */
+  seatToken: string;
+}
+
+/** One game. The stream ends OK after the last. */
+export interface ExportGamesResponse {
+  /** The moves, with tags for the players, the clock, the time and the labels. Joined by blank lines, records make a file that our readers read. */
+  record: string;
+  /** Opaque. It works on any replica. */
+  cursor: string;
+}
+
+/** Whose games to export. Give one of the two tokens. */
+export interface ExportGamesRequest {
+  /** The one that the games were made with. */
+  ownerToken: string;
+  /** Exports the games in which this token's player has a seat. */
+  playerToken: string;
+  /** Resumes just after the message that had this. */
+  cursor: string;
+}
+
 /** The result of perfect play, for the side to move. */
 export type Outcome =
   | "OUTCOME_UNSPECIFIED"
@@ -782,6 +871,173 @@ export type PictureFormat =
   | "PICTURE_FORMAT_PNG"
   | "PICTURE_FORMAT_SVG";
 
+/** What anyone who knows a player's id may see. */
+export interface Profile {
+  /** A random UUID in lower case. */
+  id: string;
+  /** Limited as a seat's name is. It may be empty, and need not be unique. */
+  name: string;
+  /** Whether the player is a program. */
+  engine: boolean;
+  /** When the player was made. Always set. */
+  createTime: string;
+}
+
+/** The player that was made. */
+export interface CreatePlayerResponse {
+  /** Always set. */
+  profile: Profile;
+}
+
+/** A new player. A repeat returns the token's player as they are now. */
+export interface CreatePlayerRequest {
+  /** The first device's, newly chosen. */
+  playerToken: string;
+  /** Up to 64 code points once trimmed, with no control characters. */
+  name: string;
+  /** Whether the player is a program. It cannot be changed. */
+  engine: boolean;
+}
+
+/** A player. */
+export interface GetPlayerResponse {
+  /** Always set. */
+  profile: Profile;
+  /** The `applicationServerKey` with which a browser subscribes to Web Push, in base64url. Empty unless `player_token` was given, and the server has an https --public_url. */
+  pushKey: string;
+}
+
+/** Which player to read. Give one of the two. */
+export interface GetPlayerRequest {
+  /** Anyone's id. */
+  playerId: string;
+  /** The caller's own token. */
+  playerToken: string;
+}
+
+/** The result of a renaming. */
+export interface UpdatePlayerResponse {
+  /** Always set. */
+  profile: Profile;
+}
+
+/** A new name. It is for games to come, unless an admin gives it: then it replaces the name in all the player's games, within seconds. */
+export interface UpdatePlayerRequest {
+  /** The caller's own token. */
+  playerToken: string;
+  /** For an admin, in place of the token. */
+  playerId: string;
+  /** As in CreatePlayerRequest. */
+  name: string;
+}
+
+/** The player is gone, and their games follow within seconds, whatever fails meanwhile. A game is resigned if both seats have moved, and otherwise called off. Opponents keep the moves and results. */
+export type DeletePlayerResponse = Record<string, never>;
+
+/** Which player to erase. A repeat with the token is OK. */
+export interface DeletePlayerRequest {
+  /** The caller's own token. */
+  playerToken: string;
+  /** For an admin, in place of the token. */
+  playerId: string;
+}
+
+/** A secret that works once. Of a player's codes, the latest four work. */
+export interface CreateLinkCodeResponse {
+  /** Twelve digits and capital letters. */
+  code: string;
+  /** Ten minutes from now. Always set. */
+  expireTime: string;
+  /** Offers the code to a browser. Empty unless the server has --public_url. */
+  webUrl: string;
+}
+
+/** Whom a code is for. */
+export interface CreateLinkCodeRequest {
+  /** The caller's own token. */
+  playerToken: string;
+  /** For an admin, in place of the token. */
+  playerId: string;
+}
+
+/** Whose the device now is. */
+export interface RedeemLinkCodeResponse {
+  /** Always set. */
+  profile: Profile;
+}
+
+/** A device that is to be a player's. A repeat with the same code and token is OK. */
+export interface RedeemLinkCodeRequest {
+  /** In any letter case. Spaces and hyphens are passed over, O is read as 0, and I and L as 1. */
+  code: string;
+  /** The new device's, newly chosen. */
+  playerToken: string;
+}
+
+/** Within two seconds, no replica takes those tokens, and their streams have ended. */
+export type SignOutResponse = Record<string, never>;
+
+/** Which tokens to stop. It is safe to repeat. */
+export interface SignOutRequest {
+  /** The caller's own token. */
+  playerToken: string;
+  /** Keeps that token, and stops all the player's others and their link codes. */
+  otherDevices: boolean;
+}
+
+/** Shows that a quiet stream is alive. */
+export interface WatchPlayerResponseHeartbeat {
+  /** The server's clock, by which deadlines go. Always set. */
+  serverTime: string;
+}
+
+/** Either `profile` with `games`, or `heartbeat` alone. A slow reader skips to the newest. */
+export interface WatchPlayerResponse {
+  /** The player. */
+  profile?: Profile;
+  /** The newest 100 unfinished games, and any that has ended since the last message. Those that wait for this player come first, and within each part the latest to change. */
+  games: Game[];
+  /** How many of the games wait for this player: to move, or to answer a rematch. */
+  awaiting: number;
+  /** Sent when there has been nothing else to send for a while. */
+  heartbeat?: WatchPlayerResponseHeartbeat;
+}
+
+/** Whose games to follow. A broken stream is just opened again. */
+export interface WatchPlayerRequest {
+  /** The caller's own token. */
+  playerToken: string;
+}
+
+/** The endpoint is stored. */
+export type SetPushEndpointResponse = Record<string, never>;
+
+/** Where to tell a device that a game waits for its player. */
+export interface SetPushEndpointRequest {
+  /** That device's token. */
+  playerToken: string;
+  /** The `endpoint` of the browser's subscription, up to 2,048 bytes. Empty turns push off. Messages have no payload, so the subscription's keys are not needed. */
+  endpoint: string;
+}
+
+/** One page of players. */
+export interface ListPlayersResponse {
+  /** By name. */
+  profiles: Profile[];
+  /** Empty on the last page. */
+  nextPageToken: string;
+}
+
+/** Which players to list. */
+export interface ListPlayersRequest {
+  /** Keeps names that start with this, with A to Z in either case. */
+  namePrefix: string;
+  /** The most players to return: 50 by default, and cut to 500. */
+  pageSize: number;
+  /** The `next_page_token` of the page before, or empty for the first. */
+  pageToken: string;
+}
+
 export interface GetGameRequest {
   /** The game's UUID, in any letter case. */
   gameId: string;
@@ -796,6 +1052,10 @@ export interface WatchGameRequest {
   fromVersion: number;
   /** If the game does not exist yet, waits for it, with heartbeats, and starts at version 1. It is for following a `rematch_id`. */
   waitForGame: boolean;
+  /** Makes that seat present for as long as this watch is open. */
+  seatToken: string;
+  /** Whether to be told who is present: once the watch has caught up, and whenever that changes. */
+  presence: boolean;
 }
 
 export interface AnalyzePositionRequest {

@@ -15,7 +15,7 @@ export async function makeRepeatable(rpc, request, nextMoveNumber) {
   if (rpc === "CreateGame") {
     filled.ownerToken ||= newSecret();
     filled.requestId ||= newSecret();
-  } else if (rpc === "JoinGame") {
+  } else if (rpc === "JoinGame" && !filled.playerToken) {
     filled.seatToken ||= newSecret();
   } else if (rpc === "MakeMove" || rpc === "MakeOffer") {
     filled.moveNumber ||= await nextMoveNumber(filled.gameId);

@@ -50,7 +50,8 @@ absl::StatusOr<v1::MakeMoveResponse> Client::MakeMove(v1::MakeMoveRequest reques
 }
 
 absl::StatusOr<v1::JoinGameResponse> Client::JoinGame(v1::JoinGameRequest request) {
-  if (request.seat_token().empty()) request.set_seat_token(NewSecret());
+  if (request.seat_token().empty() && request.player_token().empty())
+    request.set_seat_token(NewSecret());
   return connection_->Call(&v1::GameService::Stub::JoinGame, request, stop_);
 }
 
@@ -63,10 +64,7 @@ absl::StatusOr<v1::ListGamesResponse> Client::ListGames(const v1::ListGamesReque
 }
 
 absl::Status Client::DeleteGame(const v1::DeleteGameRequest& request) {
-  int attempts = 0;
-  const absl::Status status =
-      connection_->Call(&v1::GameService::Stub::DeleteGame, request, stop_, &attempts).status();
-  return absl::IsNotFound(status) && attempts > 0 ? absl::OkStatus() : status;
+  return connection_->Remove(&v1::GameService::Stub::DeleteGame, request, stop_);
 }
 
 absl::StatusOr<v1::MakeOfferResponse> Client::MakeOffer(v1::MakeOfferRequest request) {
@@ -102,6 +100,10 @@ absl::StatusOr<v1::GetSeatResponse> Client::GetSeat(const v1::GetSeatRequest& re
   return connection_->Call(&v1::GameService::Stub::GetSeat, request, stop_);
 }
 
+absl::StatusOr<v1::ClaimWinResponse> Client::ClaimWin(const v1::ClaimWinRequest& request) {
+  return connection_->Call(&v1::GameService::Stub::ClaimWin, request, stop_);
+}
+
 absl::StatusOr<v1::AnalyzePositionResponse> Client::AnalyzePosition(
     const v1::AnalyzePositionRequest& request) {
   return connection_->Call(&v1::AnalysisService::Stub::AnalyzePosition, request, stop_);
@@ -114,6 +116,67 @@ absl::StatusOr<v1::DescribePositionResponse> Client::DescribePosition(
 
 absl::StatusOr<v1::DrawBoardResponse> Client::DrawBoard(const v1::DrawBoardRequest& request) {
   return connection_->Call(&v1::AnalysisService::Stub::DrawBoard, request, stop_);
+}
+
+absl::StatusOr<v1::CreatePlayerResponse> Client::CreatePlayer(
+    const v1::CreatePlayerRequest& request) {
+  return connection_->Call(&v1::PlayerService::Stub::CreatePlayer, request, stop_);
+}
+
+absl::StatusOr<v1::GetPlayerResponse> Client::GetPlayer(const v1::GetPlayerRequest& request) {
+  return connection_->Call(&v1::PlayerService::Stub::GetPlayer, request, stop_);
+}
+
+absl::StatusOr<v1::UpdatePlayerResponse> Client::UpdatePlayer(
+    const v1::UpdatePlayerRequest& request) {
+  return connection_->Call(&v1::PlayerService::Stub::UpdatePlayer, request, stop_);
+}
+
+absl::Status Client::DeletePlayer(const v1::DeletePlayerRequest& request) {
+  return connection_->Remove(&v1::PlayerService::Stub::DeletePlayer, request, stop_);
+}
+
+absl::StatusOr<v1::CreateLinkCodeResponse> Client::CreateLinkCode(
+    const v1::CreateLinkCodeRequest& request) {
+  return connection_->Call(&v1::PlayerService::Stub::CreateLinkCode, request, stop_);
+}
+
+absl::StatusOr<v1::RedeemLinkCodeResponse> Client::RedeemLinkCode(
+    const v1::RedeemLinkCodeRequest& request) {
+  return connection_->Call(&v1::PlayerService::Stub::RedeemLinkCode, request, stop_);
+}
+
+absl::Status Client::SignOut(const v1::SignOutRequest& request) {
+  return connection_->Call(&v1::PlayerService::Stub::SignOut, request, stop_).status();
+}
+
+absl::Status Client::SetPushEndpoint(const v1::SetPushEndpointRequest& request) {
+  return connection_->Call(&v1::PlayerService::Stub::SetPushEndpoint, request, stop_).status();
+}
+
+absl::StatusOr<v1::ListPlayersResponse> Client::ListPlayers(const v1::ListPlayersRequest& request) {
+  return connection_->Call(&v1::PlayerService::Stub::ListPlayers, request, stop_);
+}
+
+absl::Status Client::ExportGames(
+    v1::ExportGamesRequest request,
+    const std::function<void(const v1::ExportGamesResponse&)>& on_record,
+    const std::stop_token& stop) {
+  const auto pass_on = [&](const v1::ExportGamesResponse& message) {
+    request.set_cursor(message.cursor());
+    on_record(message);
+  };
+  return connection_->Stream(&v1::GameService::Stub::ExportGames, request, pass_on, stop);
+}
+
+absl::Status Client::WatchPlayer(
+    const v1::WatchPlayerRequest& request,
+    const std::function<void(const v1::WatchPlayerResponse&)>& on_state,
+    const std::stop_token& stop) {
+  const auto pass_on = [&](const v1::WatchPlayerResponse& message) {
+    if (message.has_profile()) on_state(message);
+  };
+  return connection_->Stream(&v1::PlayerService::Stub::WatchPlayer, request, pass_on, stop);
 }
 
 absl::Status Client::ReviewGame(const v1::ReviewGameRequest& request,

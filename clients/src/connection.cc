@@ -31,6 +31,10 @@ absl::Status Client::Connection::Watch(
     const auto stream = games_.WatchGame(&context, request);
     for (v1::WatchGameResponse message; stream->Read(&message);) {
       backoff.Reset();
+      if (message.has_presence()) {
+        on_version(message);
+        continue;
+      }
       const int version =
           message.has_game() ? message.game().version() : message.heartbeat().version();
       const bool differs =

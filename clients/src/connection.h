@@ -5,6 +5,7 @@
 #include "proto/glue/status_macros.h"
 #include "tictactoe/v1/analysis_service.grpc.pb.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
+#include "tictactoe/v1/player_service.grpc.pb.h"
 
 namespace tictactoe::client {
 
@@ -14,7 +15,8 @@ class Client::Connection {
       : options_(std::move(options)),
         channel_(options_),
         games_(channel_.get()),
-        analysis_(channel_.get()) {}
+        analysis_(channel_.get()),
+        players_(channel_.get()) {}
 
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
@@ -22,7 +24,7 @@ class Client::Connection {
                                 const Request& request, const std::stop_token& stop,
                                 int* unsettled_attempts = nullptr) {
     RETURN_IF_ERROR(channel_.status());
-    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_));
+    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_, players_));
     for (Backoff backoff = NewBackoff();;) {
       grpc::ClientContext context;
       channel_.Prepare(context);
@@ -41,6 +43,14 @@ class Client::Connection {
     }
   }
 
+  // A call that removes something, which an attempt whose answer was lost may have done already.
+  template <typename Method, typename Request>
+  absl::Status Remove(Method method, const Request& request, const std::stop_token& stop) {
+    int attempts = 0;
+    const absl::Status status = Call(method, request, stop, &attempts).status();
+    return absl::IsNotFound(status) && attempts > 0 ? absl::OkStatus() : status;
+  }
+
   // Opens the stream with `request` as it then is, again after each break.
   template <typename Stub, typename Request, typename Response, typename Handler>
   absl::Status Stream(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(
@@ -48,7 +58,7 @@ class Client::Connection {
                       const Request& request, const Handler& on_message,
                       const std::stop_token& stop) {
     RETURN_IF_ERROR(channel_.status());
-    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_));
+    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_, players_));
     bool begun = false;
     for (Backoff backoff = NewBackoff();;) {
       grpc::ClientContext context;
@@ -87,6 +97,7 @@ class Client::Connection {
   Contact contact_;
   v1::GameService::Stub games_;
   v1::AnalysisService::Stub analysis_;
+  v1::PlayerService::Stub players_;
 };
 
 }  // namespace tictactoe::client

@@ -15,6 +15,7 @@ const DEFAULT_SETTINGS = {
   level: "3",
   side: "x",
   clock: "none",
+  days: "1",
   tiebreak: "TIEBREAK_NONE",
   name: "",
   secondName: "",
@@ -53,18 +54,27 @@ export function changeSettings(fields) {
   remember("settings", "", { ...recall("settings"), ...fields });
 }
 
-/** The games in which this device has a seat, the latest first. */
+/** @type {(kind: keyof Stored) => string[]} */
+export const storedIds = (kind) =>
+  [...state.stored.keys()]
+    .filter((name) => name.startsWith(`${kind}:`))
+    .map((name) => name.slice(kind.length + 1));
+
+/** @type {(id: string) => boolean} */
+export const holdsSeatToken = (id) =>
+  Object.values(recall("seats", id)?.tokens ?? {}).some(Boolean);
+
+/** The games in which this device holds a seat's own token, the latest first. */
 export function storedGames() {
-  return [...state.stored.keys()]
-    .filter((name) => name.startsWith("game:"))
-    .map((name) => /** @type {Game} */ (state.stored.get(name)))
+  return storedIds("game")
+    .map((id) => /** @type {Game} */ (recall("game", id)))
     .filter((game) => game?.rows)
     .sort((a, b) => Date.parse(b.updateTime) - Date.parse(a.updateTime));
 }
 
 /** @param {Game} game */
 export function rememberGame(game) {
-  if (recall("seats", game.id)) remember("game", game.id, { ...game, legalMoves: [] });
+  if (holdsSeatToken(game.id)) remember("game", game.id, { ...game, legalMoves: [] });
 }
 
 /** @type {(key: string | null, text: string | null) => void} */

@@ -20,12 +20,15 @@ const BY_REASON = {
   NOT_YOUR_TURN: TOO_LATE_TO_MOVE,
   NOTHING_TO_TAKE_BACK: "You have no move to take back.",
   OFFER_PENDING: "Another offer is waiting for its answer.",
+  PLAYER_NOT_FOUND: "That player has been deleted, or never was.",
   STALE_MOVE_NUMBER: TOO_LATE_TO_MOVE,
+  TOO_EARLY: "Your opponent has not been away for long enough.",
   TOO_LATE: "It is too late for that.",
 };
 
 /** @type {Record<string, string | undefined>} */
-const BY_GAME_LIMIT = {
+const BY_LASTING_LIMIT = {
+  devices: "You have as many devices as you may. Sign the others out first.",
   failed_offers: "Three of your offers came to nothing, so you can make no more.",
   events: "This game has gone on too long for any more offers.",
 };
@@ -46,7 +49,7 @@ export function inWords(error) {
   if (isAboutName(error)) return "A name has up to 64 characters, with no tabs or line breaks.";
   if (field === "game_id") return "The link is wrong: what it holds is not a game's id.";
   if (field === "record" || field === "position") return error.message.slice(`${field}: `.length);
-  return BY_GAME_LIMIT[limit] ?? BY_REASON[error.reason] ?? "The server would not do that.";
+  return BY_LASTING_LIMIT[limit] ?? BY_REASON[error.reason] ?? "The server would not do that.";
 }
 
 /**
@@ -55,7 +58,7 @@ export function inWords(error) {
  */
 export const mayPass = (error) =>
   !(error instanceof Refusal) ||
-  (error.reason === "LIMIT_REACHED" && !BY_GAME_LIMIT[error.facts.limit_name]);
+  (error.reason === "LIMIT_REACHED" && !BY_LASTING_LIMIT[error.facts.limit_name]);
 
 /**
  * Tells the person of a failure that belongs to no one thing on the screen.

@@ -35,8 +35,46 @@ export const writeMove = (move) => `${move.board || ""}${move.cell}`;
 /** @type {(a?: Move | null, b?: Move | null) => boolean} */
 export const sameMove = (a, b) => !!a && a.board === b?.board && a.cell === b.cell;
 
+/** @type {(game: Game) => boolean} */
+export const hasBot = (game) => game.x.botLevel + game.o.botLevel > 0;
+
+/**
+ * Whether the seat is that of this browser's player.
+ * @type {(game: Game, mark: MarkOrNone) => boolean}
+ */
+export function isPlayersSeat(game, mark) {
+  const id = recall("player")?.id;
+  return !!id && mark !== "MARK_UNSPECIFIED" && playerOf(game, mark).playerId === id;
+}
+
 /** @type {(game: Game, mark: MarkOrNone) => string} */
-export const tokenOf = (game, mark) => recall("seats", game.id)?.tokens[mark] || "";
+export function tokenOf(game, mark) {
+  const token = isPlayersSeat(game, mark)
+    ? recall("player")?.token
+    : recall("seats", game.id)?.tokens[mark];
+  return token ?? "";
+}
+
+/**
+ * Only a rematch keeps an open seat for a player.
+ * @type {(game: Game) => boolean}
+ */
+export const isUnbegunRematch = (game) =>
+  [game.x, game.o].some(
+    (seat) => seat.open && (seat.playerId || recall("seats", game.id)?.parentId),
+  );
+
+/**
+ * The milliseconds until this device can claim the win, or null unless the opponent is away.
+ * @type {(game: Game, presence: Presence | null) => number | null}
+ */
+export function timeToClaim(game, presence) {
+  const claimant = otherMark(game.turn);
+  const may = tokenOf(game, claimant) && playerOf(game, claimant).may?.claim;
+  return may && presence?.claimTime
+    ? Math.max(Date.parse(presence.claimTime) - serverNow(), 0)
+    : null;
+}
 
 /**
  * The seats that this device holds: none for a spectator, and both for two people on one screen.
@@ -45,7 +83,7 @@ export const tokenOf = (game, mark) => recall("seats", game.id)?.tokens[mark] ||
 export const myMarks = (game) => MARKS.filter((mark) => tokenOf(game, mark));
 
 /** @type {(game: Game) => boolean} */
-export const mayAnalyse = (game) => isFinished(game) || game.x.botLevel + game.o.botLevel > 0;
+export const mayAnalyse = (game) => isFinished(game) || hasBot(game);
 
 /** @type {(game: Position, record?: string) => PositionQuery} */
 export const queryOf = (game, record = game.record) => ({

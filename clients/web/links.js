@@ -25,6 +25,9 @@ export const gameLink = (id) => pageLink({ game: id }) + (EMBEDDED ? `&embed${lo
 /** @type {(id: string) => string} */
 export const reviewLink = (id) => pageLink({ game: id, view: "review" });
 
+/** @type {(id?: string) => string} */
+export const playerLink = (id) => pageLink({ view: "player", player: id });
+
 /** @type {(query: Partial<PositionQuery>, ply?: number) => string} */
 export const analysisLink = (query, ply) =>
   pageLink({ view: "analysis", ...query, ply: ply?.toString() });

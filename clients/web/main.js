@@ -1,6 +1,7 @@
 // Starts the page, and draws it whenever the state changes.
 
 import { pressPageKey } from "./control/keyboard.js";
+import { followPlayer } from "./control/player.js";
 import { followLink, loadScreens, openAddress } from "./control/router.js";
 import { resumeCreating } from "./control/start.js";
 import { followUpgrades } from "./control/upgrade.js";
@@ -23,6 +24,8 @@ document.addEventListener("visibilitychange", savePlace);
 followUpgrades();
 await openAddress();
 if (!EMBEDDED) {
+  changes.addEventListener("change", followPlayer);
+  followPlayer();
   resumeCreating();
   loadScreens();
 }

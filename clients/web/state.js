@@ -19,6 +19,10 @@ export const state = {
   visit: null,
   lastGameId: "",
   analysis: null,
+  playerPage: null,
+  standing: null,
+  finishedGames: new Map(),
+  nextFinished: null,
   gamesShown: 0,
   goneGames: new Set(),
 };

@@ -6,6 +6,8 @@ type Tiebreak = import("../js/index.js").Tiebreak;
 type OfferKind = import("../js/index.js").OfferKind;
 type Move = import("../js/index.js").Move;
 type Player = import("../js/index.js").Player;
+type Profile = import("../js/index.js").Profile;
+type Presence = import("../js/index.js").Presence;
 type TimeControl = import("../js/index.js").TimeControl;
 type Position = import("../js/index.js").Position;
 type Game = import("../js/index.js").Game;
@@ -37,6 +39,8 @@ interface Settings {
   level: string;
   side: string;
   clock: string;
+  /** For a daily clock, how many a move may take. */
+  days: string;
   tiebreak: Tiebreak;
   name: string;
   secondName: string;
@@ -44,8 +48,19 @@ interface Settings {
   tapTwice: boolean;
 }
 
+/** The player that this browser is a device of. */
+interface Me {
+  token: string;
+  /** Empty until the server has answered. */
+  id: string;
+  name: string;
+  /** Whether the person has asked for Web Push here. */
+  push?: boolean;
+}
+
 /** What this device holds in one game. */
 interface Seats {
+  /** None for a player's seat, which their own token plays. */
   tokens: Partial<Record<MarkOrNone, string>>;
   /** The invitation that this device gives out. */
   invitation?: string;
@@ -55,23 +70,25 @@ interface Seats {
   parentId?: string;
 }
 
-/** What the device stores, by kind. All but the first two are kept for each game. */
+/** What the device stores, by kind. All but the first three are kept for each game. */
 interface Stored {
   settings: Partial<Settings>;
   key: string;
+  player: Me;
   seats: Seats;
-  /** The game as last seen, for the list. */
+  /** A game with a seat's own token, as last seen, for the list. */
   game: Game;
   /** A move that was sent and not yet answered. */
   move: { move: Move; moveNumber: number; seatToken: string };
-  /** A join that the person agreed to, not yet answered. */
-  join: { invitation: string; name: string; seatToken: string };
+  /** A join that the person agreed to, not yet answered. With no token, it is the player's. */
+  join: { invitation: string; name: string; seatToken?: string };
 }
 
-/** The newest event that a game's stream has given, and the game before it. */
+/** The newest event that a game's stream has given, and the game on each side of it. */
 interface News {
   event: GameEvent;
   before?: Game;
+  after: Game;
 }
 
 /** One stay on a game's screen. */
@@ -83,6 +100,7 @@ interface Visit {
   /** The server's time when the game was first read. */
   openedAt: number;
   news: News | null;
+  presence: Presence | null;
   /** The sides that have made an offer. */
   offered: Set<MarkOrNone>;
   /** Earlier positions, by record. */
@@ -165,6 +183,8 @@ interface Handover {
   title: string;
   text: string;
   link: string;
+  /** What can be typed in place of the link. */
+  typed?: string;
   /** The rows of its QR code, once they have come. */
   code?: string[];
 }
@@ -172,6 +192,23 @@ interface Handover {
 interface Dialog {
   question?: Question;
   handover?: Handover;
+}
+
+/** One stay on a player's page. */
+interface PlayerPage {
+  /** From the address. Empty on the person's own page. */
+  id: string;
+  profile: Profile | null;
+  /** Why the player cannot be shown. */
+  problem: string;
+  /** Empty if the server sends no Web Push. */
+  pushKey: string;
+  /** What has been typed. The name is null until it is changed. */
+  name: string | null;
+  code: string;
+  nameProblem: string;
+  codeProblem: string;
+  busy: boolean;
 }
 
 /** What a file in screens/ gives the router. */
@@ -212,6 +249,13 @@ interface State {
   visit: Visit | null;
   lastGameId: string;
   analysis: Analysis | null;
+  playerPage: PlayerPage | null;
+  /** The player's unfinished games, and how many at the front wait for them. Null until known. */
+  standing: { games: Game[]; awaiting: number } | null;
+  /** Those of the player's finished games that have been loaded. */
+  finishedGames: Map<string, Game>;
+  /** The token of their next page. Empty after the last, and null before the first. */
+  nextFinished: string | null;
   gamesShown: number;
   /** Listed games that the server no longer has. */
   goneGames: Set<string>;

@@ -22,6 +22,14 @@ std::string TraceparentOf(const Exchange& exchange) {
 
 }  // namespace
 
+void LogAdminAct(const Call& call, std::string_view method, const std::string& subject) {
+  Log(Level::kInfo, "an admin acted",
+      {{"method", std::string(method)},
+       {"caller", std::string(call.caller)},
+       {"peer", call.peer},
+       {"subject", subject}});
+}
+
 void LogCall(const google::protobuf::MethodDescriptor& rpc, const Call& call,
              const Exchange& exchange, const absl::Status& status, std::chrono::nanoseconds took) {
   constexpr size_t kMaxRequestIdBytes = 128;

@@ -9,4 +9,8 @@ namespace tictactoe::service {
 void LogCall(const google::protobuf::MethodDescriptor& rpc, const Call& call,
              const Exchange& exchange, const absl::Status& status, std::chrono::nanoseconds took);
 
+// For each use of an admin's powers, before it is made. `subject` is the id of a game or a player,
+// if the call names one.
+void LogAdminAct(const Call& call, std::string_view method, const std::string& subject = "");
+
 }  // namespace tictactoe::service

@@ -10,6 +10,8 @@
 namespace tictactoe::service {
 
 absl::StatusOr<GameId> ReadGameId(const std::string& text);
+absl::StatusOr<PlayerId> ReadPlayerId(const std::string& text);
+absl::StatusOr<int> ReadPageSize(int given);
 absl::StatusOr<Rules> ReadRules(v1::Variant variant, v1::Tiebreak tiebreak);
 absl::StatusOr<absl::Duration> ReadDuration(absl::string_view field,
                                             const google::protobuf::Duration& duration);

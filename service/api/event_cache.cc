@@ -1,11 +1,21 @@
 #include "service/api/event_cache.h"
 
+#include "absl/hash/hash.h"
 #include "service/api/convert.h"
 
 namespace tictactoe::service {
+namespace {
+
+size_t HashOfSeats(const Game& game) {
+  if (!game.has_players()) return 0;
+  return absl::HashOf(game.name(Mark::kX), game.player(Mark::kX).has_value(), game.name(Mark::kO),
+                      game.player(Mark::kO).has_value());
+}
+
+}  // namespace
 
 Bytes EventCache::Encode(const Game& newest, int version, Encoder encoder) {
-  const Key key = {newest.id(), version, newest.events()[version - 1].time};
+  const Key key = {newest.id(), version, newest.events()[version - 1].time, HashOfSeats(newest)};
   Slot& slot = slots_[(key.id.bytes[1] + version) % slots_.size()];
   const MutexLock lock(slot.mutex);
   if (std::exchange(slot.key, key) != key) slot.encodings.clear();

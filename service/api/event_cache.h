@@ -26,7 +26,8 @@ class EventCache {
   struct Key {
     GameId id;
     int version = 0;
-    absl::Time time;  // Tells apart the two events that one version can have across a restore.
+    absl::Time time;   // Tells apart the two events that one version can have across a restore.
+    size_t seats = 0;  // A hash that changes when a player is renamed or erased.
 
     friend bool operator==(const Key&, const Key&) = default;
   };

@@ -1,6 +1,9 @@
 #include "service/api/game_rpcs.h"
 
+#include "service/api/call_log.h"
 #include "service/api/convert.h"
+#include "service/api/export_stream.h"
+#include "service/api/player_tokens.h"
 #include "service/api/tokens.h"
 
 namespace tictactoe::service {
@@ -23,18 +26,22 @@ std::vector<Handler> GameRpcs::Handlers() {
       HandlerFor(this, &GameRpcs::GetSecrets, {"POST", "/v1/games/{id}/secrets"}),
       HandlerFor(this, &GameRpcs::GetSeat, {"POST", "/v1/games/{id}/seat"}),
       HandlerFor(this, &GameRpcs::WatchFeed, {"POST", "/v1/feed"}, Use::kWatch),
+      HandlerFor(this, &GameRpcs::ClaimWin, {"POST", "/v1/games/{id}/claim"}),
+      HandlerFor(this, &GameRpcs::ExportGames, {"POST", "/v1/games:export"}, Use::kWatch),
   };
 }
 
 GameRpcs::Done GameRpcs::CreateGame(const Call& call, const v1::CreateGameRequest& request,
                                     v1::CreateGameResponse& response) {
-  CO_ASSIGN_OR_RETURN(const Settings settings, ReadSettings(request));
+  CO_ASSIGN_OR_RETURN(Settings settings, ReadSettings(request));
   CO_RETURN_IF_ERROR(CheckRequestId(request));
   CO_ASSIGN_OR_RETURN(const std::string token,
                       ChosenOrNewToken("owner_token", request.owner_token()));
   const Owner owner(token);
-  CO_ASSIGN_OR_RETURN(GamePtr game,
-                      co_await parts_.maker.Create(call, settings, owner, request.request_id()));
+  CO_ASSIGN_OR_RETURN(const SeatedPlayers players,
+                      co_await SeatPlayers(call, parts_.roster, request, settings));
+  CO_ASSIGN_OR_RETURN(GamePtr game, co_await parts_.maker.Create(call, settings, owner,
+                                                                 request.request_id(), players));
   if (request.wait_for_bot()) game = co_await parts_.watches.AwaitBot(call, game);
   WriteGame(*game, *response.mutable_game());
   WriteSeatSecrets(*game, owner, response);
@@ -76,25 +83,34 @@ GameRpcs::Done GameRpcs::MakeMove(const Call& call, const v1::MakeMoveRequest& r
 GameRpcs::Done GameRpcs::WatchGame(const Call& call, const v1::WatchGameRequest& request,
                                    Exchange& stream) {
   Hub::Cursor cursor(parts_.hub);
-  absl::Status status = co_await StartWatch(call, request, cursor);
+  std::unique_ptr<Attendance> attendance;
+  absl::Status status = co_await StartWatch(call, request, cursor, attendance);
   if (status.ok() && !cursor.AtEnd()) status = co_await stream.Begin();
   SteadyTime heartbeat_time = parts_.clock.After(options_.heartbeat_interval);
   while (status.ok() && !cursor.AtEnd()) {
+    if (attendance) status = co_await attendance->Tend(stream);
+    if (!status.ok()) break;
     const auto next = co_await Hub::Cursor::Next(cursor, call, heartbeat_time);
-    if (!next.ok()) co_return next.status();
+    status = next.status();
+    if (!status.ok()) break;
     if (!next->newest && parts_.clock.SteadyNow() < heartbeat_time) continue;
     status = co_await stream.Send(Encode(*next, stream.encoder()));
     heartbeat_time = parts_.clock.After(options_.heartbeat_interval);
   }
+  if (attendance) attendance->End(status);
   co_return status;
 }
 
 GameRpcs::Done GameRpcs::StartWatch(const Call& call, const v1::WatchGameRequest& request,
-                                    Hub::Cursor& cursor) {
+                                    Hub::Cursor& cursor, std::unique_ptr<Attendance>& attendance) {
   if (request.from_version() < 0) co_return InvalidField("from_version", "It cannot be negative.");
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
-  co_return co_await parts_.watches.Start(call, id, request.from_version(), request.wait_for_game(),
-                                          cursor);
+  CO_RETURN_IF_ERROR(co_await parts_.watches.Start(call, id, request.from_version(),
+                                                   request.wait_for_game(), cursor));
+  if (request.seat_token().empty() && !request.presence()) co_return absl::OkStatus();
+  const Attendance::Parts parts = {parts_.clock, parts_.roster, parts_.presence, parts_.notices};
+  attendance = std::make_unique<Attendance>(parts, call, request, cursor);
+  co_return co_await attendance->Start(id);
 }
 
 Bytes GameRpcs::Encode(const Hub::Cursor::Version& version, Encoder encoder) {
@@ -105,6 +121,7 @@ Bytes GameRpcs::Encode(const Hub::Cursor::Version& version, Encoder encoder) {
 
 GameRpcs::Done GameRpcs::JoinGame(const Call& call, const v1::JoinGameRequest& request,
                                   v1::JoinGameResponse& response) {
+  if (!request.player_token().empty()) co_return co_await JoinAsPlayer(call, request, response);
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   CO_ASSIGN_OR_RETURN(const std::string name, CheckName("name", request.name()));
   CO_ASSIGN_OR_RETURN(const std::string token,
@@ -118,6 +135,35 @@ GameRpcs::Done GameRpcs::JoinGame(const Call& call, const v1::JoinGameRequest& r
     response.set_mark(ToProto(*mark));
   }
   response.set_seat_token(token);
+  co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::JoinAsPlayer(const Call& call, const v1::JoinGameRequest& request,
+                                      v1::JoinGameResponse& response) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_ASSIGN_OR_RETURN(const std::string name, CheckName("name", request.name()));
+  if (!request.seat_token().empty()) {
+    co_return InvalidField("seat_token", "Give this or player_token, and not both.");
+  }
+  CO_ASSIGN_OR_RETURN(const Identity player,
+                      co_await parts_.roster.Identify(call, request.player_token()));
+  const Guest guest = {name.empty() ? player.name : name, Verifier::OfPlayer(player.id)};
+  Command command = JoinRematch{guest.token};
+  if (!request.invitation().empty())
+    command = Join{VerifierOf(id, request.invitation()), guest, guest.token};
+  CO_ASSIGN_OR_RETURN(GamePtr game, co_await parts_.referee.Run(call, id, command));
+  if (request.wait_for_bot()) game = co_await parts_.watches.AwaitBot(call, game);
+  co_return co_await WriteSeat(call, *game, request.player_token(), response);
+}
+
+template <typename Response>
+GameRpcs::Done GameRpcs::WriteSeat(const Call& call, const Game& game, const std::string& token,
+                                   Response& response) {
+  CO_ASSIGN_OR_RETURN(const Verifier seated, co_await parts_.roster.Recognize(call, game, token));
+  const std::optional<Mark> mark = SeatOfToken(game, seated);
+  if (!mark) co_return NotASeatToken();
+  WriteGame(game, *response.mutable_game());
+  response.set_mark(ToProto(*mark));
   co_return absl::OkStatus();
 }
 
@@ -156,11 +202,21 @@ GameRpcs::Done GameRpcs::AbortGame(const Call& call, const v1::AbortGameRequest&
   return ActForSeat(call, request, Abort(), response);
 }
 
+GameRpcs::Done GameRpcs::ClaimWin(const Call& call, const v1::ClaimWinRequest& request,
+                                  v1::ClaimWinResponse& response) {
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_ASSIGN_OR_RETURN(const GamePtr game, co_await parts_.store.reads.Load(call, id));
+  Claim claim;
+  CO_ASSIGN_OR_RETURN(claim.absences, co_await parts_.presence.AbsencesForAClaim(call, *game));
+  co_return co_await ActForSeat(call, request, claim, response);
+}
+
 GameRpcs::Done GameRpcs::EndGame(const Call& call, const v1::EndGameRequest& request,
                                  v1::EndGameResponse& response) {
   CO_ASSIGN_OR_RETURN(const Result result, ReadResult(request.result()));
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
-  const Command command = Adjudicate{Owner(request.owner_token()).key(), result};
+  if (call.admin) LogAdminAct(call, "EndGame", id.ToString());
+  const Command command = Adjudicate{Owner(request.owner_token()).key(), result, call.admin};
   CO_ASSIGN_OR_RETURN(const GamePtr game, co_await parts_.referee.Run(call, id, command));
   WriteGame(*game, *response.mutable_game());
   co_return absl::OkStatus();
@@ -171,12 +227,7 @@ GameRpcs::Done GameRpcs::CreateRematch(const Call& call, const v1::CreateRematch
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   CO_ASSIGN_OR_RETURN(const GamePtr game,
                       co_await parts_.maker.Rematch(call, id, request.seat_token()));
-  WriteGame(*game, *response.mutable_game());
-  if (const std::optional<Mark> mark =
-          SeatOfToken(*game, VerifierOf(*game, request.seat_token()))) {
-    response.set_mark(ToProto(*mark));
-  }
-  co_return absl::OkStatus();
+  co_return co_await WriteSeat(call, *game, request.seat_token(), response);
 }
 
 GameRpcs::Done GameRpcs::GetSecrets(const Call& call, const v1::GetSecretsRequest& request,
@@ -193,11 +244,7 @@ GameRpcs::Done GameRpcs::GetSeat(const Call& call, const v1::GetSeatRequest& req
                                  v1::GetSeatResponse& response) {
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   CO_ASSIGN_OR_RETURN(const GamePtr game, co_await parts_.store.reads.Load(call, id));
-  const std::optional<Mark> mark = SeatOfToken(*game, VerifierOf(*game, request.seat_token()));
-  if (!mark) co_return NotASeatToken();
-  WriteGame(*game, *response.mutable_game());
-  response.set_mark(ToProto(*mark));
-  co_return absl::OkStatus();
+  co_return co_await WriteSeat(call, *game, request.seat_token(), response);
 }
 
 GameRpcs::Done GameRpcs::WatchFeed(const Call& call, const v1::WatchFeedRequest& request,
@@ -215,17 +262,27 @@ GameRpcs::Done GameRpcs::WatchFeed(const Call& call, const v1::WatchFeedRequest&
 GameRpcs::Done GameRpcs::ListGames(const Call& call, const v1::ListGamesRequest& request,
                                    v1::ListGamesResponse& response) {
   CO_ASSIGN_OR_RETURN(ListQuery query, ReadListQuery(request));
-  CO_RETURN_IF_ERROR(CheckOwnerToken(request.owner_token()));
-  query.owner = Owner(request.owner_token()).key();
+  CO_ASSIGN_OR_RETURN(query.owner, co_await WhoseGames(call, parts_.roster, request));
   CO_ASSIGN_OR_RETURN(const Page page, co_await parts_.store.reads.List(call, query));
   WritePage(page, response);
   co_return absl::OkStatus();
+}
+
+GameRpcs::Done GameRpcs::ExportGames(const Call& call, const v1::ExportGamesRequest& request,
+                                     Exchange& stream) {
+  CO_ASSIGN_OR_RETURN(
+      const Verifier whose,
+      co_await WhoseGames(call, parts_.roster, request.owner_token(), request.player_token()));
+  ExportStream games({parts_.store.reads, parts_.notices.loop(), parts_.unsent_bytes}, call,
+                     stream);
+  co_return co_await games.Run(whose, request.cursor());
 }
 
 GameRpcs::Done GameRpcs::DeleteGame(const Call& call, const v1::DeleteGameRequest& request,
                                     v1::DeleteGameResponse& /*response*/) {
   CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
   const Verifier owner = Owner(request.owner_token()).key();
+  if (call.admin) LogAdminAct(call, "DeleteGame", id.ToString());
   co_return co_await parts_.remover.Delete(call, id, owner);
 }
 

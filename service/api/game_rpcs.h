@@ -1,6 +1,7 @@
 // GameService: each RPC from its request to the game core, and back.
 #pragma once
 
+#include "service/api/attendance.h"
 #include "service/api/event_cache.h"
 #include "service/api/feed_stream.h"
 #include "service/api/handler.h"
@@ -28,6 +29,9 @@ class GameRpcs {
     GameMaker& maker;
     GameRemover& remover;
     FairShare& unsent_bytes;
+    const Roster& roster;
+    PresenceKeeper& presence;
+    Notices& notices;
   };
 
   GameRpcs(const Parts& parts, GameRpcOptions options)
@@ -54,11 +58,19 @@ class GameRpcs {
   Done GetSecrets(const Call&, const v1::GetSecretsRequest&, v1::GetSecretsResponse&);
   Done GetSeat(const Call&, const v1::GetSeatRequest&, v1::GetSeatResponse&);
   Done WatchFeed(const Call&, const v1::WatchFeedRequest&, Exchange&);
+  Done ClaimWin(const Call&, const v1::ClaimWinRequest&, v1::ClaimWinResponse&);
+  Done ExportGames(const Call&, const v1::ExportGamesRequest&, Exchange&);
 
   // Runs a command for the request's seat, and writes the game after it.
   template <typename Request, typename Response>
   Done ActForSeat(const Call& call, const Request& request, Command command, Response& response);
-  Done StartWatch(const Call& call, const v1::WatchGameRequest& request, Hub::Cursor& cursor);
+  // Writes the game, and the side that `token` plays in it.
+  template <typename Response>
+  Done WriteSeat(const Call& call, const Game& game, const std::string& token, Response& response);
+  Done JoinAsPlayer(const Call&, const v1::JoinGameRequest&, v1::JoinGameResponse&);
+  // Makes `attendance` only if the request has a use for one.
+  Done StartWatch(const Call& call, const v1::WatchGameRequest& request, Hub::Cursor& cursor,
+                  std::unique_ptr<Attendance>& attendance);
   Bytes Encode(const Hub::Cursor::Version& version, Encoder encoder);
 
   const Parts parts_;

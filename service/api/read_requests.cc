@@ -17,6 +17,9 @@ absl::StatusOr<Seat> ReadSeat(const std::string& field, const v1::Seat& seat, Ma
   if (seat.has_bot_level() && (seat.bot_level() < 1 || seat.bot_level() > kMaxLevel)) {
     return InvalidField(field + ".bot_level", "Give a level from 1 to 10.");
   }
+  if (!seat.player_token().empty() && (seat.open() || seat.has_bot_level())) {
+    return InvalidField(field + ".player_token", "A player's seat is neither open nor a bot's.");
+  }
   return Seat{name.empty() ? std::string(1, Letter(mark)) : name, seat.open(), seat.bot_level(),
               seat.open() && seat.keep_name()};
 }
@@ -38,6 +41,16 @@ absl::StatusOr<GameId> ReadGameId(const std::string& text) {
   if (const std::optional<GameId> id = GameId::Parse(text)) return *id;
   // It is not quoted, in case a secret was sent in the wrong field.
   return InvalidField("game_id", "Give a UUID, such as 123e4567-e89b-42d3-a456-426614174000.");
+}
+
+absl::StatusOr<PlayerId> ReadPlayerId(const std::string& text) {
+  if (const std::optional<PlayerId> id = PlayerId::Parse(text)) return *id;
+  return InvalidField("player_id", "Give a UUID, such as 123e4567-e89b-42d3-a456-426614174000.");
+}
+
+absl::StatusOr<int> ReadPageSize(int given) {
+  if (given < 0) return InvalidField("page_size", "It cannot be negative.");
+  return given == 0 ? ListQuery().size : std::min(given, 500);
 }
 
 absl::StatusOr<Rules> ReadRules(v1::Variant variant, v1::Tiebreak tiebreak) {
@@ -94,7 +107,8 @@ absl::StatusOr<Settings> ReadSettings(const v1::CreateGameRequest& request) {
                     .takeback = allow.takeback(),
                     .rematch = allow.rematch(),
                     .abort = allow.abort(),
-                    .adjudication = allow.adjudication()};
+                    .adjudication = allow.adjudication(),
+                    .claim = allow.claim()};
   if (TimeControl& control = settings.time_control; !control.forgiveness_stated) {
     control.forgive_outages = control.has_clock() || settings.join_timeout > absl::ZeroDuration();
   }
@@ -110,8 +124,7 @@ absl::StatusOr<ListQuery> ReadListQuery(const v1::ListGamesRequest& request) {
     query.states.insert(static_cast<GameState>(state - 1));
   }
   ASSIGN_OR_RETURN(query.labels, ReadLabels(request.labels()));
-  if (request.page_size() < 0) return InvalidField("page_size", "It cannot be negative.");
-  if (request.page_size() > 0) query.size = std::min(request.page_size(), 500);
+  ASSIGN_OR_RETURN(query.size, ReadPageSize(request.page_size()));
   if (!request.page_token().empty()) {
     query.from = ReadPageToken(request.page_token());
     if (!query.from)

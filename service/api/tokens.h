@@ -36,7 +36,7 @@ inline absl::Status CheckRequestId(const v1::CreateGameRequest& request) {
   return absl::OkStatus();
 }
 
-// Each seat's token or, for an open seat, its invitation.
+// Each seat's token or, for an open seat, its invitation. A player's seat has neither.
 template <typename Response>
 void WriteSeatSecrets(const Game& game, const Owner& owner, Response& out) {
   if (game.setup().origin) {
@@ -48,8 +48,9 @@ void WriteSeatSecrets(const Game& game, const Owner& owner, Response& out) {
   const Seat& o = game.seat(Mark::kO);
   std::string* x_secret = x.open ? out.mutable_x_invitation() : out.mutable_x_token();
   std::string* o_secret = o.open ? out.mutable_o_invitation() : out.mutable_o_token();
-  *x_secret = owner.SeatSecret(game.id(), x, Mark::kX);
-  *o_secret = owner.SeatSecret(game.id(), o, Mark::kO);
+  const std::array<Verifier, 2>& dealt = game.setup().seat_secrets;
+  if (!dealt[0].is_a_players()) *x_secret = owner.SeatSecret(game.id(), x, Mark::kX);
+  if (!dealt[1].is_a_players()) *o_secret = owner.SeatSecret(game.id(), o, Mark::kO);
 }
 
 }  // namespace tictactoe::service

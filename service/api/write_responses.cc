@@ -16,7 +16,7 @@ static_assert(AfterZero<v1::Variant>(Variant::kUltimate) == v1::VARIANT_ULTIMATE
 static_assert(AfterZero<v1::Tiebreak>(Tiebreak::kMostBoards) == v1::TIEBREAK_MOST_BOARDS);
 static_assert(AfterZero<v1::GameState>(GameState::kFinished) == v1::GAME_STATE_FINISHED);
 static_assert(AfterZero<v1::BoardState>(Outcome::kDrawn) == v1::BOARD_STATE_DRAWN);
-static_assert(static_cast<v1::EndReason>(EndReason::kAdjudication) == v1::END_REASON_ADJUDICATION);
+static_assert(static_cast<v1::EndReason>(EndReason::kAbandoned) == v1::END_REASON_ABANDONED);
 static_assert(static_cast<v1::GameResult>(Result::kAborted) == v1::GAME_RESULT_ABORTED);
 static_assert(AfterZero<v1::OfferKind>(OfferKind::kTakeback) == v1::OFFER_KIND_TAKEBACK);
 static_assert(AfterZero<v1::Judgement>(Judgement::kBlunder) == v1::JUDGEMENT_BLUNDER);
@@ -52,6 +52,7 @@ void Put(const Allow& allow, v1::Allow& out) {
   out.set_rematch(allow.rematch);
   out.set_abort(allow.abort);
   out.set_adjudication(allow.adjudication);
+  out.set_claim(allow.claim);
 }
 
 void WritePlayer(const Game& game, Mark mark, v1::Player& out) {
@@ -59,6 +60,8 @@ void WritePlayer(const Game& game, Mark mark, v1::Player& out) {
   out.set_open(game.IsOpen(mark));
   out.set_bot_level(game.seat(mark).bot_level);
   out.set_keep_name(game.seat(mark).keep_name);
+  if (const std::optional<PlayerId> player = game.player(mark))
+    out.set_player_id(player->ToString());
   if (game.settings().time_control.has_bank()) {
     Put(game.clocks().bank(mark), *out.mutable_time_left());
   }
@@ -214,6 +217,9 @@ void WriteEvent(const Game& game, int version, v1::Event& out) {
     case Event::kAdjudgedDrawn:
     case Event::kAdjudgedAborted:
       out.mutable_adjudicated()->set_result(static_cast<v1::GameResult>(game.result()));
+      break;
+    case Event::kAbandoned:
+      out.mutable_abandoned()->set_mark(mark);
       break;
     case Event::kTimeAdded:
       out.mutable_time_added()->set_mark(mark);

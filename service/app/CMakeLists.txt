@@ -16,3 +16,4 @@ endfunction()
 
 tictactoe_feature(analysis PNG::PNG ${AGG_LIBRARY})
 target_include_directories(tictactoe_analysis SYSTEM PRIVATE ${AGG_INCLUDE_DIR})
+tictactoe_feature(players absl::flags CURL::libcurl OpenSSL::Crypto)

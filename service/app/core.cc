@@ -3,7 +3,8 @@
 namespace tictactoe::service {
 
 Core::Core(Loops& loops, const Database& database, Metrics& metrics, const CoreOptions& options)
-    : loops(loops),
+    : options(options),
+      loops(loops),
       store(loops, database, options.store),
       background(loops.Add()),
       jobs(background, store.committer.worker(0), options.poll_interval),
@@ -12,17 +13,20 @@ Core::Core(Loops& loops, const Database& database, Metrics& metrics, const CoreO
       hub(loops),
       watches(loops.clock(), store.reads, hub, shares.watchers),
       poller(background, store, hub, options.poll_interval),
+      notices(loops.Add(), background, store, options.poll_interval),
       outages(background, store, options.poll_interval),
+      presence({background, store, jobs, notices, outages}, options.claim_after, options.new_id()),
       health(background, store, outages, options.poll_interval),
-      recorder(background.loop(), store, hub),
-      referee(store, recorder, outages),
+      recorder(background.loop(), store, hub, notices),
+      referee(store, recorder, outages, roster),
       bots(background, pool, referee, options.max_bot_games),
-      maker({store, recorder, referee, outages, bots}, options.new_id),
+      maker({store, recorder, referee, outages, bots, roster}, options.new_id),
       remover(store, recorder, hub),
       scheduler({background, store, referee, remover, bots, outages}, options.poll_interval),
       upkeep({background, store, jobs, referee, remover, outages}, options.poll_interval,
              options.games.feed_retention),
-      game_rpcs({loops.clock(), store, hub, watches, referee, maker, remover, shares.unsent_bytes},
+      game_rpcs({loops.clock(), store, hub, watches, referee, maker, remover, shares.unsent_bytes,
+                 roster, presence, notices},
                 options.games),
       api(loops.clock(), metrics, shares, options.api) {
   recorder.AddListener(std::bind_front(&Scheduler::Notice, &scheduler));
@@ -36,10 +40,13 @@ Task<> Core::Start() {
   upkeep.Start();
   jobs.Start();
   poller.Start();
+  notices.Start();
+  presence.Start();
 }
 
 void Core::WindDown() {
   hub.Close();
+  notices.Close();
   pool.Close();
   background.RequestStop();
 }

@@ -18,6 +18,7 @@ struct CoreOptions {
   GameRpcOptions games;
   int64_t max_bot_games = 10'000;
   absl::Duration poll_interval = absl::Seconds(1);
+  absl::Duration claim_after = absl::Minutes(1);
   std::function<GameId()> new_id = NewGameId;
 };
 
@@ -45,6 +46,7 @@ struct Core {
   Gauges ReadGauges() const;
 
   // Each part uses only those above it.
+  const CoreOptions options;
   Loops& loops;
   Store store;
   Background background;
@@ -54,7 +56,10 @@ struct Core {
   Hub hub;
   Watches watches;
   ChangePoller poller;
+  Notices notices;
   OutageDetector outages;
+  PresenceKeeper presence;
+  Roster roster;
   Health health;
   Recorder recorder;
   Referee referee;

@@ -69,6 +69,9 @@ ABSL_FLAG(absl::Duration, heartbeat_interval, kCore.games.heartbeat_interval,
 ABSL_FLAG(absl::Duration, poll_interval, kCore.poll_interval,
           "How often to check the store's health, and look in it for other replicas' changes and "
           "unfinished work.");
+ABSL_FLAG(
+    absl::Duration, claim_after, kCore.claim_after,
+    "How long a player must be away, on their turn, before their opponent may claim the win.");
 ABSL_FLAG(absl::Duration, drain_delay, absl::ZeroDuration(),
           "How long to go on serving, while reporting not ready, after SIGTERM.");
 ABSL_FLAG(absl::Duration, max_connection_age, kTransport.max_connection_age,
@@ -192,6 +195,7 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   within.Check("retention", retention.stated.value_or(none), none, kCentury);
   flags.core.games.feed_retention = within(FLAGS_feed_retention, none, kCentury);
   flags.core.poll_interval = within(FLAGS_poll_interval, absl::Milliseconds(1), absl::Hours(1));
+  flags.core.claim_after = within(FLAGS_claim_after, absl::Seconds(1), absl::Hours(1));
   flags.core.games.heartbeat_interval =
       within(FLAGS_heartbeat_interval, absl::Milliseconds(1), absl::Hours(24));
   flags.transport = {

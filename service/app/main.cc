@@ -68,7 +68,10 @@ std::unique_ptr<Clock> ChooseClock(const Database& database) {
 // Tells the other replicas of each change, and hears of theirs.
 std::unique_ptr<Notifications> ShareChanges(const std::string& url, Core& core) {
   const auto on_hint = [&core](std::string_view topic) {
-    if (const std::optional<GameId> id = GameId::Parse(topic)) core.poller.Hint(*id);
+    const std::optional<GameId> id = GameId::Parse(topic);
+    if (!id) return;
+    core.poller.Hint(*id);
+    core.notices.Ring(*id);
   };
   const auto on_deaf = [] {
     Log(Level::kWarning,
@@ -82,6 +85,8 @@ std::unique_ptr<Notifications> ShareChanges(const std::string& url, Core& core) 
     if (change.before || setup.origin) sender.Send(setup.id.ToString());
     if (change.feed_time) sender.Send(FeedOf(setup.owner).ToString());
   });
+  core.notices.SetRelay(
+      [&sender = *notifications](const TopicId& topic) { sender.Send(topic.ToString()); });
   return notifications;
 }
 

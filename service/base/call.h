@@ -37,7 +37,7 @@ struct Call {
   }
 
   std::string_view caller = kAnonymous;  // Names the key that was shown. Never the key itself.
-  bool admin = false;                    // May delete any game.
+  bool admin = false;                    // May find, end and delete any game or player.
   std::string peer;                      // The caller's IP address.
   std::string party;  // Whose share of the server it uses: its caller's, or with no key its peer's.
   absl::Time arrival;  // Decides whether a move was made in time.

@@ -69,6 +69,8 @@ Decision Rule(const Game& game, const Join& command, absl::Time now) {
                    "Someone has already taken this seat. You can still watch the game.")};
   }
   if (Decision decision = RequireUnfinished(game, now); !decision.answer.ok()) return decision;
+  if (token.is_a_players() && SeatOfToken(game, token))
+    return {OnePlayerInBothSeats("player_token")};
   if (SeatOfToken(game, token) || SeatOfInvitation(game, token) ||
       command.token_as_owner == game.setup().owner) {
     return {InvalidField("seat_token",
@@ -119,7 +121,8 @@ Allow May(const Game& game, Mark mark) {
   return {.draw = rulings::MayOffer(game, mark, OfferKind::kDraw),
           .takeback = rulings::MayOffer(game, mark, OfferKind::kTakeback),
           .rematch = game.rematch_deadline() != absl::InfiniteFuture(),
-          .abort = game.settings().allow.abort && !finished && !rulings::BothHaveMoved(game)};
+          .abort = game.settings().allow.abort && !finished && !rulings::BothHaveMoved(game),
+          .claim = rulings::MayClaim(game, mark)};
 }
 
 std::optional<Mark> SeatOfToken(const Game& game, const Verifier& token) {

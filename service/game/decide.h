@@ -46,6 +46,24 @@ struct Abort {
 struct Adjudicate {
   Verifier owner;
   Result result = Result::kDraw;  // Not kNone.
+  bool by_admin = false;          // Who needs to be no owner, and to have no leave.
+};
+
+// What is known of a seat's being away, which is no part of the game.
+struct Absence {
+  // InfiniteFuture if the seat is present. Time that was lost by our fault comes before it.
+  absl::Time since = absl::InfiniteFuture();
+  absl::Duration allowed;  // How long it may last.
+};
+
+struct Claim {
+  Verifier token;
+  std::array<Absence, 2> absences = {};
+};
+
+// Takes a player who is being erased out of a game, by resigning it or else calling it off.
+struct Withdraw {
+  Mark mark;
 };
 
 // Takes the seat that a rematch has kept for this token.
@@ -57,7 +75,7 @@ struct JoinRematch {
 struct CheckClock {};
 
 using Command = std::variant<MakeMove, Join, Resign, MakeOffer, AnswerOffer, Abort, Adjudicate,
-                             JoinRematch, CheckClock>;
+                             JoinRematch, CheckClock, Claim, Withdraw>;
 
 // A repeat has no next version and an OK answer. A late move has both a next version, the timeout,
 // and a refusal.
@@ -84,6 +102,9 @@ absl::StatusOr<Game> DecideRematch(const Game& game, const Verifier& token,
 
 // What the seat could ask for with effect, if its time has not run out.
 Allow May(const Game& game, Mark mark);
+
+// From when the game can be claimed against the seat that is to move. InfiniteFuture if it cannot.
+absl::Time ClaimTime(const Game& game, const std::array<Absence, 2>& absences);
 
 // The seat that `token` plays, and the seat that `invitation` is for.
 std::optional<Mark> SeatOfToken(const Game& game, const Verifier& token);

@@ -88,12 +88,59 @@ Decision Rule(const Game& game, const Abort& command, absl::Time now) {
 }
 
 Decision Rule(const Game& game, const Adjudicate& command, absl::Time now) {
-  if (command.owner != game.setup().owner) return {NotTheOwner()};
-  if (!game.settings().allow.adjudication) return {NotAllowed("adjudication")};
+  if (!command.by_admin) {
+    if (command.owner != game.setup().owner) return {NotTheOwner()};
+    if (!game.settings().allow.adjudication) return {NotAllowed("adjudication")};
+  }
   const Event event = Adjudication(command.result, now);
   if (EndedWith(game, event)) return {};
   if (Decision decision = RequireUnfinished(game, now); !decision.answer.ok()) return decision;
   return Append(game, event);
 }
 
+// A first move that has a limit of its own is left to that.
+bool MayClaim(const Game& game, Mark mark) {
+  const Settings& settings = game.settings();
+  return settings.allow.claim && settings.time_control.is_quick() &&
+         game.state() == GameState::kInProgress && game.position().turn() != mark &&
+         game.bot_to_move() == 0 && !game.clocks().on_first_move();
+}
+
+Decision Rule(const Game& game, const Claim& command, absl::Time now) {
+  const std::optional<Mark> mark = SeatOfToken(game, command.token);
+  if (!mark) return {NotASeatToken()};
+  if (!game.settings().allow.claim) return {NotAllowed("claim")};
+  const Event event = {now, Event::kAbandoned, Opponent(*mark)};
+  if (EndedWith(game, event)) return {};
+  if (Decision decision = RequirePlay(game, now); !decision.answer.ok()) return decision;
+  if (!game.settings().time_control.is_quick()) {
+    return {
+        Refuse(Reason::kNotAllowed, "Only a game with a clock of under an hour can be claimed.")};
+  }
+  if (!MayClaim(game, *mark) || now < ClaimTime(game, command.absences)) {
+    return {Refuse(Reason::kTooEarly,
+                   "Your opponent has not been away for long enough of their turn. Play on.")};
+  }
+  return Append(game, event);
+}
+
+Decision Rule(const Game& game, const Withdraw& command, absl::Time now) {
+  if (Decision decision = RequireUnfinished(game, now); !decision.answer.ok()) {
+    return {.next = std::move(decision.next)};
+  }
+  return Append(game,
+                {now, BothHaveMoved(game) ? Event::kResigned : Event::kAborted, command.mark});
+}
+
 }  // namespace tictactoe::service::rulings
+
+namespace tictactoe::service {
+
+absl::Time ClaimTime(const Game& game, const std::array<Absence, 2>& absences) {
+  const Mark mover = game.position().turn();
+  if (!rulings::MayClaim(game, Opponent(mover))) return absl::InfiniteFuture();
+  const Absence& absence = absences[Index(mover)];
+  return std::max(absence.since, game.clocks().forgiven_until()) + absence.allowed;
+}
+
+}  // namespace tictactoe::service

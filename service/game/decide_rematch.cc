@@ -13,6 +13,7 @@ absl::Status CheckRematch(const Game& game, absl::Time now) {
     return Refuse(Reason::kGameNotStarted,
                   "This game never had both its players, so it has no rematch. Create a new game.");
   }
+  if (game.rematch_deadline() == absl::InfiniteFuture()) return PlayerNotFound();
   if (now >= game.rematch_deadline()) {
     return Refuse(Reason::kTooLate,
                   "A rematch can be made for an hour after the end. Create a new game.");

@@ -19,6 +19,7 @@ enum class EndReason : uint8_t {
   kAborted,
   kNoShow,
   kAdjudication,
+  kAbandoned,
 };
 
 enum class Result : uint8_t { kNone, kXWins, kOWins, kDraw, kAborted };
@@ -50,6 +51,8 @@ inline std::optional<Ending> EndingBy(const Event& event) {
       return Ending{EndReason::kResignation, WinFor(Opponent(event.mark))};
     case Event::kTimedOut:
       return Ending{EndReason::kTimeout, WinFor(Opponent(event.mark))};
+    case Event::kAbandoned:
+      return Ending{EndReason::kAbandoned, WinFor(Opponent(event.mark))};
     case Event::kDrawAgreed:
       return Ending{EndReason::kAgreement, Result::kDraw};
     case Event::kAborted:

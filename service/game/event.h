@@ -26,6 +26,7 @@ struct Event {
     kAdjudgedDrawn,
     kAdjudgedAborted,
     kTimeAdded,  // `mark` gets the time.
+    kAbandoned,  // `mark` went away.
   };
 
   absl::Time time;

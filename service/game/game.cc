@@ -46,11 +46,11 @@ bool Game::Allows(const Event& event) const {
     case Event::kTimeAdded:
       return forgives_outages() && event.mark == awaited();
     case Event::kAborted:
-      return settings().allow.abort;
+      return settings().allow.abort || has_players();  // An erasure needs no leave.
     case Event::kAdjudgedWon:
     case Event::kAdjudgedDrawn:
     case Event::kAdjudgedAborted:
-      return settings().allow.adjudication;
+      return true;  // Nor does an admin.
     default:
       return state_ == GameState::kInProgress && AllowsInPlay(event);
   }
@@ -64,6 +64,8 @@ bool Game::AllowsInPlay(const Event& event) const {
       return event.mark == position_.turn() && !position_.Check(event.move);
     case Event::kResigned:
       return true;
+    case Event::kAbandoned:
+      return allow.claim && event.mark == position_.turn();
     case Event::kDrawOffered:
       return allow.draw && !offers_.standing();
     case Event::kTakebackOffered:
@@ -154,7 +156,35 @@ Game Game::WithoutNamesOrLabels() const {
     setup->settings.seats[seat].name = Settings().seats[seat].name;
     if (guests_[seat]) anonymous.guests_[seat]->name.clear();
   }
+  return anonymous.WithoutPlayers();
+}
+
+Game Game::WithoutPlayer(Mark mark) const { return WithHolder(mark, "", Verifier::OfNobody()); }
+
+Game Game::WithoutPlayers() const {
+  Game anonymous = *this;
+  for (const Mark mark : kMarks) {
+    if (player(mark)) anonymous = anonymous.WithoutPlayer(mark);
+  }
   return anonymous;
+}
+
+Game Game::WithName(Mark mark, const std::string& name) const {
+  return WithHolder(mark, name, std::nullopt);
+}
+
+// The name that the creator gave an open seat may be its guest's too, so both are replaced.
+Game Game::WithHolder(Mark mark, const std::string& name, std::optional<Verifier> token) const {
+  const size_t place = Index(mark);
+  const auto setup = std::make_shared<Setup>(*setup_);
+  setup->settings.seats[place].name = name.empty() ? Settings().seats[place].name : name;
+  if (token && setup->seat_secrets[place].is_a_players()) setup->seat_secrets[place] = *token;
+  Game changed = *this;
+  changed.setup_ = setup;
+  if (std::optional<Guest>& joined = changed.guests_[place]) {
+    joined = Guest{.name = "", .token = token.value_or(joined->token)};
+  }
+  return changed;
 }
 
 Game Game::Redated(absl::Time now) const {
@@ -219,6 +249,16 @@ const Verifier* Game::token(Mark mark) const {
   return &setup_->seat_secrets[Index(mark)];
 }
 
+std::optional<PlayerId> Game::player(Mark mark) const {
+  const Verifier* seated = token(mark);
+  return seated != nullptr ? seated->player() : std::nullopt;
+}
+
+bool Game::has_players() const {
+  return std::ranges::any_of(
+      kMarks, [this](Mark mark) { return token(mark) != nullptr && token(mark)->is_a_players(); });
+}
+
 const std::string& Game::name(Mark mark) const {
   const std::optional<Guest>& joined = guest(mark);
   return joined && !joined->name.empty() ? joined->name : seat(mark).name;
@@ -250,10 +290,12 @@ absl::Time Game::join_deadline() const {
 }
 
 absl::Time Game::rematch_deadline() const {
-  const bool knows_both_players = !HasOpenSeat() || setup_->origin;
-  const bool has_one =
-      settings().allow.rematch && state_ == GameState::kFinished && knows_both_players;
-  return has_one ? update_time() + kRematchTime : absl::InfiniteFuture();
+  if (!settings().allow.rematch || state_ != GameState::kFinished) return absl::InfiniteFuture();
+  const bool never_had_both = HasOpenSeat() && !setup_->origin;
+  const bool one_was_erased = std::ranges::any_of(kMarks, [this](Mark mark) {
+    return token(mark) != nullptr && *token(mark) == Verifier::OfNobody();
+  });
+  return never_had_both || one_was_erased ? absl::InfiniteFuture() : update_time() + kRematchTime;
 }
 
 Event Game::EventAtDeadline() const {

@@ -13,23 +13,10 @@
 #include "service/game/game_id.h"
 #include "service/game/offers.h"
 #include "service/game/settings.h"
+#include "service/game/verifier.h"
 #include "tictactoe/engine/position.h"
 
 namespace tictactoe::service {
-
-// Recognises a secret, and cannot be turned back into it.
-struct Verifier {
-  std::array<uint8_t, 32> bytes{};
-
-  std::string ToBytes() const { return {bytes.begin(), bytes.end()}; }
-
-  // Takes the same time wherever the two differ.
-  friend bool operator==(const Verifier& a, const Verifier& b) {
-    unsigned difference = 0;
-    for (size_t i = 0; i < a.bytes.size(); ++i) difference |= a.bytes[i] ^ b.bytes[i];
-    return difference == 0;
-  }
-};
 
 // Where a rematch comes from. Its players' tokens are those of the chain's first game.
 struct Origin {
@@ -75,6 +62,11 @@ class Game {
   Game At(int version) const;
   // A copy that says nothing of who played it, or why.
   Game WithoutNamesOrLabels() const;
+  // A copy in which a player's seat, or every player's, is nobody's and has no name.
+  Game WithoutPlayer(Mark mark) const;
+  Game WithoutPlayers() const;
+  // A copy in which the seat has another name. Empty is its letter.
+  Game WithName(Mark mark, const std::string& name) const;
   // A copy of an unfinished game in which the events that a wrong clock dated after `now` are moved
   // back, so that the last is at `now`.
   Game Redated(absl::Time now) const;
@@ -114,6 +106,10 @@ class Game {
   const std::string& name(Mark mark) const;
   // Of the token that plays the seat. Null for a bot's, and for one that anybody may yet take.
   const Verifier* token(Mark mark) const;
+  // Nothing unless a player has the seat, or it is kept for one.
+  std::optional<PlayerId> player(Mark mark) const;
+  // Whether any seat is a player's, or was until they were erased.
+  bool has_players() const;
   // The level of the bot that is to move, or 0.
   int bot_to_move() const;
 
@@ -138,6 +134,8 @@ class Game {
 
  private:
   Game(const Game& game, size_t room_for_events);
+
+  Game WithHolder(Mark mark, const std::string& name, std::optional<Verifier> token) const;
 
   bool AllowsInPlay(const Event& event) const;
   void StartIfSeated(absl::Time now);

@@ -46,8 +46,11 @@ constexpr auto kReasons = std::to_array<std::pair<absl::string_view, Code>>({
     {"BAD_ORIGIN", Code::kPermissionDenied},
     {"NO_SUCH_ROUTE", Code::kNotFound},
     {"BAD_HTTP_REQUEST", Code::kInvalidArgument},
+    {"TOO_EARLY", Code::kFailedPrecondition},
+    {"PLAYER_NOT_FOUND", Code::kNotFound},
+    {"NOT_ADMIN", Code::kPermissionDenied},
 });
-static_assert(kReasons.size() == static_cast<size_t>(Reason::kBadHttpRequest) + 1);
+static_assert(kReasons.size() == static_cast<size_t>(Reason::kNotAdmin) + 1);
 
 }  // namespace
 
@@ -128,6 +131,24 @@ absl::Status GameDamaged(const GameId& id) {
       absl::StrCat(
           "Game ", id.ToString(),
           " is damaged in the store. Its owner can delete it, or the operator can restore it."));
+}
+
+absl::Status NotAPlayerToken() {
+  return Refuse(Reason::kBadToken,
+                "player_token is no player's. It may have been signed out. Link this device again, "
+                "with a new token.");
+}
+
+absl::Status PlayerNotFound() {
+  return Refuse(Reason::kPlayerNotFound, "There is no such player. They may have been deleted.");
+}
+
+absl::Status OnePlayerInBothSeats(absl::string_view field) {
+  return InvalidField(field, "This player has the other seat, and cannot take both.");
+}
+
+absl::Status OnlyAnAdminMay(absl::string_view what) {
+  return Refuse(Reason::kNotAdmin, absl::StrCat("Only a caller who is an admin may ", what, "."));
 }
 
 absl::Status ShuttingDown() {

@@ -42,6 +42,9 @@ enum class Reason : uint8_t {
   kBadOrigin,
   kNoSuchRoute,
   kBadHttpRequest,
+  kTooEarly,
+  kPlayerNotFound,
+  kNotAdmin,
 };
 
 // The reason decides the code. `message` tells the caller what to do, and holds no secret.
@@ -69,5 +72,10 @@ absl::Status NotTheOwner();
 absl::Status NotASeatToken();
 absl::Status GameDamaged(const GameId& id);
 absl::Status ShuttingDown();
+absl::Status NotAPlayerToken();
+absl::Status PlayerNotFound();
+absl::Status OnePlayerInBothSeats(absl::string_view field);
+// `what` is such as "name a player by id".
+absl::Status OnlyAnAdminMay(absl::string_view what);
 
 }  // namespace tictactoe::service

@@ -15,7 +15,10 @@ Decision Rule(const Game& game, const Abort& command, absl::Time now);
 Decision Rule(const Game& game, const Adjudicate& command, absl::Time now);
 Decision Rule(const Game& game, const JoinRematch& command, absl::Time now);
 Decision Rule(const Game& game, const CheckClock& command, absl::Time now);
+Decision Rule(const Game& game, const Claim& command, absl::Time now);
+Decision Rule(const Game& game, const Withdraw& command, absl::Time now);
 
+bool MayClaim(const Game& game, Mark mark);
 bool MayOffer(const Game& game, Mark mark, OfferKind kind);
 bool BothHaveMoved(const Game& game);
 

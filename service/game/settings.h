@@ -34,6 +34,13 @@ struct TimeControl {
 
   bool has_bank() const { return initial > absl::ZeroDuration(); }
   bool has_clock() const { return initial + per_move + first_move > absl::ZeroDuration(); }
+  // Whether the players are meant to stay at the board: a bank or a move lasts under an hour.
+  bool is_quick() const {
+    const auto is_short = [](absl::Duration limit) {
+      return limit > absl::ZeroDuration() && limit < absl::Hours(1);
+    };
+    return is_short(initial) || is_short(per_move);
+  }
 
   friend bool operator==(const TimeControl&, const TimeControl&) = default;
 };
@@ -45,6 +52,7 @@ struct Allow {
   bool rematch = false;
   bool abort = false;
   bool adjudication = false;
+  bool claim = false;
 
   friend bool operator==(const Allow&, const Allow&) = default;
 };

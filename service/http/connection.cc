@@ -85,10 +85,12 @@ class HttpExchange final : public Exchange {
     });
   }
 
-  // A poll's events are held, and go out as one response.
+  // A poll's events are held, and go out as one response. A stream of state begins with an event
+  // every time, so that does not end the wait, or its reader would never rest.
   Task<absl::Status> Gather(Bytes event) {
     co_await socket_.thread().Enter();
-    if (unsent_.empty()) EndPollAfter(absl::ZeroDuration());
+    const bool is_news = !unsent_.empty() || !IsOnlyState(*event);
+    if (is_news && !std::exchange(poll_has_news_, true)) EndPollAfter(absl::ZeroDuration());
     unsent_ += *event;
     co_return unsent_.size() < kMaxBytesHeldBack ? absl::OkStatus() : absl::CancelledError();
   }
@@ -167,6 +169,7 @@ class HttpExchange final : public Exchange {
   std::string unsent_;
   std::string file_type_;
   bool streaming_ = false;
+  bool poll_has_news_ = false;
   std::optional<absl::Duration> wait_;  // Set if the caller polls.
   std::optional<boost::asio::steady_timer> poll_end_;
 };

@@ -27,6 +27,7 @@ std::string EventIdOf(const Message& message) {
     return watch->has_game() ? std::to_string(watch->game().version()) : "";
   }
   if (const auto* feed = As<const v1::WatchFeedResponse>(message)) return feed->cursor();
+  if (const auto* record = As<const v1::ExportGamesResponse>(message)) return record->cursor();
   if (const auto* review = As<const v1::ReviewGameResponse>(message))
     return std::to_string(review->move_number());
   return "";
@@ -50,6 +51,8 @@ std::string EncodeEvent(const Message& message) {
   event += "\n\n";
   return event;
 }
+
+bool IsOnlyState(std::string_view event) { return !event.starts_with("id: "); }
 
 std::string EncodeLastEvent(const absl::Status& status) {
   // A browser does not deliver an event that has no data.
@@ -76,7 +79,7 @@ absl::Status ResumeAfter(std::string_view event_id, Message& request) {
   } else if (auto* review = As<v1::ReviewGameRequest>(request)) {
     ASSIGN_OR_RETURN(const int move_number, NumberAfter(event_id));
     review->set_from_move_number(move_number);
-  } else if (As<v1::WatchFeedRequest>(request) != nullptr) {
+  } else if (As<v1::WatchFeedRequest>(request) || As<v1::ExportGamesRequest>(request)) {
     return ReadField("cursor", event_id, request);
   }
   return absl::OkStatus();

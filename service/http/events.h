@@ -15,6 +15,8 @@ namespace tictactoe::service {
 
 // An Encoder. The event's id is the message's version, cursor or move number, if it has one.
 std::string EncodeEvent(const google::protobuf::Message& message);
+// Whether that event moves no cursor on, so that a stream which is opened again would repeat it.
+bool IsOnlyState(std::string_view event);
 // The last event: `end`, or `error` with a google.rpc.Status.
 std::string EncodeLastEvent(const absl::Status& status);
 

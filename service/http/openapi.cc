@@ -142,6 +142,8 @@ class OpenApiWriter {
       const FieldDescriptor& field = *rpc.input_type()->field(i);
       if (field.name() == "game_id" && route.has_id()) {
         add("id", "path", CommentOf(field), FieldSchema(field));
+      } else if (route.method == "GET" && field.name() == "seat_token") {
+        add(kSeatTokenHeader, "header", CommentOf(field), FieldSchema(field));
       } else if (route.method == "GET") {
         add(std::string(field.json_name()), "query", CommentOf(field), FieldSchema(field));
       }

@@ -125,9 +125,9 @@ void Origins::AddCorsHeaders(const HttpRequest& request, HttpResponse& response)
   response.AddHeader("Vary", "Origin");
   if (request.method != "OPTIONS") return;
   response.AddHeader("Access-Control-Allow-Methods", "GET, POST");
-  response.AddHeader(
-      "Access-Control-Allow-Headers",
-      "Authorization, Content-Type, Last-Event-ID, Prefer, Traceparent, Tracestate, X-Request-ID");
+  response.AddHeader("Access-Control-Allow-Headers",
+                     "Authorization, Content-Type, Last-Event-ID, Prefer, Tictactoe-Seat-Token, "
+                     "Traceparent, Tracestate, X-Request-ID");
   response.AddHeader("Access-Control-Max-Age", "600");
 }
 

@@ -53,6 +53,19 @@ absl::Status ReadIdInPath(std::string_view id, Message& message) {
   return ReadField("gameId", id, message);
 }
 
+absl::Status ReadSeatTokenHeader(const HttpRequest& request, Message& message) {
+  const auto* field = message.GetDescriptor()->FindFieldByName("seat_token");
+  if (field == nullptr) return absl::OkStatus();
+  if (!message.GetReflection()->GetString(message, field).empty()) {
+    return InvalidField(
+        "seat_token",
+        std::string("A URL must hold no secret. Send it in the header ") + kSeatTokenHeader + ".");
+  }
+  const std::string escaped(request.header(absl::AsciiStrToLower(kSeatTokenHeader)));
+  ASSIGN_OR_RETURN(const std::string token, DecodeQueryPart(escaped));
+  return ReadField("seatToken", token, message);
+}
+
 }  // namespace
 
 std::optional<std::string_view> Route::Match(std::string_view given) const {
@@ -80,6 +93,7 @@ absl::Status ReadRpcRequest(const Route& route, const HttpRequest& request, Mess
     if (has_body)
       return InvalidField("request", "A GET takes its fields in the query, and no body.");
     RETURN_IF_ERROR(ReadQuery(request.query(), message));
+    RETURN_IF_ERROR(ReadSeatTokenHeader(request, message));
   } else if (!request.query().empty()) {
     return InvalidField("request", "A POST takes its fields as JSON in the body, and no query.");
   } else if (has_body) {

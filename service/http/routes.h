@@ -27,6 +27,9 @@ struct Route {
   const Api::Method* target;
 };
 
+// Carries the `seat_token` of a GET, escaped as in a URL, since no secret may be in the URL itself.
+inline constexpr const char* kSeatTokenHeader = "Tictactoe-Seat-Token";
+
 // One for each RPC.
 std::vector<Route> RoutesOf(const Api& api);
 

@@ -15,15 +15,6 @@ constexpr std::string_view kJobsTable = R"sql(
   CREATE INDEX jobs_by_due ON jobs (kind, due_at);
 )sql";
 
-SqlStatement LeaveJobWhere(const Job& job, const char* condition) {
-  return {
-      absl::StrCat("INSERT INTO jobs (kind, key, due_at, leased_until) SELECT $1, $2, $3, 0 WHERE ",
-                   condition,
-                   " ON CONFLICT (kind, key) DO UPDATE SET leased_until = 0, "
-                   "due_at = CASE WHEN jobs.due_at > $3 THEN jobs.due_at ELSE $3 END"),
-      {job.kind, job.key, TimeOrNull(job.due)}};
-}
-
 absl::StatusOr<std::vector<Job>> ClaimJobs(SqlConnection& sql, const std::string& kind,
                                            absl::Time now, absl::Time lease_end) {
   const SqlStatement claim = {
@@ -55,9 +46,28 @@ SqlStatement FinishJob(const Job& job, absl::Time lease_end, absl::Time next_due
 
 Schema JobsSchema() { return {.migrations = {{5, kJobsTable}}}; }
 
+SqlStatement LeaveJobWhere(const Job& job, const char* condition) {
+  return {
+      absl::StrCat("INSERT INTO jobs (kind, key, due_at, leased_until) SELECT $1, $2, $3, 0 WHERE ",
+                   condition,
+                   " ON CONFLICT (kind, key) DO UPDATE SET leased_until = 0, "
+                   "due_at = CASE WHEN jobs.due_at > $3 THEN jobs.due_at ELSE $3 END"),
+      {job.kind, job.key, TimeOrNull(job.due)}};
+}
+
 SqlStatement LeaveJob(const Job& job) { return LeaveJobWhere(job, "true"); }
 
 SqlStatement LeaveJobIfHeld(const Job& job) { return LeaveJobWhere(job, "condition_held()"); }
+
+SqlStatement MoveJob(const Job& job) {
+  return {"UPDATE jobs SET due_at = $3, leased_until = 0 WHERE kind = $1 AND key = $2",
+          {job.kind, job.key, TimeOrNull(job.due)}};
+}
+
+SqlStatement RemoveJobIfHeld(const Job& job) {
+  return {"DELETE FROM jobs WHERE kind = $1 AND key = $2 AND condition_held()",
+          {job.kind, job.key}};
+}
 
 SqlStatement StillRunning(const Job& job) {
   return {"UPDATE jobs SET due_at = due_at WHERE kind = $1 AND key = $2 AND leased_until > 0",
@@ -87,16 +97,24 @@ Task<absl::Duration> JobRunner::RunDue(const std::string& kind, const Call& call
   const absl::StatusOr<std::vector<Job>> jobs = co_await writer_.Run(call, claim);
   if (!jobs.ok() || jobs->empty()) co_return poll_interval_;
 
+  std::vector<absl::StatusOr<absl::Time>> next_due(jobs->size());
+  TaskGroup runs;
+  for (size_t i = 0; i < jobs->size(); ++i) runs.Spawn(RunOne(call, (*jobs)[i], next_due[i]));
+  co_await runs.Join();
+
   SqlStatements endings;
-  for (const Job& job : *jobs) {
-    const absl::StatusOr<absl::Time> next_due = co_await handlers_.at(kind)(call, job);
-    if (next_due.ok()) endings.push_back(FinishJob(job, lease_end, *next_due));
+  for (size_t i = 0; i < jobs->size(); ++i) {
+    if (next_due[i].ok()) endings.push_back(FinishJob((*jobs)[i], lease_end, *next_due[i]));
   }
   const auto finish = [&](SqlConnection& sql) {
     return sql.Transact(SqlConnection::kWrite, endings);
   };
   (co_await writer_.Run(call, finish)).IgnoreError();
   co_return std::ssize(*jobs) == kJobsPerClaim ? absl::ZeroDuration() : poll_interval_;
+}
+
+Task<> JobRunner::RunOne(const Call& call, const Job& job, absl::StatusOr<absl::Time>& next_due) {
+  next_due = co_await handlers_.at(job.kind)(call, job);
 }
 
 }  // namespace tictactoe::service

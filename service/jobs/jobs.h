@@ -26,6 +26,13 @@ struct Job {
 SqlStatement LeaveJob(const Job& job);
 // The same, only if the transaction's last condition held.
 SqlStatement LeaveJobIfHeld(const Job& job);
+// The same, only if `condition` is true. Any parameters that it has are to be added, from $4 on.
+SqlStatement LeaveJobWhere(const Job& job, const char* condition);
+// Gives a job that is there its new time, earlier or later. It runs again even if it is running
+// now.
+SqlStatement MoveJob(const Job& job);
+// For a job that must leave no trace: removes it with its last write, if the last condition held.
+SqlStatement RemoveJobIfHeld(const Job& job);
 // A condition that holds unless the job has been left again since it began to run.
 SqlStatement StillRunning(const Job& job);
 // InfinitePast if there is no such job.
@@ -38,7 +45,7 @@ class JobRunner {
   // How long other replicas leave a job alone, and so how soon one that fails is tried again.
   static constexpr absl::Duration kLease = absl::Seconds(10);
 
-  // Gives kDone, or when the job is to run again.
+  // Gives kDone, or when the job is to run again. Jobs that are due together run side by side.
   using Handler = std::function<Task<absl::StatusOr<absl::Time>>(const Call&, const Job&)>;
 
   JobRunner(Background& background, SqlWorker& writer, absl::Duration poll_interval)
@@ -51,6 +58,7 @@ class JobRunner {
 
  private:
   Task<absl::Duration> RunDue(const std::string& kind, const Call& call);
+  Task<> RunOne(const Call& call, const Job& job, absl::StatusOr<absl::Time>& next_due);
 
   Background& background_;
   SqlWorker& writer_;

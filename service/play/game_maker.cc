@@ -1,14 +1,27 @@
 #include "service/play/game_maker.h"
 
 namespace tictactoe::service {
+namespace {
+
+// A player's name may have changed since the first request.
+bool IsRepeat(Settings asked, const SeatedPlayers& players, const Game& first) {
+  for (const Mark mark : kMarks) {
+    if (players[Index(mark)] != first.setup().seat_secrets[Index(mark)].player()) return false;
+    if (first.player(mark)) asked.seats[Index(mark)].name = first.seat(mark).name;
+  }
+  return IsRepeatOf(asked, first.settings());
+}
+
+}  // namespace
 
 Task<absl::StatusOr<GamePtr>> GameMaker::Create(const Call& call, const Settings& settings,
-                                                const Owner& owner, const std::string& request_id) {
+                                                const Owner& owner, const std::string& request_id,
+                                                SeatedPlayers players) {
   const auto find_first = [&](SqlConnection& sql) {
     return FindRequest(sql, owner.key(), request_id, parts_.store.retention());
   };
   for (Backoff backoff = parts_.recorder.NewBackoff(call);;) {
-    std::optional<Game> game = NewGame(call, settings, owner, request_id);
+    std::optional<Game> game = NewGame(call, settings, owner, request_id, players);
     const Change change = parts_.recorder.NewChange(call, nullptr, std::move(game));
     const absl::StatusOr<GamePtr> made = co_await Add(call, change);
     if (made.value_or(nullptr)) co_return made;
@@ -17,7 +30,7 @@ Task<absl::StatusOr<GamePtr>> GameMaker::Create(const Call& call, const Settings
     const bool refused_for_room = absl::IsResourceExhausted(made.status());
     if (!made.ok() && (!refused_for_room || request_id.empty())) co_return made;
     CO_ASSIGN_OR_RETURN(const GamePtr first, co_await parts_.store.reads.Query(call, find_first));
-    if (first && IsRepeatOf(settings, first->settings())) co_return first;
+    if (first && IsRepeat(settings, players, *first)) co_return first;
     if (first) {
       co_return Refuse(Reason::kRequestIdReused,
                        "This request_id made a game with other settings. Use a new one.");
@@ -42,8 +55,9 @@ Task<absl::StatusOr<GamePtr>> GameMaker::Rematch(const Call& call, const GameId&
     if (call.arrival >= game->rematch_deadline()) {
       CO_RETURN_IF_ERROR(co_await parts_.outages.CheckInThrough(call, game->rematch_deadline()));
     }
+    CO_ASSIGN_OR_RETURN(const Verifier asker, co_await parts_.roster.Recognize(call, *game, token));
     CO_ASSIGN_OR_RETURN(std::optional<Game> rematch,
-                        DecideRematch(*game, VerifierOf(*game, token), rematch_id, call.arrival));
+                        DecideRematch(*game, asker, rematch_id, call.arrival));
     Change change = parts_.recorder.NewChange(call, nullptr, std::move(rematch));
     // The game must still be there, or the rematch would bring back names that an admin has
     // deleted.
@@ -68,11 +82,14 @@ Task<absl::StatusOr<GamePtr>> GameMaker::Add(const Call& call, const Change& cha
 }
 
 Game GameMaker::NewGame(const Call& call, const Settings& settings, const Owner& owner,
-                        const std::string& request_id) const {
+                        const std::string& request_id, const SeatedPlayers& players) const {
   Setup setup = {new_id_(), settings, owner.key(), request_id};
   for (const Mark mark : kMarks) {
     const std::string secret = owner.SeatSecret(setup.id, settings.seats[Index(mark)], mark);
     if (!secret.empty()) setup.seat_secrets[Index(mark)] = VerifierOf(setup.id, secret);
+    if (const std::optional<PlayerId>& player = players[Index(mark)]) {
+      setup.seat_secrets[Index(mark)] = Verifier::OfPlayer(*player);
+    }
   }
   return {std::make_shared<Setup>(std::move(setup)), call.arrival};
 }

@@ -6,6 +6,9 @@
 
 namespace tictactoe::service {
 
+// The player, if any, who is to have each seat of a new game.
+using SeatedPlayers = std::array<std::optional<PlayerId>, 2>;
+
 // Each method can also fail as the store does, or because its caller has gone.
 class GameMaker {
  public:
@@ -15,6 +18,7 @@ class GameMaker {
     Referee& referee;
     OutageDetector& outages;
     const Bots& bots;
+    const Roster& roster;
   };
 
   GameMaker(const Parts& parts, std::function<GameId()> new_id)
@@ -22,7 +26,8 @@ class GameMaker {
 
   // For a repeated `request_id`, gives the game made the first time, as it is now.
   Task<absl::StatusOr<GamePtr>> Create(const Call& call, const Settings& settings,
-                                       const Owner& owner, const std::string& request_id);
+                                       const Owner& owner, const std::string& request_id,
+                                       SeatedPlayers players = {});
   // Makes the rematch of game `id`, or seats `token` in it if it has been made. Gives the rematch.
   Task<absl::StatusOr<GamePtr>> Rematch(const Call& call, const GameId& id,
                                         const std::string& token);
@@ -31,7 +36,7 @@ class GameMaker {
   // Records a new game, unless there is no room for it. Gives null after a conflict.
   Task<absl::StatusOr<GamePtr>> Add(const Call& call, const Change& change);
   Game NewGame(const Call& call, const Settings& settings, const Owner& owner,
-               const std::string& request_id) const;
+               const std::string& request_id, const SeatedPlayers& players) const;
 
   const Parts parts_;
   const std::function<GameId()> new_id_;

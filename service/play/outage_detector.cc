@@ -173,6 +173,11 @@ std::vector<GameId> OutageDetector::GamesRefusedBetween(absl::Time from, absl::T
   return games;
 }
 
+absl::Time OutageDetector::LastOutageEnd() const {
+  const MutexLock lock(mutex_);
+  return outages_.empty() ? absl::InfinitePast() : outages_.back().ended;
+}
+
 absl::Time OutageDetector::ExpiryTime() const {
   const absl::Time now = background_.clock().Now();
   const MutexLock lock(mutex_);

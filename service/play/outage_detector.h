@@ -24,6 +24,8 @@ class OutageDetector {
   // Makes sure that this replica has checked in at `time` or later.
   Task<absl::Status> CheckInThrough(const Call& call, absl::Time time);
 
+  // The end of the latest outage that is known here. InfinitePast if there is none.
+  absl::Time LastOutageEnd() const;
   // Rises when every running clock may need putting right.
   int64_t upsets() const { return upsets_; }
   // The games whose last refusal came after `from`, and by `until`.

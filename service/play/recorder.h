@@ -7,6 +7,7 @@
 #include "service/play/backoff.h"
 #include "service/store/store.h"
 #include "service/watch/hub.h"
+#include "service/watch/notices.h"
 
 namespace tictactoe::service {
 
@@ -18,7 +19,8 @@ class Recorder {
   using RiderSource = std::function<void(Change&)>;
 
   // A call that has to wait for its game sleeps on `loop`.
-  Recorder(Loop& loop, Store& store, Hub& hub) : loop_(loop), store_(store), hub_(hub) {}
+  Recorder(Loop& loop, Store& store, Hub& hub, Notices& notices)
+      : loop_(loop), store_(store), hub_(hub), notices_(notices) {}
 
   // Only before the first change.
   void AddListener(Listener listener) { listeners_.push_back(std::move(listener)); }
@@ -33,9 +35,12 @@ class Recorder {
   const Clock& clock() const { return loop_.clock(); }
 
  private:
+  Task<absl::Status> CheckHopes(const Call& call, const Riders& riders);
+
   Loop& loop_;
   Store& store_;
   Hub& hub_;
+  Notices& notices_;
   std::vector<Listener> listeners_;
   std::vector<RiderSource> rider_sources_;
 };

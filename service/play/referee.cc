@@ -5,13 +5,12 @@
 namespace tictactoe::service {
 namespace {
 
-Command WithToken(Command command, const Verifier& token) {
+void SetToken(Command& command, const Verifier& token) {
   const auto put_token = [&token](auto& one) {
     if constexpr (requires { one.mover; }) one.mover = token;
     if constexpr (requires { one.token; }) one.token = token;
   };
   std::visit(put_token, command);
-  return command;
 }
 
 }  // namespace
@@ -41,8 +40,12 @@ Task<absl::StatusOr<GamePtr>> Referee::Judge(const Call& call, const GameId& id,
     if (game->forgives_outages()) {
       CO_ASSIGN_OR_RETURN(outages, co_await outages_.OutagesFor(call, *game));
     }
-    const Command signed_command =
-        seat_token ? WithToken(command, VerifierOf(*game, *seat_token)) : command;
+    Command signed_command = command;
+    if (seat_token) {
+      CO_ASSIGN_OR_RETURN(const Verifier token,
+                          co_await roster_.Recognize(call, *game, *seat_token));
+      SetToken(signed_command, token);
+    }
     Decision decision = Decide(*game, signed_command, call.arrival, outages);
     if (!decision.next && guessed) continue;  // Only a commit can show that a guess was right.
     if (!decision.next) co_return decision.Answer(game);

@@ -7,13 +7,14 @@
 #include "service/play/arrivals.h"
 #include "service/play/outage_detector.h"
 #include "service/play/recorder.h"
+#include "service/play/roster.h"
 
 namespace tictactoe::service {
 
 class Referee {
  public:
-  Referee(Store& store, Recorder& recorder, OutageDetector& outages)
-      : store_(store), recorder_(recorder), outages_(outages) {}
+  Referee(Store& store, Recorder& recorder, OutageDetector& outages, const Roster& roster)
+      : store_(store), recorder_(recorder), outages_(outages), roster_(roster) {}
 
   // Gives the game after the command, which is judged as of the call's arrival. A `seat_token`
   // takes the place of the command's own verifier, which only the game can say how to make. It can
@@ -40,6 +41,7 @@ class Referee {
   Store& store_;
   Recorder& recorder_;
   OutageDetector& outages_;
+  const Roster& roster_;
   Arrivals arrivals_;
 };
 

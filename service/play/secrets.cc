@@ -57,13 +57,15 @@ GameId AsRandomUuid(GameId id) {
 
 GameId NewGameId() { return AsRandomUuid(RandomBytes()); }
 
-GameId RematchIdOf(const GameId& id) {
+GameId DeriveId(const GameId& id, std::string_view purpose) {
   // No token can be this short, so the hash is never a verifier.
-  const Verifier hash = VerifierOf(id, "rematch");
-  GameId rematch;
-  std::copy_n(hash.bytes.begin(), rematch.bytes.size(), rematch.bytes.begin());
-  return AsRandomUuid(rematch);
+  const Verifier hash = VerifierOf(id, purpose);
+  GameId derived;
+  std::copy_n(hash.bytes.begin(), derived.bytes.size(), derived.bytes.begin());
+  return AsRandomUuid(derived);
 }
+
+GameId RematchIdOf(const GameId& id) { return DeriveId(id, "rematch"); }
 
 std::string NewToken() { return absl::BytesToHexString(RandomBytes().ToBytes()); }
 

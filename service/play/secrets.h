@@ -12,6 +12,8 @@ namespace tictactoe::service {
 GameId NewGameId();
 std::string NewToken();
 
+// An id that follows from `id`, and does not give it away. `purpose` has under 16 characters.
+GameId DeriveId(const GameId& id, std::string_view purpose);
 // Follows from `id` alone, so that two players who ask at once make one game.
 GameId RematchIdOf(const GameId& id);
 

@@ -52,7 +52,7 @@ Task<absl::Duration> Upkeep::Purge(const Call& call) {
   tombstones_purged_ += purged;
 
   const Clock& clock = parts_.background.clock();
-  const int64_t removals = parts_.remover.removals() + tombstones_purged_;
+  const int64_t removals = parts_.remover.removals() + tombstones_purged_ + erasures_;
   if (removals != removals_scrubbed_ && clock.SteadyNow() >= next_scrub_) {
     const auto scrub = [](SqlConnection& sql) { return sql.Scrub(); };
     const absl::StatusOr<bool> scrubbed = co_await parts_.store.committer.Write(call, scrub);

@@ -23,6 +23,8 @@ class Upkeep {
 
   // Goes on until the background is stopped.
   void Start();
+  // Says that something other than a game has been deleted, and is to leave the database's files.
+  void NoteErasure() { ++erasures_; }
 
  private:
   // Each of these three gives how long to rest.
@@ -40,6 +42,7 @@ class Upkeep {
   const Parts parts_;
   const absl::Duration poll_interval_;
   const absl::Duration feed_retention_;
+  std::atomic<int64_t> erasures_ = 0;
   int64_t removals_scrubbed_ = 0;
   int64_t tombstones_purged_ = 0;
   SteadyTime next_scrub_;

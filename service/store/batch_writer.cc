@@ -57,6 +57,14 @@ size_t AddChange(const Change& change, Locks locks, FeedWrites& feeds, SqlStatem
   return decisive;
 }
 
+// One for the whole batch, whatever conflicts: a notice too many costs only a look.
+void AddNotice(BatchWriter::Changes changes, SqlStatements& statements) {
+  std::vector<TopicId> topics;
+  for (const Change* change : changes)
+    std::ranges::copy(change->topics, std::back_inserter(topics));
+  if (!topics.empty()) statements.push_back(LogNotice(topics));
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<bool>> BatchWriter::Commit(Changes changes) {
@@ -84,6 +92,7 @@ absl::StatusOr<std::vector<bool>> BatchWriter::TryCommit(Changes changes, Locks 
   for (const size_t i : LockOrder(changes)) {
     decisive[i] = AddChange(*changes[i], locks, feeds, statements);
   }
+  if (shared_) AddNotice(changes, statements);
   ASSIGN_OR_RETURN(const auto results,
                    sql_.Transact(SqlConnection::kWriteWithoutWaiting, statements));
   std::vector<bool> made;

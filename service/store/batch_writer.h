@@ -12,7 +12,8 @@ class BatchWriter {
  public:
   using Changes = std::span<const Change* const>;
 
-  explicit BatchWriter(SqlConnection& sql) : sql_(sql) {}
+  // `shared` says whether other servers are to learn of the changes' topics.
+  explicit BatchWriter(SqlConnection& sql, bool shared = false) : sql_(sql), shared_(shared) {}
 
   // `changes` are in ascending order of id, one a game. Returns once they are durable: true for
   // each that was made and false for each conflict. A row that is locked or damaged counts as a
@@ -25,6 +26,7 @@ class BatchWriter {
   absl::StatusOr<std::vector<bool>> CommitEachThatIsNotCorrupt(Changes changes);
 
   SqlConnection& sql_;
+  const bool shared_;
   SteadyTime skip_locks_until_;
 };
 

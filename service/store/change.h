@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "service/game/game.h"
-#include "service/sql/connection.h"
+#include "service/store/notice_log.h"
 
 namespace tictactoe::service {
 
@@ -17,6 +17,14 @@ struct Riders {
   // These run last. Each must have condition_held() in its WHERE, which says that the change was
   // made.
   SqlStatements writes;
+
+  // A conflict is tried again, which is in vain if a condition has failed for good. So after one,
+  // each of these queries must find a row, or the change is refused.
+  struct Hope {
+    SqlStatement query;
+    absl::Status refusal;
+  };
+  std::vector<Hope> hopes;
 };
 
 // The two versions on either side of the write. All that the store keeps beside the game follows
@@ -32,6 +40,7 @@ struct Change {
   // that is stored, since after a restore the same version can be another.
   bool guessed = false;
   Riders riders = {};
+  std::vector<TopicId> topics = {};  // Those whose readers are to look again.
 
   // The newer of the two.
   const Game& game() const { return after ? *after : *before; }

@@ -9,14 +9,17 @@ constexpr size_t kMaxChangesInCommit = 256;
 
 }  // namespace
 
-Committer::Writer::Writer(Committer& committer, std::shared_ptr<SqlConnection> connection)
+Committer::Writer::Writer(Committer& committer, std::shared_ptr<SqlConnection> connection,
+                          bool shared)
     : worker(committer.context_.loops.Add(), std::move(connection), committer.context_.reporter()),
-      batches(worker.connection()),
+      batches(worker.connection(), shared),
       queue(worker.loop(), kMaxChangesInCommit,
             std::bind_front(&Committer::CommitBatch, &committer, std::ref(*this))) {}
 
 Committer::Committer(StoreContext& context, const Database& database) : context_(context) {
-  for (const auto& connection : database.writers) writers_.emplace_back(*this, connection);
+  for (const auto& connection : database.writers) {
+    writers_.emplace_back(*this, connection, database.shared);
+  }
 }
 
 Task<absl::StatusOr<bool>> Committer::Commit(const Call& call, const Change& change) {
@@ -84,9 +87,7 @@ absl::Status Committer::RefuseNewGamesPastLimits(SqlConnection& sql, Queue::Batc
   for (Queue::Request* request : batch) {
     if (!is_new(request)) continue;
     if (!has_room) {
-      request->result = AtLimit("disk", totals.games,
-                                "The server's disk is nearly full, so it takes no new games. Those "
-                                "that it has can be finished and deleted.");
+      request->result = DiskNearlyFull(totals.games);
     } else if (totals.games++ >= max_games) {
       request->result = LimitReached("max_games", max_games);
     }

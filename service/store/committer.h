@@ -37,7 +37,7 @@ class Committer {
 
   // One connection and its queue. A game always uses the same one.
   struct Writer {
-    Writer(Committer& committer, std::shared_ptr<SqlConnection> connection);
+    Writer(Committer& committer, std::shared_ptr<SqlConnection> connection, bool shared);
 
     SqlWorker worker;
     BatchWriter batches;

@@ -27,6 +27,12 @@ inline bool IsStoresFault(const absl::Status& status) {
   return FactsOf(status)["limit_name"] == "max_queued_writes";
 }
 
+inline absl::Status DiskNearlyFull(int64_t games) {
+  return AtLimit("disk", games,
+                 "The server's disk is nearly full, so it takes no new games or players. The games "
+                 "that it has can be finished and deleted.");
+}
+
 struct StoreContext {
   StoreContext(Loops& loops, const StoreOptions& options)
       : loops(loops),

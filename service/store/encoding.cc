@@ -12,9 +12,13 @@ namespace tictactoe::service {
 namespace {
 
 // In a rolling update, a replica of the last release passes on a game that is in format 3. So that
-// is kept for games which it would get wrong: it would take time added while waiting for damage,
-// and a repeat of a request that left forgiveness unset for another request.
+// is kept for games which it would get wrong: it knows no players or claims, it would take an
+// admin's result or time added while waiting for damage, and it would take a repeat of a request
+// that left forgiveness unset for another request.
 uint32_t FormatFor(const Game& game) {
+  const Allow& allow = game.settings().allow;
+  if (game.has_players() || allow.claim) return 3;
+  if (game.end_reason() == EndReason::kAdjudication && !allow.adjudication) return 3;
   const TimeControl& control = game.settings().time_control;
   if (!control.forgive_outages) return 2;
   if (!control.forgiveness_stated && !game.setup().request_id.empty()) return 3;
@@ -30,6 +34,7 @@ uint32_t FormatFor(const Game& game) {
 // The bytes begin with the format's field. Next is the checksum's, or the id's if there is none.
 constexpr size_t kFormatBytes = 2;
 constexpr size_t kChecksumBytes = 6;
+static_assert(kFormatBytes + kChecksumBytes == kHeadBytes);
 constexpr char kFormatTag = 0x08;
 constexpr char kIdTag = 0x12;
 
@@ -106,7 +111,8 @@ std::shared_ptr<const Setup> DecodeSetup(const stored::Game& stored) {
                     .takeback = stored.allow_takeback(),
                     .rematch = stored.allow_rematch(),
                     .abort = stored.allow_abort(),
-                    .adjudication = stored.allow_adjudication()};
+                    .adjudication = stored.allow_adjudication(),
+                    .claim = stored.allow_claim()};
   settings.join_timeout = absl::Microseconds(stored.join_timeout());
   settings.feed = stored.feed();
   if (const std::optional<GameId> first_id = GameId::FromBytes(stored.first_id())) {
@@ -168,6 +174,7 @@ void EncodeWhatIsTurnedOn(const Setup& setup, stored::Game& stored) {
   stored.set_allow_rematch(settings.allow.rematch);
   stored.set_allow_abort(settings.allow.abort);
   stored.set_allow_adjudication(settings.allow.adjudication);
+  stored.set_allow_claim(settings.allow.claim);
   stored.set_join_timeout(absl::ToInt64Microseconds(settings.join_timeout));
   stored.set_first_move(absl::ToInt64Microseconds(settings.time_control.first_move));
   stored.set_forgive_outages(settings.time_control.forgive_outages);
@@ -179,13 +186,8 @@ void EncodeWhatIsTurnedOn(const Setup& setup, stored::Game& stored) {
   }
 }
 
-}  // namespace
-
-std::string EncodeGame(const Game& game) {
+void SetFieldsThroughSeats(const Game& game, stored::Game& stored) {
   const Settings& settings = game.settings();
-  ScratchArena scratch;
-  auto& stored = scratch.New<stored::Game>();
-  stored.set_format(FormatFor(game));
   stored.set_id(game.id().ToBytes());
   stored.set_ultimate(settings.rules.variant == Variant::kUltimate);
   stored.set_most_boards(settings.rules.tiebreak == Tiebreak::kMostBoards);
@@ -201,6 +203,23 @@ std::string EncodeGame(const Game& game) {
       seat.set_guest_token(guest->token.ToBytes());
     }
   }
+}
+
+}  // namespace
+
+std::string EncodeThroughSeats(const Game& game) {
+  ScratchArena scratch;
+  auto& stored = scratch.New<stored::Game>();
+  SetFieldsThroughSeats(game, stored);
+  return stored.SerializeAsString();
+}
+
+std::string EncodeGame(const Game& game) {
+  const Settings& settings = game.settings();
+  ScratchArena scratch;
+  auto& stored = scratch.New<stored::Game>();
+  stored.set_format(FormatFor(game));
+  SetFieldsThroughSeats(game, stored);
   for (const Move move : settings.opening) *stored.mutable_opening() += EncodeMove(move);
   stored.set_initial(absl::ToInt64Microseconds(settings.time_control.initial));
   stored.set_increment(absl::ToInt64Microseconds(settings.time_control.increment));

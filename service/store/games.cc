@@ -68,6 +68,13 @@ const char* UpdateFor(const Game& before, const Game& after, SqlRow& parameters)
          "state = $9, bot = $10";
 }
 
+// What the stored body must start with, beside having the right version. A player's seat can be
+// renamed or erased with no new version, and a slower write must not bring it back.
+std::string ExpectedStart(const Change& change) {
+  if (change.guessed) return EncodeGame(*change.before).substr(kHeadBytes);
+  return change.before->has_players() ? EncodeThroughSeats(*change.before) : "";
+}
+
 SqlStatement InsertStatement(const Game& game, const char* riders_agree) {
   const Setup& setup = game.setup();
   SqlStatement insert = {
@@ -176,10 +183,12 @@ SqlStatement GameStatement(const Change& change, Locks locks) {
   statement.parameters.reserve(10);
   statement.parameters.emplace_back(change.id().ToBytes());
   statement.parameters.emplace_back(change.before->version());
-  statement.parameters.emplace_back(change.guessed ? EncodeGame(*change.before) : "");
+  statement.parameters.emplace_back(ExpectedStart(change));
   const char* action = change.after ? UpdateFor(*change.before, *change.after, statement.parameters)
                                     : "DELETE FROM games";
-  const char* unchanged = " WHERE id = $1 AND version = $2 AND (length($3) = 0 OR data = $3)";
+  static_assert(kHeadBytes + 1 == 9);
+  const char* unchanged =
+      " WHERE id = $1 AND version = $2 AND (length($3) = 0 OR substr(data, 9, length($3)) = $3)";
   statement.text = locks == Locks::kWait
                        ? absl::StrCat(action, unchanged, riders_agree)
                        : absl::StrCat(action, " WHERE id = (SELECT id FROM games", unchanged,

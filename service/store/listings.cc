@@ -12,27 +12,37 @@ namespace tictactoe::service {
 namespace {
 
 constexpr int kMaxScans = 400;
+constexpr int kMaxScansOfAll = 4;
+constexpr ListKey kGreatestKey = {std::numeric_limits<int64_t>::max(), {}};
 
 // After the prefix comes the length of the label's key, which is never 0.
-std::string StateIndex(const Verifier& owner, GameState state) {
-  return IndexPrefix(owner) + '\0' + static_cast<char>(state);
+std::string StateIndex(const std::string& prefix, GameState state) {
+  return prefix + '\0' + static_cast<char>(state);
 }
 
-std::string LabelIndex(const Verifier& owner, const std::string& key, const std::string& value) {
-  return IndexPrefix(owner) + static_cast<char>(key.size()) + key + value;
+std::string LabelIndex(const std::string& prefix, const std::string& key,
+                       const std::string& value) {
+  return prefix + static_cast<char>(key.size()) + key + value;
 }
 
-// The `limit` greatest keys up to `from` in the union of `indexes`, descending, as of one moment.
-absl::StatusOr<std::vector<ListKey>> Scan(SqlConnection& sql, std::span<const std::string> indexes,
+// A union of indexes. With `of_any_owner`, their names have no prefix.
+struct Indexes {
+  std::vector<std::string> names;
+  bool of_any_owner = false;
+};
+
+// The `limit` greatest keys up to `from` in `indexes`, descending, as of one moment.
+absl::StatusOr<std::vector<ListKey>> Scan(SqlConnection& sql, const Indexes& indexes,
                                           const ListKey& from, int limit) {
   SqlStatement scan = {.parameters = {from.created, from.id.ToBytes(), limit}};
-  for (const std::string& index : indexes) {
+  for (const std::string& index : indexes.names) {
     scan.parameters.emplace_back(index);
     absl::StrAppendFormat(
         &scan.text,
-        "%sSELECT * FROM (SELECT created, id FROM listings WHERE name = $%d AND (created, id) <= "
+        "%sSELECT * FROM (SELECT created, id FROM listings WHERE %s = $%d AND (created, id) <= "
         "($1, $2) ORDER BY created DESC, id DESC LIMIT $3) AS part",
-        scan.text.empty() ? "" : " UNION ALL ", scan.parameters.size());
+        scan.text.empty() ? "" : " UNION ALL ", indexes.of_any_owner ? "substr(name, 17)" : "name",
+        scan.parameters.size());
   }
   scan.text += " ORDER BY 1 DESC, 2 DESC LIMIT $3";
   ASSIGN_OR_RETURN(const SqlRows rows, sql.Query(scan));
@@ -41,19 +51,10 @@ absl::StatusOr<std::vector<ListKey>> Scan(SqlConnection& sql, std::span<const st
   return keys;
 }
 
-// The greatest key below `key`.
-ListKey Before(ListKey key) {
-  for (auto byte = key.id.bytes.rbegin(); byte != key.id.bytes.rend(); ++byte) {
-    if ((*byte)-- != 0) return key;
-  }
-  --key.created;
-  return key;
-}
-
 // One part of a filter: a descending run of keys, read a piece at a time.
 class Term {
  public:
-  explicit Term(std::vector<std::string> indexes) : indexes_(std::move(indexes)) {}
+  explicit Term(Indexes indexes) : indexes_(std::move(indexes)) {}
 
   // The greatest key up to `key`, which never rises from one call to the next.
   absl::StatusOr<std::optional<ListKey>> Seek(SqlConnection& sql, const ListKey& key, int piece,
@@ -69,48 +70,74 @@ class Term {
   }
 
  private:
-  std::vector<std::string> indexes_;
+  Indexes indexes_;
   std::vector<ListKey> keys_;
   size_t next_ = 0;
   bool exhausted_ = false;
 };
 
-std::vector<Term> TermsOf(const ListQuery& query) {
-  std::vector<Term> terms;
-  for (const auto& [key, value] : query.labels)
-    terms.emplace_back(std::vector{LabelIndex(query.owner, key, value)});
-  if (!terms.empty() && query.states.empty()) return terms;
-  std::vector<std::string> indexes;
+std::string PrefixOf(const ListQuery& query) {
+  return query.owner ? IndexPrefix(*query.owner) : "";
+}
+
+Indexes StateIndexes(const ListQuery& query) {
+  Indexes indexes = {.of_any_owner = !query.owner};
   for (const GameState state :
        {GameState::kWaiting, GameState::kInProgress, GameState::kFinished}) {
     if (query.states.empty() || query.states.contains(state))
-      indexes.push_back(StateIndex(query.owner, state));
+      indexes.names.push_back(StateIndex(PrefixOf(query), state));
   }
-  terms.emplace_back(std::move(indexes));
+  return indexes;
+}
+
+std::vector<Term> TermsOf(const ListQuery& query) {
+  std::vector<Term> terms;
+  for (const auto& [key, value] : query.labels) {
+    terms.emplace_back(Indexes{{LabelIndex(PrefixOf(query), key, value)}, !query.owner});
+  }
+  if (terms.empty() || !query.states.empty()) terms.emplace_back(StateIndexes(query));
   return terms;
 }
 
 }  // namespace
 
 // Half of the owner's key is as unguessable as a token, and keeps index entries small.
-std::string IndexPrefix(const Verifier& owner) { return owner.ToBytes().substr(0, 16); }
+std::string IndexPrefix(const Verifier& owner) {
+  const std::string half = owner.ToBytes().substr(0, 16);
+  return owner.is_a_players() ? half + kPlayersIndex : half;
+}
+
+ListKey Before(ListKey key) {
+  for (auto byte = key.id.bytes.rbegin(); byte != key.id.bytes.rend(); ++byte) {
+    if ((*byte)-- != 0) return key;
+  }
+  --key.created;
+  return key;
+}
 
 std::set<SqlRow> ListingsOf(const GamePtr& game) {
   if (!game) return {};
-  const Verifier& owner = game->setup().owner;
+  std::vector<std::string> prefixes = {IndexPrefix(game->setup().owner)};
+  for (const Mark mark : kMarks) {
+    if (game->player(mark)) prefixes.push_back(IndexPrefix(*game->token(mark)));
+  }
   const ListKey key = ListKey::Of(*game);
-  std::set<SqlRow> rows = {{StateIndex(owner, game->state()), key.created, key.id.ToBytes()}};
-  for (const auto& [name, value] : game->settings().labels) {
-    rows.insert({LabelIndex(owner, name, value), key.created, key.id.ToBytes()});
+  std::set<SqlRow> rows;
+  for (const std::string& prefix : prefixes) {
+    rows.insert({StateIndex(prefix, game->state()), key.created, key.id.ToBytes()});
+    for (const auto& [name, value] : game->settings().labels) {
+      rows.insert({LabelIndex(prefix, name, value), key.created, key.id.ToBytes()});
+    }
   }
   return rows;
 }
 
 void AddListingWrites(const Change& change, SqlStatements& writes) {
-  if (change.before && change.after && change.before->state() == change.after->state() &&
-      change.before->create_time() == change.after->create_time()) {
-    return;
-  }
+  const auto filing = [](const Game& game) {
+    return std::tuple(game.state(), game.create_time(), game.player(Mark::kX),
+                      game.player(Mark::kO));
+  };
+  if (change.before && change.after && filing(*change.before) == filing(*change.after)) return;
   const std::set<SqlRow> before = ListingsOf(change.before);
   const std::set<SqlRow> after = ListingsOf(change.after);
   for (const SqlRow& row : before) {
@@ -133,16 +160,21 @@ SqlStatement DelistDamaged(const Verifier& owner, const GameId& id) {
           {id.ToBytes(), IndexPrefix(owner), IndexPrefix(owner) + '\xff'}};
 }
 
+absl::StatusOr<std::vector<ListKey>> ListKeys(SqlConnection& sql, const Verifier& owner,
+                                              std::optional<ListKey> from, int limit) {
+  return Scan(sql, StateIndexes({.owner = owner}), from.value_or(kGreatestKey), limit);
+}
+
 absl::StatusOr<Page> ListPage(SqlConnection& sql, const ListQuery& query,
                               const Retention& retention) {
   // The terms take turns to leap to the candidate. A key on which all of them land is a match.
   std::vector<Term> terms = TermsOf(query);
   std::vector<GameId> ids;
-  std::optional<ListKey> candidate =
-      query.from.value_or(ListKey{std::numeric_limits<int64_t>::max(), {}});
+  std::optional<ListKey> candidate = query.from.value_or(kGreatestKey);
   size_t agreeing = 0;
   int scans = 0;
-  for (size_t turn = 0; scans < kMaxScans; turn = (turn + 1) % terms.size()) {
+  const int max_scans = query.owner ? kMaxScans : kMaxScansOfAll * static_cast<int>(terms.size());
+  for (size_t turn = 0; scans < max_scans; turn = (turn + 1) % terms.size()) {
     ASSIGN_OR_RETURN(const auto found,
                      terms[turn].Seek(sql, *candidate, std::max(query.size + 1, 32), scans));
     agreeing = found == candidate ? agreeing + 1 : 1;

@@ -1,6 +1,6 @@
 // The table `listings`, and pages of one owner's games from it. An index is a sorted set of games
 // with a name. Each game is in one for its owner and state, and in one for its owner and each
-// label.
+// label; and in the same for each of its players, whose Verifier then stands for the owner.
 #pragma once
 
 #include <optional>
@@ -25,16 +25,25 @@ struct ListKey {
 
 // The names of all an owner's indexes begin with this.
 std::string IndexPrefix(const Verifier& owner);
+// The byte that follows the id in a player's prefix, and follows no owner's.
+inline constexpr char kPlayersIndex = '\xff';
 // The rows that the game has, as name, created and id. None if it is null.
 std::set<SqlRow> ListingsOf(const GamePtr& game);
 // Adds what must follow the change's own statement.
 void AddListingWrites(const Change& change, SqlStatements& writes);
-// A damaged game's labels are unknown, so this looks through all of its owner's indexes.
+// A damaged game's labels are unknown, so this looks through all of its owner's indexes. Its
+// players are unknown too, so their rows stay, and lists pass over them.
 SqlStatement DelistDamaged(const Verifier& owner, const GameId& id);
 
+// Up to `limit` of the games in the indexes of `owner`, from `from` down, without reading them.
+absl::StatusOr<std::vector<ListKey>> ListKeys(SqlConnection& sql, const Verifier& owner,
+                                              std::optional<ListKey> from, int limit);
+// The greatest key below `key`.
+ListKey Before(ListKey key);
+
 struct ListQuery {
-  Verifier owner;
-  std::set<GameState> states;  // Empty is all.
+  std::optional<Verifier> owner;  // Nothing is every owner, which reads the whole table.
+  std::set<GameState> states;     // Empty is all.
   Labels labels;
   int size = 50;
   std::optional<ListKey> from;  // The greatest key to return.

@@ -3,6 +3,7 @@
 #include "service/jobs/jobs.h"
 #include "service/store/feeds.h"
 #include "service/store/outages.h"
+#include "service/store/presence.h"
 #include "service/store/survey.h"
 
 namespace tictactoe::service {
@@ -145,7 +146,7 @@ Schemas StoreSchemas() {
                         .special_tables = {"games", "listings", "totals", "folded_totals",
                                            "total_changes", "active_bot_games"},
                         .copy = CopyGames};
-  return {games, JobsSchema(), FeedsSchema(), OutagesSchema()};
+  return {games, JobsSchema(), FeedsSchema(), OutagesSchema(), NoticeLogSchema(), PresenceSchema()};
 }
 
 }  // namespace tictactoe::service

@@ -64,11 +64,13 @@ absl::StatusOr<bool> IsFiledRightly(SqlConnection& sql, const GamePtr& game) {
 }
 
 absl::Status CheckTotals(SqlConnection& sql, int64_t listings, Findings& findings) {
-  // An older replica may write listings with a short name, which are not counted.
-  ASSIGN_OR_RETURN(
-      const SqlRows counted,
-      sql.Query({"SELECT count(*), CAST(coalesce(sum(bot), 0) AS bigint), "
-                 "(SELECT count(*) FROM listings WHERE length(name) > 16) FROM games"}));
+  // Only owners' listings are counted. An older replica may write some with a short name, and a
+  // player's outlast a game that was removed while damaged.
+  ASSIGN_OR_RETURN(const SqlRows counted,
+                   sql.Query({"SELECT count(*), CAST(coalesce(sum(bot), 0) AS bigint), "
+                              "(SELECT count(*) FROM listings WHERE length(name) > 16 "
+                              "AND substr(name, 17, 1) <> $1) FROM games",
+                              {std::string(1, kPlayersIndex)}}));
   ASSIGN_OR_RETURN(const SqlRows totals, sql.Query({"SELECT games, bot_games FROM totals"}));
   if (totals != SqlRows{{counted[0][0], counted[0][1]}}) {
     findings.Add("totals", "the totals disagree with the games");
@@ -112,7 +114,7 @@ absl::Status CheckGames(SqlConnection& sql, Findings& findings) {
       return absl::OkStatus();
     }
     ++findings.games;
-    listings += std::ssize(ListingsOf(*game));
+    listings += 1 + std::ssize((*game)->settings().labels);
     const absl::StatusOr<bool> filed = IsFiledRightly(sql, *game);
     if (absl::IsDataLoss(filed.status()) && findings.faults > 0) return absl::OkStatus();
     RETURN_IF_ERROR(filed.status());

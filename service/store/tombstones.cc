@@ -27,7 +27,7 @@ std::optional<SqlStatement> Bury(const Game& game, absl::Time now, bool hidden) 
       "INSERT INTO tombstones (id, kept_until, data, hidden) SELECT $1, $2, $3, $4 "
       "WHERE condition_held() ON CONFLICT DO NOTHING",
       {game.id().ToBytes(), in_feed ? SqlValue(INT64_MAX) : TimeOrNull(kept_until),
-       EncodeGame(in_feed ? game : game.WithoutNamesOrLabels()), hidden ? 1 : 0}};
+       EncodeGame(in_feed ? game.WithoutPlayers() : game.WithoutNamesOrLabels()), hidden ? 1 : 0}};
 }
 
 absl::Status HideTombstones(SqlConnection& sql, std::span<const GameId> ids) {

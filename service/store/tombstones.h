@@ -10,8 +10,10 @@ namespace tictactoe::service {
 inline constexpr absl::Duration kTombstoneLife = absl::Hours(2);
 
 struct Tombstone {
-  GamePtr game;  // Null if it is damaged. Only a game in a feed has kept its names and labels.
-  bool hidden;   // From watchers, by an admin.
+  // Null if it is damaged. Only a game in a feed has kept its names and labels, and none has kept
+  // its players, whose erasure could not find it here.
+  GamePtr game;
+  bool hidden;  // From watchers, by an admin.
 
   // What a watcher may still be sent. Null if nothing.
   GamePtr ForWatchers(absl::Time now) const;

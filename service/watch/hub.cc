@@ -31,6 +31,8 @@ void Hub::Advance(Topic& topic, const GamePtr& game, const GamePtr& known_before
     if (went_back || !ShareAHistory(*game, *topic.newest)) {
       EndCursorsAhead(topic, *game);
     } else if (game->version() <= topic.newest->version()) {
+      // A player's seat can be renamed or erased with no new version.
+      if (game->version() == topic.version() && game->has_players()) topic.newest = game;
       return;
     }
   }
@@ -63,6 +65,11 @@ void Hub::Wake(const GameId& id) {
 }
 
 const GamePtr& Hub::Cursor::newest() const { return removed_ ? removed_ : topic_->second.newest; }
+
+GamePtr Hub::Cursor::game() const {
+  const MutexLock lock(hub_.mutex_);
+  return newest();
+}
 
 bool Hub::Cursor::HasSomething() const {
   const MutexLock lock(hub_.mutex_);

@@ -120,12 +120,17 @@ class Hub::Cursor {
 
   // Whether the game is over, and its last version has been given out.
   bool AtEnd() const;
+  // Whether Next would end at once.
+  bool HasSomething() const;
+  // The newest version known. Null if the game has yet to be made.
+  GamePtr game() const;
+  // Ringing it ends Next early, with no version.
+  Alarm& alarm() { return alarm_; }
 
  private:
   friend class Hub;
 
   const GamePtr& newest() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(hub_.mutex_);
-  bool HasSomething() const;
   absl::StatusOr<Version> Take(const Call& call);
 
   Hub& hub_;

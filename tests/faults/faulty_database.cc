@@ -1,5 +1,7 @@
 #include "tests/faults/faulty_database.h"
 
+#include "absl/strings/str_replace.h"
+
 namespace tictactoe::testing {
 namespace {
 
@@ -18,7 +20,8 @@ class FaultyConnection final : public SqlConnection {
     auto kind = access == kRead ? DatabaseFaults::kRead : DatabaseFaults::kWrite;
     if (of_games) kind = DatabaseFaults::kWriteOfGames;
     RETURN_IF_ERROR(faults_.before(kind));
-    auto results = real_->Transact(access, of_games ? Rewrite(statements) : statements);
+    auto results = real_->Transact(
+        access, of_games || !faults_.edits.empty() ? Rewrite(statements) : statements);
     RETURN_IF_ERROR(faults_.after(kind));
     return results;
   }
@@ -32,6 +35,7 @@ class FaultyConnection final : public SqlConnection {
     rewritten_.assign(statements.begin(), statements.end());
     for (SqlStatement& statement : rewritten_) {
       if (statement.text.find("AND version = $2") != std::string::npos) faults_.rewrite(statement);
+      absl::StrReplaceAll(faults_.edits, &statement.text);
     }
     return rewritten_;
   }

@@ -22,6 +22,8 @@ struct DatabaseFaults {
   // May alter each statement that changes or removes a game. Its first parameters are the id and
   // the version that it expects.
   std::function<void(service::SqlStatement&)> rewrite = [](service::SqlStatement&) {};
+  // Each text is replaced by its other, in every statement.
+  std::vector<std::pair<std::string, std::string>> edits = {};
 };
 
 // The same connections, each subject to `faults`.

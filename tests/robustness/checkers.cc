@@ -71,6 +71,18 @@ bool NobodyLosesOnTimeWhileWeRefuseTheirMove(const Story& story) {
   });
 }
 
+bool ASignedOutTokenNeverActs(const Life& life) { return life.acts_after_signing_out == 0; }
+
+bool OneCodeGivesOneDevice(const Life& life) {
+  const auto told_the_truth = [](const auto& racer) { return racer.first == racer.second; };
+  return std::ranges::all_of(life.racers, told_the_truth) &&
+         std::ranges::count(life.racers, std::pair(true, true)) <= 1;
+}
+
+bool WatchPlayerComesToAgreeWithTheStore(const Life& life) { return life.stream_agreed; }
+
+bool AnErasureFinishes(const Life& life) { return life.erased; }
+
 // Names each game of which `log` does not hold exactly the stored versions, in order.
 std::set<std::string> GamesWrongInFeed(const History& history, const FeedLog& log) {
   std::map<std::string, std::vector<Sight>> sent;
@@ -100,6 +112,16 @@ std::vector<std::string> Check(const History& history) {
   for (const auto& [id, story] : history.games) {
     for (const auto& [name, holds] : checkers) {
       if (!holds(story)) violations.push_back(std::string(name).append(": ").append(id));
+    }
+  }
+  const std::map<std::string, bool (*)(const Life&)> checkers_of_lives = {
+      {"ASignedOutTokenNeverActs", ASignedOutTokenNeverActs},
+      {"OneCodeGivesOneDevice", OneCodeGivesOneDevice},
+      {"WatchPlayerComesToAgreeWithTheStore", WatchPlayerComesToAgreeWithTheStore},
+      {"AnErasureFinishes", AnErasureFinishes}};
+  for (const Life& life : history.lives) {
+    for (const auto& [name, holds] : checkers_of_lives) {
+      if (!holds(life)) violations.push_back(std::string(name).append(": ").append(life.id));
     }
   }
   for (const FeedLog& log : history.feeds) {

@@ -5,7 +5,7 @@
 
 namespace tictactoe::testing {
 
-// Each violation as "CHECKER: game id".
+// Each violation as "CHECKER: id".
 std::vector<std::string> Check(const History& history);
 
 }  // namespace tictactoe::testing

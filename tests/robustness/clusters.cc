@@ -29,6 +29,9 @@ bool Restart(
   return code == (signal == SIGKILL ? 128 + SIGKILL : 0);
 }
 
+// Often enough to show that a quiet stream is alive.
+constexpr const char* kHeartbeats = "--heartbeat_interval=1s";
+
 class ServerCluster : public Cluster {
  public:
   std::vector<std::string> addresses() const override {
@@ -62,7 +65,7 @@ class ServerCluster : public Cluster {
 class PostgresCluster final : public ServerCluster {
  public:
   PostgresCluster() {
-    const Words flags = {"--store=" + postgres_.Url("postgres", cutter_.port())};
+    const Words flags = {"--store=" + postgres_.Url("postgres", cutter_.port()), kHeartbeats};
     for (int i = 0; i < kReplicas; ++i) servers_.emplace_back(flags);
   }
   ~PostgresCluster() override { servers_.clear(); }
@@ -134,7 +137,7 @@ class SqliteCluster final : public ServerCluster {
  public:
   SqliteCluster() {
     WatchDisk(file_);
-    servers_.emplace_back(Words{"--store=sqlite:" + file_}, FaultyDiskEnvironment());
+    servers_.emplace_back(Words{"--store=sqlite:" + file_, kHeartbeats}, FaultyDiskEnvironment());
   }
   ~SqliteCluster() override { servers_.clear(); }
 
@@ -178,7 +181,7 @@ class RollingCluster final : public ServerCluster {
  public:
   explicit RollingCluster(const std::string& other_server) {
     const std::string program = other_server.empty() ? Binary("tictactoe-server") : other_server;
-    const Words flags = {"--store=" + postgres_.Url("postgres")};
+    const Words flags = {"--store=" + postgres_.Url("postgres"), kHeartbeats};
     for (int i = 0; i < kReplicas; ++i) servers_.emplace_back(flags, Words(), Words{program});
   }
   ~RollingCluster() override { servers_.clear(); }

@@ -62,10 +62,21 @@ struct Story {
 // All that one reader of the owner's feed was sent, from its start: each game's id, and the game.
 using FeedLog = std::vector<std::pair<std::string, Sight>>;
 
+// One player, from their making to their erasure.
+struct Life {
+  std::string id;
+  // For each token that raced to use one code: whether it was told OK, and whether it then worked.
+  std::vector<std::pair<bool, bool>> racers = {};
+  int acts_after_signing_out = 0;
+  bool stream_agreed = true;  // Whether an opponent's WatchPlayer came to say what the store did.
+  bool erased = true;         // Whether the name and the id left the games, and the moves stayed.
+};
+
 struct History {
   std::map<std::string, Story> games;
   std::vector<std::string> failures;  // Errors that the client library passed on.
   std::vector<FeedLog> feeds;
+  std::vector<Life> lives;
 };
 
 }  // namespace tictactoe::testing

@@ -28,7 +28,9 @@ std::unique_ptr<Cluster> ChooseCluster() {
 
 int Run(int64_t moves, int faults, uint64_t seed) {
   const std::unique_ptr<Cluster> cluster = ChooseCluster();
-  Users users(cluster->addresses(), seed);
+  // Another release may know no players.
+  Users users(cluster->addresses(), seed,
+              /*with_players=*/absl::GetFlag(FLAGS_other_server).empty());
   Random random(seed);
   std::vector<std::string> problems;
   std::vector<Fault> deck;  // Each kind is dealt once before any comes again.
@@ -51,7 +53,8 @@ int Run(int64_t moves, int faults, uint64_t seed) {
   std::ranges::copy(Check(history), std::back_inserter(problems));
   for (const std::string& problem : problems) std::cout << problem << '\n';
   std::cout << users.moves() << " answered moves in " << history.games.size() << " games, "
-            << faults << " faults, " << problems.size() << " violations\n";
+            << history.lives.size() << " players erased, " << faults << " faults, "
+            << problems.size() << " violations\n";
   return problems.empty() ? 0 : 1;
 }
 

@@ -4,12 +4,14 @@
 #include "absl/time/clock.h"
 #include "tests/faults/faulty_disk.h"
 #include "tests/robustness/acts.h"
+#include "tests/robustness/real_stage.h"
 #include "tests/support/server.h"
 
 namespace tictactoe::testing {
 namespace {
 
 constexpr int kPlayers = 8;
+constexpr int kLivesAtOnce = 3;
 constexpr size_t kFeedReaders = 2;
 
 Moment Now() { return std::chrono::steady_clock::now(); }
@@ -35,7 +37,7 @@ struct Caller {
 
 }  // namespace
 
-Users::Users(std::vector<std::string> addresses, uint64_t seed)
+Users::Users(std::vector<std::string> addresses, uint64_t seed, bool with_players)
     : addresses_(std::move(addresses)),
       client_({.server = "ipv4:" + absl::StrJoin(addresses_, ","),
                .attempt_time = absl::Milliseconds(700)}) {
@@ -49,6 +51,19 @@ Users::Users(std::vector<std::string> addresses, uint64_t seed)
           while (!stop.stop_requested()) PlayGame(random);
         });
   }
+  for (int i = 0; with_players && i < kLivesAtOnce; ++i) {
+    players_.emplace_back(std::bind_front(&Users::LiveLives, this));
+  }
+}
+
+void Users::LiveLives(const std::stop_token& stop) {
+  RealStage stage(addresses_);
+  History own;
+  while (!stop.stop_requested())
+    service::Launch(LiveALife(stage, client::NewSecret().substr(0, 16), own)).get();
+  const std::scoped_lock lock(mutex_);
+  std::ranges::move(own.lives, std::back_inserter(history_.lives));
+  std::ranges::move(own.failures, std::back_inserter(history_.failures));
 }
 
 void Users::PlayGame(Random& random) {

@@ -15,7 +15,7 @@ namespace tictactoe::testing {
 
 class Users {
  public:
-  Users(std::vector<std::string> addresses, uint64_t seed);
+  Users(std::vector<std::string> addresses, uint64_t seed, bool with_players);
 
   int moves() const { return moves_; }
   // Lets the games under way end, and then reads them all back.
@@ -30,6 +30,7 @@ class Users {
   void WatchByLibrary(const v1::CreateGameResponse& created, Random random);
   void WatchByHand(const std::string& id, Random random);
   void ReadFeed(size_t reader, Random random);
+  void LiveLives(const std::stop_token& stop);
   void ReadBack();
   void Note(const v1::Game& game, Moment start, const Act& act = {});
   void Fail(const absl::Status& status);

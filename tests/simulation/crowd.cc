@@ -31,6 +31,26 @@ Task<> Crowd::Play() {
   co_await ReadBack();
 }
 
+Task<> Crowd::Live() {
+  service::TaskGroup lives;
+  for (const char* name : {"Ann", "Bob"}) lives.Spawn(LiveALife(*this, name, history_));
+  co_await lives.Join();
+  co_await late_copies_.Join();
+}
+
+Task<> Crowd::WatchPlayer(const std::string& token, const Listener& listener) {
+  v1::WatchPlayerRequest request;
+  request.set_player_token(token);
+  const service::LocalExchange::Receiver receiver = [&](const service::Bytes& bytes) {
+    v1::WatchPlayerResponse message;
+    message.ParseFromString(*bytes);
+    return AtOnce(listener(message) ? absl::OkStatus() : absl::CancelledError());
+  };
+  service::LocalExchange exchange(request, receiver);
+  const absl::Status status = co_await world_.Send(exchange, /*stream=*/true);
+  if (!IsWorthRepeating(status)) history_.failures.push_back(status.ToString());
+}
+
 Task<> Crowd::PlayGame(int number) {
   v1::CreateGameRequest request;
   request.set_owner_token(kOwnerToken);

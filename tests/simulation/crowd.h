@@ -2,23 +2,24 @@
 // and write down what they see.
 #pragma once
 
-#include "tests/robustness/history.h"
+#include "tests/robustness/lives.h"
 #include "tests/simulation/world.h"
 
 namespace tictactoe::testing {
 
-class Crowd {
+class Crowd final : private Stage {
  public:
   explicit Crowd(World& world) : world_(world) {}
 
   // Plays a few games side by side to their ends, and then reads back what the store holds.
   service::Task<> Play();
 
+  // Has two players live their lives side by side.
+  service::Task<> Live();
+
   const History& history() const { return history_; }
 
  private:
-  using Message = google::protobuf::Message;
-
   service::Task<> PlayGame(int number);
   service::Task<> PlayOut(v1::CreateGameResponse created, bool unattended);
   service::Task<> AskForRematch(std::string id, std::string token);
@@ -29,8 +30,10 @@ class Crowd {
   service::Task<> ReadFeed();
   service::Task<> ReadBack();
 
-  // Repeats the call until it gets an answer that repeating would not change.
-  service::Task<absl::Status> Settle(const Message& request, Message& response);
+  service::Task<absl::Status> Settle(const Message& request, Message& response) override;
+  service::Task<> WatchPlayer(const std::string& token, const Listener& listener) override;
+  service::Task<> Sleep(absl::Duration span) override { return world_.Sleep(span); }
+  Moment now() const override { return world_.now(); }
   // A copy of a call that turns up late, with nobody waiting for it.
   service::Task<> SendLate(std::shared_ptr<Message> request, std::shared_ptr<Message> response);
   void Note(const v1::Game& game, Moment start, const Act& act = {});

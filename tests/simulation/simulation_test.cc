@@ -21,10 +21,11 @@ struct Outcome {
   friend bool operator==(const Outcome&, const Outcome&) = default;
 };
 
-Outcome Simulate(uint64_t seed, const DatabaseFaults& sabotage = {}) {
+Outcome Simulate(uint64_t seed, const DatabaseFaults& sabotage = {},
+                 service::Task<> (Crowd::*act)() = &Crowd::Play) {
   World world(seed, sabotage);
   Crowd crowd(world);
-  const bool ended = world.Run(crowd.Play());
+  const bool ended = world.Run((crowd.*act)());
   Outcome outcome = {Check(crowd.history()), world.faults(), 0, world.now()};
   if (!ended) outcome.violations.emplace_back("Play has stalled.");
   for (const auto& [id, story] : crowd.history().games) {
@@ -54,6 +55,36 @@ TEST(Simulation, EveryScheduleKeepsEveryPromise) {
   if (only == 0) {
     EXPECT_GT(faults, 5 * count);
     EXPECT_GT(answers, 10 * count);
+  }
+}
+
+TEST(Simulation, EveryScheduleKeepsEveryPromiseToPlayers) {
+  const uint64_t only = Setting("TICTACTOE_SEED", 0);
+  const uint64_t first = only != 0 ? only : 1;
+  const uint64_t count = only != 0 ? 1 : Setting("TICTACTOE_SCHEDULES", 3000) / 10;
+  uint64_t faults = 0;
+  for (uint64_t seed = first; seed < first + count; ++seed) {
+    const Outcome outcome = Simulate(seed, {}, &Crowd::Live);
+    ASSERT_THAT(outcome.violations, ::testing::IsEmpty()) << "Replay with TICTACTOE_SEED=" << seed;
+    faults += outcome.faults;
+  }
+  std::cout << count << " schedules of players, " << faults << " faults\n";
+  EXPECT_GT(faults, 5 * count);
+}
+
+TEST(Simulation, EachCheckerOfPlayersCatchesAStatementThatBreaksItsPromise) {
+  const std::map<std::string, std::pair<std::string, std::string>> edits = {
+      {"ASignedOutTokenNeverActs", {"SET player = NULL, since = $3", "SET since = $3"}},
+      {"OneCodeGivesOneDevice", {"AND device IS NULL AND expires", "AND expires"}},
+      {"WatchPlayerComesToAgreeWithTheStore",
+       {"(topics) VALUES ($1)", "(topics) VALUES (substr($1, 1, 0))"}},
+      {"AnErasureFinishes", {"AND leased_until <= $2", "AND leased_until = 0"}}};
+  for (const auto& [checker, edit] : edits) {
+    const auto is_caught = ::testing::Matches(::testing::Contains(::testing::StartsWith(checker)));
+    uint64_t seed = 1;
+    while (seed <= 200 && !is_caught(Simulate(seed, {.edits = {edit}}, &Crowd::Live).violations))
+      ++seed;
+    EXPECT_LE(seed, 200) << checker;
   }
 }
 

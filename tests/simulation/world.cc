@@ -1,5 +1,7 @@
 #include "tests/simulation/world.h"
 
+#include "service/app/feature.h"
+
 namespace tictactoe::testing {
 
 using service::SteadyTime;
@@ -28,7 +30,10 @@ World::World(uint64_t seed, DatabaseFaults sabotage)
       shared_(!OneIn(3)),
       long_faults_(seed % 2 == 1),
       rarity_(15 << random_.Below(4)),
-      database_(service::OpenStore("memory")) {
+      database_(service::StoreAddress::Parse("memory")
+                    .value()
+                    .OpenToServe(service::AllSchemas())
+                    .value()) {
   database_.shared = shared_;
   if (shared_) database_.writers.push_back(database_.writers.front());
   for (int i = shared_ ? 2 + random_.Below(2) : 1; i > 0; --i) AddNode();
@@ -50,7 +55,8 @@ void World::AddNode() {
   const DatabaseFaults faults = {
       .before = std::bind_front(&World::BeforeOperation, this, std::ref(node)),
       .after = [this, &node](DatabaseFaults::Access) { return AfterOperation(node); },
-      .rewrite = std::bind_front(&World::Rewrite, this)};
+      .rewrite = std::bind_front(&World::Rewrite, this),
+      .edits = sabotage_.edits};
   service::CoreOptions options;
   options.search = {.threads = 1, .memory_bytes = 1 << 12};
   options.games.heartbeat_interval = absl::Seconds(2);
@@ -67,6 +73,8 @@ void World::AddNode() {
         SendHint(node, change.id());
         if (change.feed_time) SendHint(node, service::FeedOf(change.game().setup().owner));
       });
+  node.replica->core.notices.SetRelay(std::bind_front(&World::SendHint, this, std::cref(node)));
+  for (const service::Feature& feature : service::Features()) feature.attach(node.replica->core);
   for (service::Loop& loop : node.replica->loops.all()) idle_loops_.push_back(&loop);
   node.replica->core.background.Spawn(node.replica->core.Start());
 }
@@ -88,7 +96,10 @@ void World::Kill(Node& node) {
 void World::SendHint(const Node& from, const service::GameId& id) {
   for (Node& node : nodes_) {
     if (&node == &from || !shared_ || OneIn(4)) continue;
-    users_.Post([&node, id] { node.replica->core.poller.Hint(id); });
+    users_.Post([&node, id] {
+      node.replica->core.poller.Hint(id);
+      node.replica->core.notices.Ring(id);
+    });
   }
 }
 

@@ -118,6 +118,8 @@ std::string Stream<Response>::Finish() {
 template class Stream<v1::WatchGameResponse>;
 template class Stream<v1::WatchFeedResponse>;
 template class Stream<v1::ReviewGameResponse>;
+template class Stream<v1::WatchPlayerResponse>;
+template class Stream<v1::ExportGamesResponse>;
 
 struct Api::Channel {
   void Prepare(grpc::ClientContext& context, std::chrono::milliseconds deadline) const {
@@ -200,6 +202,18 @@ std::unique_ptr<Stream<Response>> Api::Open(const Message& request) const {
   return std::unique_ptr<Stream<Response>>(new Stream<Response>(std::move(call)));
 }
 
+Verdict Api::CallWithText(const std::string& text, Message& response) const {
+  const std::string name(response.GetDescriptor()->name());
+  const auto* type = response.GetDescriptor()->file()->FindMessageTypeByName(
+      name.substr(0, name.rfind("Response")) + "Request");
+  const std::unique_ptr<Message> request(
+      google::protobuf::MessageFactory::generated_factory()->GetPrototype(type)->New());
+  ParseText(text, *request);
+  Verdict verdict = Call(*request, response);
+  RememberSecrets(response);
+  return verdict;
+}
+
 template <typename Request, typename Response>
 Reply<Response> Api::Send(const std::string& text, std::chrono::milliseconds deadline) const {
   Response response;
@@ -270,6 +284,19 @@ std::unique_ptr<GameStream> Api::Watch(const std::string& id, int from_version,
   request.set_from_version(from_version);
   request.set_wait_for_game(wait_for_game);
   return Open<v1::WatchGameResponse>(request);
+}
+
+std::unique_ptr<GameStream> Api::WatchWith(const std::string& id, const std::string& rest) const {
+  return Open<v1::WatchGameResponse>(Text<v1::WatchGameRequest>("game_id: '" + id + "' " + rest));
+}
+
+std::unique_ptr<PlayerStream> Api::WatchPlayer(const std::string& token) const {
+  return Open<v1::WatchPlayerResponse>(
+      Text<v1::WatchPlayerRequest>("player_token: '" + token + "'"));
+}
+
+std::unique_ptr<ExportStream> Api::Export(const std::string& request) const {
+  return Open<v1::ExportGamesResponse>(Text<v1::ExportGamesRequest>(request));
 }
 
 std::unique_ptr<FeedStream> Api::Feed(const std::string& request) const {

@@ -7,6 +7,7 @@
 #include "tests/support/http_call.h"
 #include "tictactoe/v1/analysis_service.pb.h"
 #include "tictactoe/v1/game_service.pb.h"
+#include "tictactoe/v1/player_service.pb.h"
 
 namespace tictactoe::testing {
 
@@ -61,6 +62,8 @@ class Stream {
 
 using GameStream = Stream<v1::WatchGameResponse>;
 using FeedStream = Stream<v1::WatchFeedResponse>;
+using PlayerStream = Stream<v1::WatchPlayerResponse>;
+using ExportStream = Stream<v1::ExportGamesResponse>;
 using ReviewStream = Stream<v1::ReviewGameResponse>;
 
 class Api {
@@ -72,7 +75,13 @@ class Api {
   Verdict Call(const google::protobuf::Message& request, google::protobuf::Message& response,
                std::chrono::milliseconds deadline = kPatience) const;
 
-  // These take requests in the text format.
+  // These take requests in the text format. This one is for any RPC with one answer.
+  template <typename Response>
+  Reply<Response> Ask(const std::string& request) const {
+    Reply<Response> reply;
+    static_cast<Verdict&>(reply) = CallWithText(request, reply.response);
+    return reply;
+  }
   Reply<v1::CreateGameResponse> Create(const std::string& request = "") const;
   Reply<v1::GetGameResponse> Get(const std::string& id) const;
   Reply<v1::ListGamesResponse> List(const std::string& request) const;
@@ -91,6 +100,9 @@ class Api {
                                       const std::string& rest) const;
   std::unique_ptr<GameStream> Watch(const std::string& id, int from_version = 0,
                                     bool wait_for_game = false) const;
+  std::unique_ptr<GameStream> WatchWith(const std::string& id, const std::string& rest) const;
+  std::unique_ptr<PlayerStream> WatchPlayer(const std::string& token) const;
+  std::unique_ptr<ExportStream> Export(const std::string& request) const;
   std::unique_ptr<FeedStream> Feed(const std::string& request) const;
   std::unique_ptr<ReviewStream> Review(const std::string& request) const;
   Reply<v1::DescribePositionResponse> Describe(const std::string& request) const;
@@ -100,6 +112,9 @@ class Api {
                                      const v1::Game& game) const;
 
  private:
+  // The RPC is the one that gives `response`.
+  Verdict CallWithText(const std::string& text, google::protobuf::Message& response) const;
+
   template <typename Request, typename Response>
   Reply<Response> Send(const std::string& text,
                        std::chrono::milliseconds deadline = kPatience) const;

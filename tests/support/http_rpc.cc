@@ -30,6 +30,18 @@ std::string RouteOf(const std::string& rpc) {
       {"EndGame", "POST /v1/games/*/end"},
       {"GetSecrets", "POST /v1/games/*/secrets"},
       {"GetSeat", "POST /v1/games/*/seat"},
+      {"ClaimWin", "POST /v1/games/*/claim"},
+      {"ExportGames", "POST /v1/games:export"},
+      {"CreatePlayer", "POST /v1/players"},
+      {"GetPlayer", "POST /v1/players:get"},
+      {"UpdatePlayer", "POST /v1/players:update"},
+      {"DeletePlayer", "POST /v1/players:delete"},
+      {"CreateLinkCode", "POST /v1/players:link"},
+      {"RedeemLinkCode", "POST /v1/players:redeem"},
+      {"SignOut", "POST /v1/players:signOut"},
+      {"WatchPlayer", "POST /v1/players:watch"},
+      {"SetPushEndpoint", "POST /v1/players:push"},
+      {"ListPlayers", "POST /v1/players:list"},
       {"DrawBoard", "GET /v1/picture"},
       {"WatchGame", "GET /v1/games/*/events"},
       {"WatchFeed", "POST /v1/feed"},
@@ -39,10 +51,11 @@ std::string RouteOf(const std::string& rpc) {
   return routes.at(rpc);
 }
 
-HttpAsk AskFor(const Message& request) {
+HttpAsk AskFor(const Message& request, const Credentials& credentials) {
   const std::string route = RouteOf(RpcNameOf(request));
   HttpAsk ask = {.method = route.substr(0, route.find(' ')),
                  .target = route.substr(route.find('/'))};
+  ask.credentials = credentials;
   google::protobuf::Struct object;
   if (!JsonStringToMessage(JsonOf(request), &object).ok()) Abort("A request is not an object");
   auto& fields = *object.mutable_fields();
@@ -53,6 +66,12 @@ HttpAsk AskFor(const Message& request) {
   if (ask.method == "POST") {
     ask.body = JsonOf(object);
     return ask;
+  }
+  if (fields.contains("seatToken")) {
+    ask.credentials.headers.insert(
+        ask.credentials.headers.end(),
+        {"tictactoe-seat-token", UrlEscaped(fields["seatToken"].string_value())});
+    fields.erase("seatToken");
   }
   for (char separator = '?'; const auto& [name, value] : fields) {
     const std::string text = value.has_string_value() ? value.string_value() : JsonOf(value);
@@ -91,8 +110,7 @@ HttpRpc::HttpRpc(const std::string& address, const Message& request, const Crede
     : name_(RpcNameOf(request)),
       response_type_(google::protobuf::MessageFactory::generated_factory()->GetPrototype(
           request.GetDescriptor()->file()->FindMessageTypeByName(name_ + "Response"))) {
-  HttpAsk ask = AskFor(request);
-  ask.credentials = credentials;
+  HttpAsk ask = AskFor(request, credentials);
   ask.deadline = deadline;
   reason_header_ = call_.emplace(address, ask).header("tictactoe-reason");
 }

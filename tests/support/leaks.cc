@@ -1,11 +1,16 @@
 #include "tests/support/leaks.h"
 
+#include <algorithm>
+#include <array>
 #include <mutex>
 #include <set>
 #include <sstream>
 
 namespace tictactoe::testing {
 namespace {
+
+constexpr std::array kSecretFields = {"owner_token",  "seat_token", "invitation",
+                                      "player_token", "code",       "endpoint"};
 
 std::mutex chosen_secrets_mutex;
 std::set<std::string> chosen_secrets;  // Those that HasTokenShape would not find.
@@ -29,11 +34,16 @@ void RememberSecret(const std::string& secret) {
   chosen_secrets.insert(secret);
 }
 
-void RememberSecrets(const google::protobuf::Message& request) {
-  for (const char* name : {"owner_token", "seat_token", "invitation"}) {
-    if (const auto* field = request.GetDescriptor()->FindFieldByName(name)) {
-      RememberSecret(request.GetReflection()->GetString(request, field));
+void RememberSecrets(const google::protobuf::Message& message) {
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  const auto& reader = *message.GetReflection();
+  reader.ListFields(message, &fields);
+  for (const auto* field : fields) {
+    const std::string name(field->name());
+    if (std::ranges::count(kSecretFields, name) > 0 && field->type() == field->TYPE_STRING) {
+      RememberSecret(reader.GetString(message, field));
     }
+    if (name == "x" || name == "o") RememberSecrets(reader.GetMessage(message, field));
   }
 }
 

@@ -14,12 +14,13 @@ TEST_F(Menu, AGameIsMadeLeftAndFoundAgain) {
       {"ann", "New game", {"r"}},
       {"ann", "sends your opponent to the board", {"Enter"}},
       {"ann", "New game", {"Enter"}},
-      {"ann", "The computer", {"Down", "Right", "Down", "Left", "Down", "Down", "Left", "Left"}},
+      {"ann", "The computer", {"Down", "Right", "Down", "Left", "Down", "Down"}},
+      {"ann", "None", {"Right", "Right", "Right", "Right"}},
       {"ann", "15m+10s", {"Down", "C-u", "Zoëq", "BSpace", "Enter"}},
       {"ann", "Zoë (X): your move, in any open board.", {"Enter"}},
       {"ann", "1. 55", {"q"}},
       {"ann", "My games", {"Down", "Enter"}},
-      {"ann", "Ultimate  X to move  Zoë vs Bot level 2", {"Enter"}},
+      {"ann", "Ultimate  YOUR TURN  Zoë vs Bot level 2", {"Enter"}},
       {"ann", "1. 55", {"q"}},
       {"ann", "My games", {"q"}},
       {"ann", "exit 0", {}},
@@ -49,7 +50,7 @@ TEST_F(Menu, MyGamesHasTheGameOfASeatLinkAndStaysCurrent) {
   Execute({"sh", "-c", client_ + " resume '" + link + "'"}, "quit\n",
           {"XDG_STATE_HOME=" + folder_ / "ann"});
   Open("ann", client_);
-  ASSERT_TRUE(Follow({{"ann", "My games", {"m"}}, {"ann", "X to move", {}}}));
+  ASSERT_TRUE(Follow({{"ann", "My games", {"m"}}, {"ann", "YOUR TURN", {}}}));
   api_.Move(made->game().id(), made->x_token(), 5);
   EXPECT_TRUE(Shows("ann", "O to move"));
 }

@@ -30,7 +30,7 @@ ABSL_FLAG(std::string, x_name, "", "play: the first player's name.");
 ABSL_FLAG(std::string, o_name, "", "play: the second player's name.");
 ABSL_FLAG(std::string, clock, "", "5m for a bank, 5m+3s to add an increment, 30s/move or 1d/move.");
 ABSL_FLAG(std::string, allow, "",
-          "Any of draw,takeback,abort,rematch, or all, or none. The default is all "
+          "Any of draw,takeback,abort,rematch,claim, or all, or none. The default is all "
           "on a terminal, and none when piped or with --json.");
 ABSL_FLAG(std::string, first_move, "0",
           "How long each player has for a first move, before the game is called off.");
@@ -71,9 +71,15 @@ constexpr Program kProgram = {"tictactoe",
   tictactoe list           list the games that you have made or joined
   tictactoe feed           follow all that you have made with --feed
   tictactoe delete ID      remove a game that you have made
-  tictactoe export ID      print any game as a record with tags
+  tictactoe export [ID]    print any game, or all of yours, as records with tags
   tictactoe analyze GAME   the best move, or a finished game's course and mistakes;
                            GAME is an id, a record, a position, or - to read one
+
+  tictactoe link [CODE]    print a code for another device, or take one from it
+  tictactoe player [NAME]  say who you are on this server, or change your name
+  tictactoe sign-out       stop this terminal being you; or add the word others
+  tictactoe delete-player  end your games, and have your name taken out of them
+  tictactoe admin          list what an admin can do
 
 The first few characters of an ID will do, for a game that list shows.
 
@@ -142,8 +148,9 @@ absl::Status ReadWhatToTurnOn(Flags& flags) {
       absl::StrSplit(list, absl::ByAnyChar(", "), absl::SkipEmpty());
   for (const std::string& word : words) {
     if (!TurnOn(word, game)) {
-      return absl::InvalidArgumentError("--allow: " + Quote(word) +
-                                        " is not draw, takeback, abort, rematch, all or none.");
+      return absl::InvalidArgumentError(
+          "--allow: " + Quote(word) +
+          " is not draw, takeback, abort, rematch, claim, all or none.");
     }
   }
   return absl::OkStatus();
@@ -195,6 +202,7 @@ bool TurnOn(std::string_view word, v1::CreateGameRequest& game) {
   if (names("takeback")) game.mutable_allow()->set_takeback(true);
   if (names("abort")) game.mutable_allow()->set_abort(true);
   if (names("rematch")) game.mutable_allow()->set_rematch(true);
+  if (names("claim") && game.has_time_control()) game.mutable_allow()->set_claim(true);
   if (names("forgive_outages") && game.has_time_control()) {
     game.mutable_time_control()->set_forgive_outages(true);
   }

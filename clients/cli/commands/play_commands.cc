@@ -44,6 +44,12 @@ std::string PlayCommands::OwnName() const {
   return flags_.name.empty() && engine_ ? engine_->name() : flags_.name;
 }
 
+// A script gets a player only by linking the terminal to one, and an engine is not that person.
+SeatKind PlayCommands::seat_kind() const {
+  const bool has_person = console_.attended() || !SavedPlayerToken(server()).empty();
+  return has_person && flags_.engine.empty() ? SeatKind::kPlayers : SeatKind::kPlain;
+}
+
 // People get what they would expect, and scripts get only what they ask for.
 v1::CreateGameRequest PlayCommands::NewGameRequest() const {
   v1::CreateGameRequest request = flags_.game;
@@ -90,20 +96,20 @@ absl::Status PlayCommands::Play() {
   if (flags_.bot != 0 || engine_) {
     v1::Seat& opponent = Opponent(request);
     if (flags_.bot != 0) SeatBot(flags_.bot, opponent);
-    return Sit(CreateSeats(client(), server(), request));
+    return Sit(CreateSeats(client(), server(), request, seat_kind()));
   }
   // Finds out that there is no server before asking anyone's name.
   status = client().GetGame("00000000-0000-0000-0000-000000000000").status();
   if (absl::IsNotFound(status)) status = AskName(v1::MARK_X, *request.mutable_x());
   if (status.ok()) status = AskName(v1::MARK_O, *request.mutable_o());
-  return status.ok() ? Sit(CreateSeats(client(), server(), request)) : status;
+  return status.ok() ? Sit(CreateSeats(client(), server(), request, seat_kind())) : status;
 }
 
 absl::Status PlayCommands::Host() {
   v1::CreateGameRequest request = NewGameRequest();
   RETURN_IF_ERROR(StartEngine(request.variant(), request.tiebreak()));
   Opponent(request).set_open(true);
-  return Sit(CreateSeats(client(), server(), request));
+  return Sit(CreateSeats(client(), server(), request, seat_kind()));
 }
 
 absl::Status PlayCommands::Join(const std::string& text) {
@@ -114,7 +120,7 @@ absl::Status PlayCommands::Join(const std::string& text) {
     RETURN_IF_ERROR(game.status());
     RETURN_IF_ERROR(StartEngine(game->variant(), game->tiebreak()));
   }
-  return Sit(JoinSeat(client(), server(), invitation, OwnName()));
+  return Sit(JoinSeat(client(), server(), invitation, OwnName(), seat_kind()));
 }
 
 absl::Status PlayCommands::Resume(const std::string& id, const std::string& linked_token) {

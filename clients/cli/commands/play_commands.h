@@ -34,6 +34,7 @@ class PlayCommands {
   const std::string& server() const { return connection_.server(); }
   v1::Mark own_mark() const { return flags_.side == v1::MARK_O ? v1::MARK_O : v1::MARK_X; }
   std::string OwnName() const;
+  SeatKind seat_kind() const;
 
   absl::Status StartEngine(v1::Variant variant, v1::Tiebreak tiebreak);
   v1::CreateGameRequest NewGameRequest() const;

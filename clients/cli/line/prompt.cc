@@ -26,6 +26,7 @@ constexpr auto kSeatCommands = std::to_array<std::pair<std::string_view, PromptC
     {"accept", [](LiveGame& live) { live.Answer(true); }},
     {"decline", [](LiveGame& live) { live.Answer(false); }},
     {"abort", [](LiveGame& live) { live.Abort(); }},
+    {"claim", [](LiveGame& live) { live.Claim(); }},
 });
 constexpr std::array kOtherCommands = {"help", "hint", "quit", "rematch", "rules"};
 
@@ -75,6 +76,20 @@ class GamePrompt : public GameView {
 
   void OnHint(const v1::AnalyzePositionResponse& hint) override { console_.Say(BestMove(hint)); }
   void OnRemark(const std::string& remark) override { console_.Say(remark); }
+
+  // Only a person is told, so that a script reads the same lines whoever comes and goes.
+  void OnPresence() override {
+    const std::optional<absl::Duration> wait = live_.TimeToClaim();
+    if (std::exchange(told_of_absence_, wait.has_value()) == wait.has_value() ||
+        !console_.attended())
+      return;
+    const v1::Mark opponent = Other(live_.my_mark());
+    if (wait) {
+      console_.Say(DescribeClaim(game(), *wait) + " To do so, type claim.");
+    } else if (live_.IsPresent(opponent).value_or(false)) {
+      console_.Say(Who(game(), opponent) + " is here.");
+    }
+  }
 
   // A person is asked. A script must have said so already.
   void OfferRematch() {
@@ -188,6 +203,7 @@ class GamePrompt : public GameView {
   const bool has_engine_;
   bool leaving_ = false;
   bool input_ended_ = false;
+  bool told_of_absence_ = false;
   LiveGame live_;
 };
 

@@ -87,6 +87,8 @@ std::optional<Piece> AlertOf(const LiveGame& live, const v1::Game& game,
     if (state.remark.empty()) return Piece{offer, Style::kPlayable};
   }
   if (!state.remark.empty()) return Piece{state.remark, Style::kPlayable};
+  if (const auto wait = live.TimeToClaim())
+    return Piece{DescribeClaim(game, *wait), Style::kPlayable};
   if (live.rematch_made() && !live.seated()) return Piece{"There is a rematch.", Style::kPlayable};
   return std::nullopt;
 }
@@ -106,6 +108,7 @@ std::vector<KeyHint> KeysOf(const LiveGame& live, const GamePageState& state) {
   add(live.MayUndo(), 'u', "undo");
   add(live.May(&v1::Allow::draw) && !live.offer_is_to_me(), 'd', "draw");
   add(live.May(&v1::Allow::abort), 'a', "abort");
+  add(live.TimeToClaim() == absl::ZeroDuration(), 'c', "claim");
   add(playing, 'r', "resign");
   add(live.May(&v1::Allow::rematch), 'r', "rematch");
   add(live.rematch_made() && !live.seated(), 'r', "watch the rematch");
@@ -113,6 +116,13 @@ std::vector<KeyHint> KeysOf(const LiveGame& live, const GamePageState& state) {
   add(true, '?', "help");
   add(true, 'q', "leave");
   return keys;
+}
+
+std::string NoteOn(const LiveGame& live, v1::Mark mark) {
+  if (live.seated() && !live.shared_keyboard() && mark == live.my_mark()) return " (you)";
+  const std::optional<bool> present = live.IsPresent(mark);
+  if (!present) return "";
+  return *present ? " (here)" : " (away)";
 }
 
 void DrawHelp(Terminal& terminal, const v1::Game& game) {
@@ -152,10 +162,9 @@ void DrawGamePage(Terminal& terminal, const Flags& flags, const LiveGame& live,
   } else if (CanInvite(live.seats())) {
     DrawInvitation(terminal, flags, live.seats());
   } else {
-    const bool one_seat = live.seated() && !live.shared_keyboard();
     const std::vector<std::string> moves = absl::StrSplit(game.record(), ' ', absl::SkipEmpty());
     DrawBoardPanel(terminal, game, LookOf(live, state.cursor));
-    DrawPlayers(terminal, live.game(), one_seat ? live.my_mark() : v1::MARK_UNSPECIFIED,
+    DrawPlayers(terminal, live.game(), {NoteOn(live, v1::MARK_X), NoteOn(live, v1::MARK_O)},
                 live.now());
     DrawMoveList(terminal, moves, static_cast<int>(moves.size()));
   }

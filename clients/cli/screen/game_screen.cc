@@ -147,6 +147,8 @@ class GameScreen : public GameView {
       state_.confirming = key;
     } else if ((key == 'y' || key == 'n') && live_.offer_is_to_me()) {
       if (IsFree()) live_.Answer(key == 'y');
+    } else if (key == 'c' && live_.TimeToClaim() == absl::ZeroDuration()) {
+      if (IsFree()) live_.Claim();
     } else if (key == 'u' && playing) {
       if (IsFree()) live_.Undo();
     } else if (key == 'd' && playing) {

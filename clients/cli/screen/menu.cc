@@ -7,6 +7,7 @@
 #include "clients/cli/screen/page.h"
 #include "clients/cli/screen/panels.h"
 #include "clients/cli/session/my_games.h"
+#include "clients/cli/session/player_watch.h"
 #include "clients/cli/text/failures.h"
 #include "clients/cli/text/glyphs.h"
 #include "clients/cli/text/words.h"
@@ -48,24 +49,41 @@ v1::Game Emblem() {
   return game;
 }
 
-std::string GameLine(const v1::Game& game) {
+std::string GameLine(const v1::Game& game, bool your_turn) {
   const v1::Game named = WithShortNames(game);
   const std::string date =
       absl::FormatTime("%b %d %H:%M", Moment(game.update_time()), absl::LocalTimeZone());
-  return absl::StrFormat("%s  %-8s  %-9s  %s vs %s", date,
-                         IsUltimate(game) ? "Ultimate" : "Classic", ShortState(game),
-                         named.x().name(), named.o().name());
+  return absl::StrFormat(
+      "%s  %-8s  %-9s  %s vs %s", date, IsUltimate(game) ? "Ultimate" : "Classic",
+      your_turn ? "YOUR TURN" : ShortState(game), named.x().name(), named.o().name());
+}
+
+// A game that is new goes at the end, so that no row moves under the cursor.
+void UpdateRow(std::vector<v1::Game>& games, const v1::Game& game) {
+  const auto row = std::ranges::find(games, game.id(), &v1::Game::id);
+  if (row == games.end()) {
+    games.push_back(game);
+  } else if (row->version() < game.version()) {
+    *row = game;
+  }
 }
 
 class Menu {
  public:
   Menu(Terminal& terminal, Connection& connection, const Flags& flags)
-      : terminal_(terminal), connection_(connection), flags_(flags), form_(flags) {}
+      : terminal_(terminal),
+        connection_(connection),
+        flags_(flags),
+        form_(flags),
+        player_(connection) {}
 
   void Run() {
+    player_.Follow();
     for (int chosen = 0;;) {
+      TakePlayersNews();
       DrawHome(chosen);
-      Key key = terminal_.ReadKey();
+      Key key = terminal_.ReadKey({player_.descriptor()});
+      if (key == kNoKey) continue;
       if (Choose(key, kMenuItems.size(), chosen)) {
         key = static_cast<uint8_t>(kMenuItems[chosen].key);
       }
@@ -78,6 +96,7 @@ class Menu {
       if (!status.ok() && !absl::IsCancelled(status)) {
         ShowNotice(terminal_, "That did not work", DescribeFailure(status, server()));
       }
+      player_.Follow();
     }
   }
 
@@ -94,6 +113,13 @@ class Menu {
     return PlayOnScreen(terminal_, connection_, flags_, *seats, /*engine=*/nullptr);
   }
 
+  void TakePlayersNews() {
+    const std::optional<v1::WatchPlayerResponse> news = player_.Take();
+    if (!news) return;
+    standing_ = *news;
+    form_.SuggestName(standing_.profile().name());
+  }
+
   void DrawHome(int chosen) {
     constexpr int kItemColumn = 48;
     constexpr int kItemWidth = 16;
@@ -106,8 +132,11 @@ class Menu {
     for (int i = 0; i < std::ssize(kMenuItems); ++i) {
       row = PanelRow(terminal_) + 4 + 2 * i;
       const MenuItem& item = kMenuItems[i];
+      const bool counts = item.key == 'm' && standing_.awaiting() > 0;
+      const std::string words =
+          item.label + (counts ? absl::StrCat(" (", standing_.awaiting(), ")") : "");
       const std::string label =
-          absl::StrFormat("%s %-*s", i == chosen ? "▸" : " ", kItemWidth - 2, item.label);
+          absl::StrFormat("%s %-*s", i == chosen ? "▸" : " ", kItemWidth - 2, words);
       terminal_.Put(row, kItemColumn,
                     {{label, i == chosen ? Style::kCursor : Style::kPlain},
                      {{' ', item.key}, Style::kFaint}});
@@ -121,34 +150,37 @@ class Menu {
   absl::Status NewGame() {
     const std::optional<v1::CreateGameRequest> request = form_.Ask(terminal_);
     if (!request) return absl::OkStatus();
-    return Sit(
-        Call([&](client::Client& client) { return CreateSeats(client, server(), *request); }));
+    return Sit(Call([&](client::Client& client) {
+      return CreateSeats(client, server(), *request, SeatKind::kPlayers);
+    }));
   }
 
   absl::Status ShowMyGames() {
-    ASSIGN_OR_RETURN(auto games,
-                     Call([&](client::Client& client) { return MyGames(client, server()); }));
-    if (games.empty()) {
+    ASSIGN_OR_RETURN(MyGames mine,
+                     Call([&](client::Client& client) { return ListMyGames(client, server()); }));
+    if (mine.games.empty()) {
       ShowNotice(terminal_, "My games", "You have no games on this server yet.");
       return absl::OkStatus();
     }
-    std::ranges::stable_partition(games, std::not_fn(IsFinished));
-    const std::string id = ChooseGame(games);
+    mine.PutYourTurnFirst();
+    const std::string id = ChooseGame(mine);
     if (id.empty()) return absl::OkStatus();
     return Sit(Call([&](client::Client& client) { return FindSeats(client, server(), id); }));
   }
 
   // Keeps the unfinished games current meanwhile, each in its row. Empty if the player goes back.
-  std::string ChooseGame(std::vector<v1::Game>& games) {
+  std::string ChooseGame(MyGames& mine) {
     constexpr size_t kMostWatched = 20;
+    std::vector<v1::Game>& games = mine.games;
     Inbox news;
     std::vector<std::jthread> watches;
-    for (v1::Game& game : games) {
+    for (const v1::Game& game : games) {
       if (IsFinished(game) || watches.size() == kMostWatched) break;
+      if (mine.player.Has(game.x()) || mine.player.Has(game.o())) continue;
       v1::WatchGameRequest request;
       request.set_game_id(game.id());
-      const auto on_version = [&news, &game](const v1::WatchGameResponse& version) {
-        news.Post([&game, version] { game = version.game(); });
+      const auto on_version = [&news, &games](const v1::WatchGameResponse& version) {
+        news.Post([&games, version] { UpdateRow(games, version.game()); });
       };
       watches.emplace_back([this, request, on_version](const std::stop_token& stop) {
         connection_.client().WatchGame(request, on_version, stop).IgnoreError();
@@ -156,20 +188,25 @@ class Menu {
     }
     for (int chosen = 0;;) {
       if (news.RunOne()) continue;
-      DrawGames(games, chosen);
-      const Key key = terminal_.ReadKey({news.descriptor()});
+      TakePlayersNews();
+      for (const v1::Game& game : standing_.games()) UpdateRow(games, game);
+      DrawGames(mine, chosen);
+      const Key key = terminal_.ReadKey({news.descriptor(), player_.descriptor()});
       if (IsBack(key)) return "";
       if (Choose(key, static_cast<int>(games.size()), chosen)) return games[chosen].id();
     }
   }
 
-  void DrawGames(const std::vector<v1::Game>& games, int chosen) {
+  void DrawGames(const MyGames& mine, int chosen) {
+    const std::vector<v1::Game>& games = mine.games;
     terminal_.Begin();
     DrawTitle(terminal_, "My games", absl::StrCat(chosen + 1, " of ", games.size()));
+    DrawMessage(terminal_, {mine.DescribeTurns(), Style::kPlayable});
     const int rows = StatusRow(terminal_) - 1;
     const int first = chosen / rows * rows;
     for (int i = first; i < first + rows && i < std::ssize(games); ++i) {
-      Piece line = {Fit((i == chosen ? "▸ " : "  ") + GameLine(games[i]), kTextWidth)};
+      Piece line = {Fit((i == chosen ? "▸ " : "  ") + GameLine(games[i], mine.IsYourTurn(games[i])),
+                        kTextWidth)};
       if (IsFinished(games[i])) line.style = Style::kFaint;
       if (i == chosen) line.style = Style::kCursor;
       terminal_.Put(2 + i - first, kMargin, {line});
@@ -203,8 +240,9 @@ class Menu {
   absl::StatusOr<Seats> TakeSeat(const std::string& text, const std::string& name) {
     ASSIGN_OR_RETURN(const Invitation invitation, ReadInvitation(text));
     RETURN_IF_ERROR(CheckName(name));
-    return Call(
-        [&](client::Client& client) { return JoinSeat(client, server(), invitation, name); });
+    return Call([&](client::Client& client) {
+      return JoinSeat(client, server(), invitation, name, SeatKind::kPlayers);
+    });
   }
 
   void DrawJoin(const std::array<std::string, 2>& fields, int focus, const std::string& complaint) {
@@ -240,6 +278,8 @@ class Menu {
   Connection& connection_;
   const Flags& flags_;
   NewGameForm form_;
+  PlayerWatch player_;
+  v1::WatchPlayerResponse standing_;
 };
 
 }  // namespace

@@ -34,7 +34,9 @@ NewGameForm::NewGameForm(const Flags& flags)
              {"1, the gentlest", "2", "3", "4", "5", "6", "7", "8", "9", "10, full strength"},
              (flags.bot != 0 ? flags.bot : kFirstLevel) - 1},
       side_{"You play", {"X, and move first", "O, and move second"}, flags.side == v1::MARK_O},
-      clock_{"Clock", {kNoClock, "1m+2s", "3m+2s", "5m+3s", "15m+10s", "30s/move"}},
+      clock_{"Clock",
+             {kNoClock, "1m+2s", "3m+2s", "5m+3s", "15m+10s", "30s/move", "1d/move", "3d/move",
+              "7d/move"}},
       name_{.label = "Your name", .text = FirstName(flags)},
       other_name_{.label = "Their name", .text = "Friend"} {
   if (flags.game.variant() == v1::VARIANT_ULTIMATE) {
@@ -42,6 +44,10 @@ NewGameForm::NewGameForm(const Flags& flags)
     variant_.chosen = most_boards ? kMostBoardsOption : kUltimateOption;
   }
   if (flags.game.has_time_control()) clock_.options.insert(clock_.options.begin(), kClockOfFlags);
+}
+
+void NewGameForm::SuggestName(const std::string& name) {
+  if (!name.empty() && flags_.name.empty() && name_.text == FirstName(flags_)) name_.text = name;
 }
 
 std::vector<NewGameForm::Field*> NewGameForm::Fields() {

@@ -19,6 +19,8 @@ class NewGameForm {
   std::optional<v1::CreateGameRequest> Ask(Terminal& terminal);
 
   const std::string& player_name() const { return name_.text; }
+  // Fills in the player's name, unless one has been given or typed.
+  void SuggestName(const std::string& name);
 
  private:
   // A choice among `options` or, if there are none, a text.

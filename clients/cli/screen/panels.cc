@@ -73,13 +73,14 @@ void DrawBoardPanel(Terminal& terminal, const v1::Game& game, Look look) {
   }
 }
 
-void DrawPlayers(Terminal& terminal, const v1::Game& game, v1::Mark you, absl::Time now) {
+void DrawPlayers(Terminal& terminal, const v1::Game& game, const std::array<std::string, 2>& notes,
+                 absl::Time now) {
   int row = PanelRow(terminal);
   for (const v1::Mark mark : {v1::MARK_X, v1::MARK_O}) {
     const bool to_move = mark == game.turn();
     const Piece clock = ClockOf(game, mark, now);
     const int clock_column = kPanelColumn + kPanelWidth - Columns(clock.text);
-    const std::string note = mark == you ? " (you)" : "";
+    const std::string& note = notes[mark == v1::MARK_X ? 0 : 1];
     const int name_column = terminal.Put(row, kPanelColumn,
                                          {{to_move ? "▸ " : "  ", Style::kPlayable},
                                           {{LetterOf(mark), ' ', ' '}, StyleOf(LetterOf(mark))}});

@@ -1,6 +1,7 @@
 // The parts of the screen that a game and its review share: the board, the players and the moves.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 
@@ -29,8 +30,10 @@ void DrawBoardPanel(Terminal& terminal, const v1::Game& game, Look look);
 inline Key KeyOf(Move move) { return kItem + 10 * move.board + move.cell; }
 inline Move MoveOf(Key key) { return MoveAt((key - kItem) / 10, (key - kItem) % 10); }
 
-// The names, with the boards won and the clocks. `you` may be neither. `now` is the server's time.
-void DrawPlayers(Terminal& terminal, const v1::Game& game, v1::Mark you, absl::Time now);
+// The names, with the boards won and the clocks. A note follows each name. `now` is the server's
+// time.
+void DrawPlayers(Terminal& terminal, const v1::Game& game, const std::array<std::string, 2>& notes,
+                 absl::Time now);
 
 // As many of `moves` as fit, numbered in pairs. Move `current`, from 1, is among them and marked.
 void DrawMoveList(Terminal& terminal, std::span<const std::string> moves, int current);

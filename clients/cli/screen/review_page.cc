@@ -84,7 +84,7 @@ void ReviewPage::Draw(Terminal& terminal) {
   if (IsFlawed(verdict)) look.cursor = FromProto(verdict->best().move());
   DrawGameTitle(terminal, game_);
   DrawBoardPanel(terminal, past, look);
-  DrawPlayers(terminal, past, v1::MARK_UNSPECIFIED, absl::InfinitePast());
+  DrawPlayers(terminal, past, /*notes=*/{}, absl::InfinitePast());
 
   std::vector<std::string> moves;
   for (int number = 1; number <= std::ssize(record_.moves); ++number) {

@@ -14,15 +14,6 @@ namespace {
 
 constexpr size_t kMaxSecretSize = 160;
 
-// The value of `name` in a link's query or fragment; empty if it has none.
-std::string ParameterOf(const std::string& link, const std::string& name) {
-  const std::vector<std::string> parts = absl::StrSplit(link, absl::ByAnyChar("?&#"));
-  for (const std::string& part : parts) {
-    if (part.starts_with(name + "=")) return part.substr(name.size() + 1);
-  }
-  return "";
-}
-
 Invitation SplitInvitation(const std::string& word) {
   if (word.find('.') == kIdSize && IsGameId(word.substr(0, kIdSize))) {
     return {word.substr(0, kIdSize), word.substr(kIdSize + 1)};
@@ -31,6 +22,14 @@ Invitation SplitInvitation(const std::string& word) {
 }
 
 }  // namespace
+
+std::string ParameterOf(const std::string& link, const std::string& name) {
+  const std::vector<std::string> parts = absl::StrSplit(link, absl::ByAnyChar("?&#"));
+  for (const std::string& part : parts) {
+    if (part.starts_with(name + "=")) return part.substr(name.size() + 1);
+  }
+  return "";
+}
 
 bool IsGameId(std::string_view text) {
   const auto allowed = [](char c) { return absl::ascii_isxdigit(c) || c == '-'; };

@@ -23,6 +23,9 @@ std::string IdFromLink(const std::string& text);
 // The token in a seat link. Empty for any other text.
 std::string SeatTokenInLink(const std::string& text);
 
+// The value of `name` in a link's query or fragment; empty if it has none.
+std::string ParameterOf(const std::string& link, const std::string& name);
+
 // Takes a join code or an invitation link, alone or among the words of a pasted command.
 absl::StatusOr<Invitation> ReadInvitation(const std::string& text);
 

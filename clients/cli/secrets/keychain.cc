@@ -9,6 +9,7 @@
 
 #include "absl/strings/ascii.h"
 #include "files/files.h"
+#include "tictactoe/client/client.h"
 
 namespace tictactoe::cli::keychain {
 namespace {
@@ -29,6 +30,10 @@ std::string FileName(std::string name) {
 }
 
 }  // namespace
+
+std::string ServerName(const std::string& server) {
+  return client::IsLoopback(server) ? "local" : server;
+}
 
 std::string Get(const std::string& name) {
   return Folder().empty() ? "" : ReadFile(Folder() + FileName(name), kMaxBytes).value_or("");

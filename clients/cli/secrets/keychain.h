@@ -8,6 +8,9 @@
 
 namespace tictactoe::cli::keychain {
 
+// What stands for a server in a secret's name. Every address of this machine counts as one.
+std::string ServerName(const std::string& server);
+
 // Empty if there is none.
 std::string Get(const std::string& name);
 

@@ -7,16 +7,13 @@
 namespace tictactoe::cli {
 namespace {
 
+using keychain::ServerName;
+
 // Leads from a game to the saved call that made it. A request id is no secret.
 constexpr const char* kRequestLabel = "request_id";
 
 std::string SeatName(const std::string& id, v1::Mark mark) {
   return id + (mark == v1::MARK_X ? ".x" : ".o");
-}
-
-// Every address of this machine counts as one server.
-std::string ServerName(const std::string& server) {
-  return client::IsLoopback(server) ? "local" : server;
 }
 
 std::string PendingPrefix(const std::string& server) {
@@ -52,7 +49,7 @@ absl::StatusOr<Seats> Complete(client::Client& client, const std::string& pendin
   if (!created.ok()) {
     const absl::Status& why = created.status();
     if (absl::IsInvalidArgument(why) || absl::IsResourceExhausted(why) ||
-        absl::IsUnauthenticated(why)) {
+        absl::IsUnauthenticated(why) || absl::IsPermissionDenied(why)) {
       keychain::Forget(pending);
     }
     return created.status();
@@ -68,7 +65,26 @@ absl::StatusOr<Seats> Complete(client::Client& client, const std::string& pendin
     if (const auto kept = keychain::Keep(name, secret); !kept.ok()) return kept.status();
   }
   keychain::Forget(pending);
-  return Saved(created->game());
+  Seats seats = Saved(created->game());
+  if (!request.x().player_token().empty()) seats.tokens[v1::MARK_X] = request.x().player_token();
+  if (!request.o().player_token().empty()) seats.tokens[v1::MARK_O] = request.o().player_token();
+  return seats;
+}
+
+// Null if both seats are at this keyboard.
+v1::Seat* OnlySeatHere(v1::CreateGameRequest& request) {
+  const auto is_elsewhere = [](const v1::Seat& seat) {
+    return seat.open() || seat.bot_level() > 0;
+  };
+  if (is_elsewhere(request.o())) return request.mutable_x();
+  return is_elsewhere(request.x()) ? request.mutable_o() : nullptr;
+}
+
+absl::StatusOr<Seats> JoinAsPlayer(client::Client& client, v1::JoinGameRequest request,
+                                   const Player& player) {
+  request.set_player_token(player.token);
+  ASSIGN_OR_RETURN(const v1::JoinGameResponse joined, client.JoinGame(request));
+  return Seats{joined.game(), {{joined.mark(), player.token}}};
 }
 
 }  // namespace
@@ -83,7 +99,11 @@ void SeatBot(int level, v1::Seat& seat) {
 }
 
 absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& server,
-                                  v1::CreateGameRequest request) {
+                                  v1::CreateGameRequest request, SeatKind kind) {
+  if (v1::Seat* own = OnlySeatHere(request); own != nullptr && kind == SeatKind::kPlayers) {
+    ASSIGN_OR_RETURN(const Player player, FindOrMakePlayer(client, server, own->name()));
+    own->set_player_token(player.token);
+  }
   ASSIGN_OR_RETURN(const std::string owner, OwnerToken(server));
   request.set_owner_token(owner);
   request.set_request_id(client::NewSecret());
@@ -96,14 +116,22 @@ absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& ser
 }
 
 absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& server,
-                               const Invitation& invitation, const std::string& name) {
-  ASSIGN_OR_RETURN(
-      const std::string token,
-      keychain::Keep(invitation.game_id + "." + invitation.secret, client::NewSecret()));
+                               const Invitation& invitation, const std::string& name,
+                               SeatKind kind) {
+  const std::string secret_name = invitation.game_id + "." + invitation.secret;
   v1::JoinGameRequest request;
   request.set_game_id(invitation.game_id);
   request.set_invitation(invitation.secret);
   request.set_name(name);
+  if (kind == SeatKind::kPlayers && keychain::Get(secret_name).empty()) {
+    ASSIGN_OR_RETURN(const Player player, FindOrMakePlayer(client, server, name));
+    absl::StatusOr<Seats> seats = JoinAsPlayer(client, request, player);
+    if (absl::IsNotFound(seats.status())) return NoSuchGameToJoin(server);
+    // Two friends may share one account. The second then gets a plain seat.
+    if (!absl::IsInvalidArgument(seats.status())) return seats;
+  }
+
+  ASSIGN_OR_RETURN(const std::string token, keychain::Keep(secret_name, client::NewSecret()));
   request.set_seat_token(token);
   const absl::StatusOr<v1::JoinGameResponse> joined = client.JoinGame(request);
   if (absl::IsNotFound(joined.status())) return NoSuchGameToJoin(server);
@@ -120,7 +148,17 @@ absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& serve
     const std::string pending = PendingPrefix(server) + label->second;
     if (!keychain::Get(pending).empty()) Complete(client, pending).IgnoreError();
   }
-  return Saved(game);
+  ASSIGN_OR_RETURN(const Player player, FindPlayer(client, server));
+  Seats seats = Saved(game);
+  for (const v1::Mark mark : {v1::MARK_X, v1::MARK_O}) {
+    if (!player.Has(PlayerOf(game, mark))) continue;
+    seats.tokens[mark] = player.token;
+    if (!PlayerOf(game, mark).open() || IsFinished(game)) continue;
+    v1::JoinGameRequest request;
+    request.set_game_id(id);
+    return JoinAsPlayer(client, request, player);
+  }
+  return seats;
 }
 
 absl::StatusOr<v1::Mark> KeepLinkedSeat(client::Client& client, const std::string& server,
@@ -148,7 +186,9 @@ absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& se
   Seats rematch;
   if (seats.engine_mark != v1::MARK_UNSPECIFIED) rematch.engine_mark = next_side(seats.engine_mark);
   for (const auto& [mark, token] : seats.tokens) {
-    RETURN_IF_ERROR(KeepJoinedSeat(server, parent.rematch_id(), next_side(mark), token));
+    if (PlayerOf(seats.game, mark).player_id().empty()) {
+      RETURN_IF_ERROR(KeepJoinedSeat(server, parent.rematch_id(), next_side(mark), token));
+    }
     v1::CreateRematchRequest request;
     request.set_game_id(parent.id());
     request.set_seat_token(token);
@@ -161,6 +201,15 @@ absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& se
 
 void ForgetSeats(const std::string& id) {
   for (const std::string& name : keychain::NamesStartingWith(id + ".")) keychain::Forget(name);
+}
+
+std::set<v1::Mark> SidesHeld(const v1::Game& game, const Player& player) {
+  std::set<v1::Mark> sides;
+  for (const v1::Mark mark : {v1::MARK_X, v1::MARK_O}) {
+    const bool saved = !keychain::Get(SeatName(game.id(), mark)).empty();
+    if (saved || player.Has(PlayerOf(game, mark))) sides.insert(mark);
+  }
+  return sides;
 }
 
 std::set<std::string> SeatedGames() {

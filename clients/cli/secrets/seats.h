@@ -6,6 +6,7 @@
 #include <string>
 
 #include "clients/cli/secrets/invitation.h"
+#include "clients/cli/secrets/player.h"
 #include "tictactoe/client/client.h"
 
 namespace tictactoe::cli {
@@ -28,10 +29,16 @@ absl::StatusOr<std::string> OwnerToken(const std::string& server);
 // Gives `seat` to the server's bot, and names it if it has no name.
 void SeatBot(int level, v1::Seat& seat);
 
+// How a seat is taken. A player's works on all their devices, and needs no secret of its own.
+enum class SeatKind : uint8_t { kPlain, kPlayers };
+
+// A game with both seats at this keyboard is always plain.
 absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& server,
-                                  v1::CreateGameRequest request);
+                                  v1::CreateGameRequest request, SeatKind kind);
 absl::StatusOr<Seats> JoinSeat(client::Client& client, const std::string& server,
-                               const Invitation& invitation, const std::string& name);
+                               const Invitation& invitation, const std::string& name,
+                               SeatKind kind);
+// If a rematch keeps a seat for this terminal's player, it is taken.
 absl::StatusOr<Seats> FindSeats(client::Client& client, const std::string& server,
                                 const std::string& id);
 // Saves the seat that a seat link holds, and gives its side.
@@ -43,7 +50,10 @@ absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& se
                                    const Seats& seats, const v1::Game& parent);
 void ForgetSeats(const std::string& id);
 
-// The ids of the games in which this user has a seat, on any server.
+// The sides that this user holds in `game`, as `player` or by a saved seat.
+std::set<v1::Mark> SidesHeld(const v1::Game& game, const Player& player);
+
+// The ids of the games in which this user has a saved seat, on any server.
 std::set<std::string> SeatedGames();
 // Those that the user has joined on `server`, and so are not listed under their owner token. Seats
 // that release 1.0.0 joined name no server, and are left out: an id lets anyone watch its game.

@@ -98,11 +98,25 @@ bool LiveGame::MayUndo() const {
   return May(&v1::Allow::takeback);
 }
 
+std::optional<bool> LiveGame::IsPresent(v1::Mark mark) const {
+  if (!presence_ || game().state() != v1::GAME_STATE_IN_PROGRESS) return std::nullopt;
+  return mark == v1::MARK_X ? presence_->x() : presence_->o();
+}
+
+std::optional<absl::Duration> LiveGame::TimeToClaim() const {
+  if (!presence_ || !presence_->has_claim_time() || !May(&v1::Allow::claim)) return std::nullopt;
+  return std::max(Moment(presence_->claim_time()) - now(), absl::ZeroDuration());
+}
+
 void LiveGame::Watch(const std::string& id, int from_version) {
   v1::WatchGameRequest request;
   request.set_game_id(id);
   request.set_from_version(from_version);
   request.set_wait_for_game(id != game().id());
+  if (id == game().id() && seats_.tokens.size() < 2) {
+    if (seated()) request.set_seat_token(seats_.tokens.begin()->second);
+    request.set_presence(!HasBot(game()));
+  }
   watched_version_ = game().version();
   watched_offer_ = game().has_offer() ? std::optional(game().offer()) : std::nullopt;
   awaited_version_ = 0;
@@ -116,6 +130,11 @@ void LiveGame::Watch(const std::string& id, int from_version) {
 }
 
 void LiveGame::Receive(const v1::WatchGameResponse& version) {
+  if (version.has_presence()) {
+    presence_ = version.presence();
+    view_.OnPresence();
+    return;
+  }
   const v1::Game& newer = version.game();
   const v1::Event& event = version.event();
   if (newer.id() != game().id()) {
@@ -227,6 +246,16 @@ void LiveGame::Abort() {
   }
   const auto request = RequestFrom<v1::AbortGameRequest>(my_mark());
   Call([request](client::Client& client) { return GameIn(client.AbortGame(request)); },
+       std::bind_front(&LiveGame::ShowReply, this));
+}
+
+void LiveGame::Claim() {
+  if (!game().allow().claim()) {
+    view_.OnRemark("This game was made without claims.");
+    return;
+  }
+  const auto request = RequestFrom<v1::ClaimWinRequest>(my_mark());
+  Call([request](client::Client& client) { return GameIn(client.ClaimWin(request)); },
        std::bind_front(&LiveGame::ShowReply, this));
 }
 

@@ -24,6 +24,7 @@ class GameView {
   virtual void OnVersion(bool board_changed) = 0;
   virtual void OnOffer(const v1::Offer& offer) = 0;
   virtual void OnHint(const v1::AnalyzePositionResponse& hint) = 0;
+  virtual void OnPresence() {}
   // A sentence that is safe to print: an event, or why something was refused.
   virtual void OnRemark(const std::string& remark) = 0;
 };
@@ -68,11 +69,17 @@ class LiveGame {
   v1::Mark my_mark() const;
   bool May(bool (v1::Allow::*what)() const) const;
   bool MayUndo() const;
+  // Nothing unless two people are playing, each at their own board, and the server has said.
+  std::optional<bool> IsPresent(v1::Mark mark) const;
+  // How long until the win can be claimed, or zero once it can. Nothing unless the opponent is
+  // away.
+  std::optional<absl::Duration> TimeToClaim() const;
 
   // Each needs seated(). A refusal that the player can recover from comes back as a remark.
   void Play(Move move);
   void Resign();
   void Abort();
+  void Claim();
   void OfferDraw();
   void Undo();
   void Answer(bool accept);
@@ -116,6 +123,7 @@ class LiveGame {
   absl::Status failure_;
   int watched_version_ = 0;  // The last whose event has been told.
   v1::Event latest_event_;
+  std::optional<v1::Presence> presence_;
   std::optional<v1::Offer> watched_offer_;  // As it stood at that version.
   absl::Time offer_shown_at_ = absl::InfinitePast();
   int awaited_version_ = 0;

@@ -13,16 +13,50 @@
 
 namespace tictactoe::cli {
 
-absl::StatusOr<std::vector<v1::Game>> MyGames(client::Client& client, const std::string& server) {
-  ASSIGN_OR_RETURN(const std::string owner, OwnerToken(server));
-  std::vector<v1::Game> games;
-  v1::ListGamesRequest request;
-  request.set_owner_token(owner);
+bool MyGames::IsYourTurn(const v1::Game& game) const {
+  if (IsFinished(game)) return false;
+  if (game.state() == v1::GAME_STATE_WAITING) {
+    return (game.x().open() && player.Has(game.x())) || (game.o().open() && player.Has(game.o()));
+  }
+  return player.Has(PlayerOf(game, game.turn())) ||
+         SidesHeld(game, player) == std::set{game.turn()};
+}
+
+void MyGames::PutYourTurnFirst() {
+  std::ranges::stable_partition(games, std::not_fn(IsFinished));
+  std::ranges::stable_partition(games, std::bind_front(&MyGames::IsYourTurn, this));
+}
+
+std::string MyGames::DescribeTurns() const {
+  const auto turns = std::ranges::count_if(games, std::bind_front(&MyGames::IsYourTurn, this));
+  return turns == 0 ? "" : absl::StrCat("Your turn in ", turns, turns == 1 ? " game." : " games.");
+}
+
+absl::Status ListAllGames(client::Client& client, v1::ListGamesRequest request,
+                          const std::function<void(const v1::Game&)>& on_game) {
   do {
     ASSIGN_OR_RETURN(const v1::ListGamesResponse page, client.ListGames(request));
-    games.insert(games.end(), page.games().begin(), page.games().end());
+    std::ranges::for_each(page.games(), on_game);
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<MyGames> ListMyGames(client::Client& client, const std::string& server) {
+  ASSIGN_OR_RETURN(const std::string owner, OwnerToken(server));
+  ASSIGN_OR_RETURN(const Player player, FindPlayer(client, server));
+  std::vector<v1::Game> games;
+  v1::ListGamesRequest made;
+  made.set_owner_token(owner);
+  RETURN_IF_ERROR(ListAllGames(client, made, [&](const v1::Game& game) {
+    if (!player.Has(game.x()) && !player.Has(game.o())) games.push_back(game);
+  }));
+  if (!player.token.empty()) {
+    v1::ListGamesRequest played;
+    played.set_player_token(player.token);
+    RETURN_IF_ERROR(
+        ListAllGames(client, played, [&](const v1::Game& game) { games.push_back(game); }));
+  }
 
   std::set<std::string> joined = JoinedGames(server);
   for (const v1::Game& game : games) joined.erase(game.id());
@@ -36,7 +70,7 @@ absl::StatusOr<std::vector<v1::Game>> MyGames(client::Client& client, const std:
   std::ranges::sort(games, std::greater(), [](const v1::Game& game) {
     return std::pair(Moment(game.create_time()), std::string_view(game.id()));
   });
-  return games;
+  return MyGames{player, std::move(games)};
 }
 
 absl::StatusOr<std::string> CompleteId(client::Client& client, const std::string& server,
@@ -44,7 +78,8 @@ absl::StatusOr<std::string> CompleteId(client::Client& client, const std::string
   std::string start = absl::AsciiStrToLower(IdFromLink(text));
   if (start.size() >= kIdSize) return start;
   if (start.empty()) return absl::InvalidArgumentError("The game's id is empty.");
-  ASSIGN_OR_RETURN(std::vector<v1::Game> games, MyGames(client, server));
+  ASSIGN_OR_RETURN(MyGames mine, ListMyGames(client, server));
+  std::vector<v1::Game>& games = mine.games;
   std::erase_if(games, [&](const v1::Game& game) { return !game.id().starts_with(start); });
   if (games.size() == 1) return games.front().id();
   if (games.empty()) {
@@ -64,10 +99,12 @@ absl::StatusOr<std::string> CompleteId(client::Client& client, const std::string
 }
 
 absl::StatusOr<std::string> LatestUnfinished(client::Client& client, const std::string& server) {
-  ASSIGN_OR_RETURN(std::vector<v1::Game> games, MyGames(client, server));
-  const std::set<std::string> seated = SeatedGames();
-  std::erase_if(
-      games, [&](const v1::Game& game) { return IsFinished(game) || !seated.contains(game.id()); });
+  ASSIGN_OR_RETURN(MyGames mine, ListMyGames(client, server));
+  std::vector<v1::Game>& games = mine.games;
+  std::erase_if(games, [&](const v1::Game& game) {
+    const bool is_unanswered_rematch = HasOpenSeat(game) && mine.IsYourTurn(game);
+    return IsFinished(game) || is_unanswered_rematch || SidesHeld(game, mine.player).empty();
+  });
   if (games.empty()) return absl::NotFoundError("You have no unfinished game on this server.");
   const auto changed = [](const v1::Game& game) { return Moment(game.update_time()); };
   return std::ranges::max_element(games, {}, changed)->id();

@@ -23,7 +23,10 @@ absl::Status WithDetails(absl::Status status, const std::vector<std::string>& li
 
 std::string DescribeRefusal(const absl::Status& refusal) {
   static constexpr auto kInWords = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"BAD_TOKEN", "The saved seat or invitation is not one of this game's."},
+      {"BAD_TOKEN",
+       "The saved seat or invitation is not one of this game's, or this terminal has been signed "
+       "out."},
+      {"NOT_ADMIN", "That needs an admin's key. Give it with --api_key_file."},
       {"GAME_NOT_STARTED", "The game has not begun."},
       {"GAME_OVER", "The game had already ended."},
       {"NO_SUCH_OFFER", "That offer no longer stands."},

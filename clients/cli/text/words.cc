@@ -49,7 +49,9 @@ std::string Ending(const v1::Game& game, const v1::Event& latest) {
     case v1::END_REASON_NO_SHOW:
       return NoShow(game, latest);
     case v1::END_REASON_ADJUDICATION:
-      return "The game's owner ended it.";
+      return "The game's owner, or an admin, ended it.";
+    case v1::END_REASON_ABANDONED:
+      return loser + " left the game.";
     default:
       return "No move is left.";
   }
@@ -113,6 +115,12 @@ std::string DescribeEvent(const v1::Game& game, const v1::Event& event) {
     default:
       return verdict.empty() ? "The game changed." : verdict;
   }
+}
+
+std::string DescribeClaim(const v1::Game& game, absl::Duration wait) {
+  const int64_t seconds = absl::ToInt64Seconds(absl::Ceil(wait, absl::Seconds(1)));
+  return absl::StrCat(Who(game, game.turn()), " has left. You can claim the win",
+                      seconds > 0 ? absl::StrCat(" in ", seconds, " s.") : ".");
 }
 
 std::string ShortState(const v1::Game& game) {

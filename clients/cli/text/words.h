@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "absl/time/time.h"
 #include "tictactoe/v1/game.pb.h"
 
 namespace tictactoe::cli {
@@ -19,6 +20,9 @@ std::string DescribeState(const v1::Game& game, const v1::Event& latest = {});
 std::string DescribeEvent(const v1::Game& game, const v1::Event& event);
 // "Ann (X) offers a draw."
 std::string DescribeOffer(const v1::Game& game, v1::Mark offerer, v1::OfferKind kind);
+
+// "Bob (O) has left. You can claim the win in 42 s."
+std::string DescribeClaim(const v1::Game& game, absl::Duration wait);
 
 // "waiting", "X to move", "O won", "draw" or "aborted".
 std::string ShortState(const v1::Game& game);

@@ -41,6 +41,12 @@ const FILE = {
   required: ["contentType", "data"],
 };
 
+/**
+ * The fields of a GET that go by another name over HTTP.
+ * @type {Record<string, string | undefined>}
+ */
+const FIELD_NAMES = { id: "gameId", "Tictactoe-Seat-Token": "seatToken" };
+
 /** @type {(text: string | undefined, indent?: string) => string} */
 const comment = (text, indent = "") => (text ? `${indent}/** ${text} */\n` : "");
 
@@ -76,9 +82,9 @@ function declare(name, schema, schemas) {
 /** @type {(operation: Operation) => Schema} */
 function requestOfGet({ parameters }) {
   const fields = parameters
-    .filter((parameter) => parameter.in !== "header")
+    .filter((parameter) => parameter.in !== "header" || FIELD_NAMES[parameter.name])
     .map(({ name, description, schema }) => [
-      name === "id" ? "gameId" : name,
+      FIELD_NAMES[name] ?? name,
       { ...schema, description },
     ]);
   return { properties: Object.fromEntries(fields), required: [] };

@@ -1,4 +1,5 @@
-// The list of this device's games, which stays current while it is open.
+// The list of games: the player's, from the server, and those in which this device holds a seat's own
+// token. It stays current while it is open.
 
 import { client, refusedFor } from "../api.js";
 import { recall, remember, rememberGame, storedGames } from "../device.js";
@@ -28,12 +29,31 @@ async function follow(game, signal) {
   });
 }
 
+async function loadFinished() {
+  const me = recall("player");
+  if (!me?.id || state.nextFinished === "") return;
+  try {
+    const { games, nextPageToken } = await client.listGames({
+      playerToken: me.token,
+      states: ["GAME_STATE_FINISHED"],
+      pageSize: PAGE_SIZE,
+      pageToken: state.nextFinished ?? "",
+    });
+    if (recall("player")?.token !== me.token) return;
+    for (const game of games) state.finishedGames.set(game.id, game);
+    update(state, { nextFinished: nextPageToken });
+  } catch (error) {
+    if (!refusedFor(error, "BAD_TOKEN")) report(error);
+  }
+}
+
 /**
  * Shows the games as last seen, and then follows those that can still change or have a rematch.
  * @param {AbortSignal} signal
  */
 export async function openGames(signal) {
-  update(state, { gamesShown: PAGE_SIZE });
+  update(state, { gamesShown: PAGE_SIZE, finishedGames: new Map(), nextFinished: null });
+  loadFinished();
   let followed = 0;
   for (const [index, stored] of storedGames().entries()) {
     const { id } = stored;
@@ -57,6 +77,7 @@ export async function openGames(signal) {
 
 export function showMoreGames() {
   update(state, { gamesShown: state.gamesShown + PAGE_SIZE });
+  loadFinished();
 }
 
 /**

@@ -1,7 +1,7 @@
 // Invitations. One stays in the link's fragment until the seat is taken.
 
 import { recall } from "../device.js";
-import { hasOpenSeat, isWaiting } from "../game.js";
+import { hasOpenSeat, isWaiting, myMarks } from "../game.js";
 import { dropSecrets, secretInLink } from "../links.js";
 import { state, update } from "../state.js";
 
@@ -31,8 +31,8 @@ export function readInvitation(visit) {
 export function checkInvitation(visit) {
   const { game, invitation } = visit;
   if (!game || !invitation || recall("join", game.id)) return;
-  const seats = recall("seats", game.id);
-  if (seats) dropInvitation(visit, seats.invitation === invitation && isWaiting(game) ? OWN : "");
+  if (myMarks(game).length > 0)
+    dropInvitation(visit, isWaiting(game) && game.version === 1 ? OWN : "");
   else if (!hasOpenSeat(game)) dropInvitation(visit, USED);
   else if (!isWaiting(game)) dropInvitation(visit, EXPIRED);
 }

@@ -8,6 +8,7 @@ import { dropSecrets, secretInLink } from "../links.js";
 import { state, update } from "../state.js";
 import { dropInvitation, EXPIRED, USED } from "./invitation.js";
 import { explain } from "./play.js";
+import { asPlayer } from "./player.js";
 import { receiveGame } from "./versions.js";
 
 const WRONG =
@@ -32,7 +33,10 @@ export async function sendJoin(visit) {
   const request = recall("join", visit.id);
   if (!request) return;
   try {
-    keepSeat(visit, await client.joinGame({ gameId: visit.id, ...request }), request.seatToken);
+    const join = (playerToken = "") =>
+      client.joinGame({ gameId: visit.id, ...request, playerToken });
+    if (request.seatToken) keepSeat(visit, await join(), request.seatToken);
+    else receiveGame(visit, (await asPlayer(join)).game);
     dropInvitation(visit);
   } catch (error) {
     if (refusedFor(error, "SEAT_TAKEN")) dropInvitation(visit, USED);
@@ -49,7 +53,9 @@ export function joinGame(visit) {
   if (recall("join", visit.id)) return;
   update(visit, { nameProblem: "", trouble: null });
   const { invitation } = visit;
-  remember("join", visit.id, { invitation, name: settings().name, seatToken: newSecret() });
+  // A frame stores nothing, so a player who was made there would be lost.
+  const seatToken = EMBEDDED ? newSecret() : undefined;
+  remember("join", visit.id, { invitation, name: settings().name, seatToken });
   sendJoin(visit);
 }
 

@@ -70,8 +70,8 @@ export async function attempt(visit, work) {
 /** @type {(game: Game, mark: MarkOrNone) => {gameId: string, seatToken: string}} */
 const seatIn = (game, mark) => ({ gameId: game.id, seatToken: tokenOf(game, mark) });
 
-/** @type {(visit: Visit, game: Game, mark: Mark, call: "resignGame" | "abortGame") => void} */
-export function leaveGame(visit, game, mark, call) {
+/** @type {(visit: Visit, game: Game, mark: Mark, call: "resignGame" | "abortGame" | "claimWin") => void} */
+export function endGame(visit, game, mark, call) {
   attempt(visit, async () => receiveGame(visit, (await client[call](seatIn(game, mark))).game));
 }
 

@@ -3,7 +3,7 @@
 
 import { client, refusedFor } from "../api.js";
 import { recall, remember, rememberGame } from "../device.js";
-import { hasOpenSeat, isFinished, isWaiting, myMarks, tokenOf } from "../game.js";
+import { hasOpenSeat, isFinished, isPlayersSeat, isWaiting, myMarks, tokenOf } from "../game.js";
 import { gameLink, navigate } from "../links.js";
 import { playSound } from "../sound.js";
 import { state, update } from "../state.js";
@@ -12,20 +12,20 @@ import { attempt } from "./play.js";
 import { receiveGame } from "./versions.js";
 
 /**
- * Each player keeps their token in a rematch. The server says which side it then plays.
+ * Each seat keeps its token in a rematch. The server says which side it then plays.
  * @param {Game} parent
  */
 async function carrySeatsOver(parent) {
   const gameId = parent.rematchId;
   const seats = recall("seats", parent.id);
-  if (!seats || recall("seats", gameId)?.parentId) return;
+  if (myMarks(parent).length === 0 || recall("seats", gameId)?.parentId) return;
   /** @type {Seats["tokens"]} */
   const tokens = {};
-  for (const seatToken of myMarks(parent).map((mark) => tokenOf(parent, mark))) {
+  for (const seatToken of Object.values(seats?.tokens ?? {}).filter(Boolean)) {
     const { mark } = await client.getSeat({ gameId, seatToken });
     tokens[mark] = seatToken;
   }
-  remember("seats", gameId, { tokens, webUrl: seats.webUrl, parentId: parent.id });
+  remember("seats", gameId, { tokens, webUrl: seats?.webUrl, parentId: parent.id });
 }
 
 /** @typedef {(rematch: Game, event: GameEvent) => void} RematchListener */
@@ -113,11 +113,16 @@ export function askForRematch(visit, parent) {
  * @type {(visit: Visit, rematch: Game, accept: boolean) => void}
  */
 export function answerRematch(visit, rematch, accept) {
-  const seatToken = tokenOf(rematch, myMarks(rematch)[0]);
+  const [mark] = myMarks(rematch);
+  const seatToken = tokenOf(rematch, mark);
+  const takeSeat = () =>
+    isPlayersSeat(rematch, mark)
+      ? client.joinGame({ gameId: rematch.id, playerToken: seatToken })
+      : client.createRematch({ gameId: recall("seats", rematch.id)?.parentId, seatToken });
   attempt(visit, async () => {
-    const { game } = accept
-      ? await client.createRematch({ gameId: recall("seats", rematch.id)?.parentId, seatToken })
-      : await client.abortGame({ gameId: rematch.id, seatToken });
+    const { game } = await (accept
+      ? takeSeat()
+      : client.abortGame({ gameId: rematch.id, seatToken }));
     (game.id === visit.id ? receiveGame : receiveRematch)(visit, game);
   });
 }

@@ -15,6 +15,7 @@ const SCREENS = {
   game: async () => (await import("../screens/game.js")).gameScreen,
   games: async () => (await import("../screens/games.js")).gamesScreen,
   analysis: async () => (await import("../screens/analysis.js")).analysisScreen,
+  player: async () => (await import("../screens/player.js")).playerScreen,
   rules: async () => (await import("../screens/rules.js")).rulesScreen,
 };
 

@@ -6,24 +6,32 @@ import { PREFIX, remember, rememberGame, settings } from "../device.js";
 import { inWords, isAboutName } from "../failures.js";
 import { gameLink, navigate } from "../links.js";
 import { state, update } from "../state.js";
+import { asPlayer } from "./player.js";
 
 /** @type {Record<string, Partial<TimeControl> | undefined>} */
-export const CLOCKS = {
-  none: undefined,
+const QUICK_CLOCKS = {
   bullet: { initial: "60s", increment: "1s" },
   blitz: { initial: "180s", increment: "2s" },
   rapid: { initial: "600s", increment: "5s" },
-  daily: { perMove: "86400s" },
 };
+
+/** @type {(chosen: Settings) => Partial<TimeControl> | undefined} */
+export const clockOf = ({ clock, days }) =>
+  clock === "daily" ? { perMove: `${Number(days) * 86400}s` } : QUICK_CLOCKS[clock];
+
+/**
+ * `own` names the seat that is to be the player's. Two people on one screen have none.
+ * @typedef {CreateRequest & {own?: "x" | "o"}} NewGame
+ */
 
 const INVITATION_LIFE = "86400s";
 // Long enough for a host to come back from the app in which they sent the link.
 const FIRST_MOVE_LIMIT = "120s";
 const UNANSWERED = `${PREFIX}create`;
 
-/** @returns {CreateRequest} */
+/** @returns {NewGame} */
 function createRequest() {
-  const { variant, opponent, level, side, clock, tiebreak, name, secondName } = settings();
+  const { variant, opponent, level, side, tiebreak, name, secondName } = settings();
   const second = {
     computer: { name: "Computer", botLevel: Number(level) },
     friend: { open: true },
@@ -32,16 +40,25 @@ function createRequest() {
   const takesO = side === "o" || (side === "random" && Math.random() < 0.5);
   const [x, o] = takesO && opponent !== "local" ? [second, { name }] : [{ name }, second];
   const byLink = opponent === "friend";
-  const control = CLOCKS[clock];
-  const firstMove = byLink && control?.initial ? FIRST_MOVE_LIMIT : undefined;
+  const control = clockOf(settings());
+  const live = byLink && !!control?.initial;
+  const firstMove = live ? FIRST_MOVE_LIMIT : undefined;
+  const own = takesO ? "o" : "x";
   return {
+    own: opponent === "local" ? undefined : own,
     variant,
     tiebreak: variant === "VARIANT_ULTIMATE" ? tiebreak : undefined,
     x,
     o,
     timeControl: control && { ...control, firstMove },
     // The computer declines every draw, so none is offered to it.
-    allow: { draw: opponent !== "computer", takeback: true, rematch: true, abort: true },
+    allow: {
+      draw: opponent !== "computer",
+      takeback: true,
+      rematch: true,
+      abort: true,
+      claim: live,
+    },
     joinTimeout: byLink ? INVITATION_LIFE : undefined,
     ownerToken: newSecret(),
     requestId: newSecret(),
@@ -60,12 +77,20 @@ function withTabStorage(use) {
   }
 }
 
-/** @param {CreateRequest} request */
+/** @param {NewGame} newGame */
+function send({ own, ...request }) {
+  if (!own) return client.createGame(request);
+  return asPlayer((playerToken) =>
+    client.createGame({ ...request, [own]: { ...request[own], playerToken } }),
+  );
+}
+
+/** @param {NewGame} request */
 async function create(request) {
   update(state, { creating: true, startProblem: null });
   withTabStorage((storage) => storage.setItem(UNANSWERED, JSON.stringify(request)));
   try {
-    const reply = await client.createGame(request);
+    const reply = await send(request);
     if (state.view === "start") navigate(gameLink(reply.game.id));
     remember("seats", reply.game.id, {
       tokens: { MARK_X: reply.xToken, MARK_O: reply.oToken },

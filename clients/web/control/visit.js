@@ -19,6 +19,7 @@ function beginVisit(id, signal) {
     game: null,
     openedAt: 0,
     news: null,
+    presence: null,
     offered: new Set(),
     past: new Map(),
     ply: null,

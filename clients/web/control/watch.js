@@ -2,8 +2,10 @@
 
 import { client, connection, refusedFor } from "../api.js";
 import { inWords, isAbort, mayPass } from "../failures.js";
-import { state, update } from "../state.js";
+import { hasBot, myMarks, tokenOf } from "../game.js";
+import { changes, state, update } from "../state.js";
 import { advanceServerTime, formatClock, serverNow, setServerTime } from "../time.js";
+import { forgetPlayer } from "./player.js";
 import { followRematches, receiveRematch } from "./rematch.js";
 import { receiveGame } from "./versions.js";
 
@@ -22,22 +24,54 @@ async function refresh(visit) {
 }
 
 /**
- * Starts from the first version, for the positions to step through.
+ * The token that shows this person to be present. Two people on one screen need none.
+ * @param {Visit} visit
+ */
+function tokenToShow({ game }) {
+  const marks = game ? myMarks(game) : [];
+  return game && marks.length === 1 ? tokenOf(game, marks[0]) : "";
+}
+
+/** @type {(visit: Visit, message: import("../../js/index.js").WatchGameResponse) => void} */
+function receive(visit, { game, event, heartbeat, presence }) {
+  if (heartbeat) advanceServerTime(heartbeat.serverTime);
+  if (presence) update(visit, { presence });
+  if (!game || !event) return;
+  visit.past.set(game.record, game);
+  if (event.offered) visit.offered.add(event.offered.mark);
+  update(visit, { news: { event, before: visit.news?.after, after: game } });
+  receiveGame(visit, game);
+}
+
+/**
+ * Starts from the first version, for the positions to step through. The stream is opened again
+ * whenever this device gains or loses its seat.
  * @param {Visit} visit
  */
 async function watchToEnd(visit) {
   await refresh(visit);
-  /** @type {Game | undefined} */
-  let before;
-  const messages = client.watchGame({ gameId: visit.id, fromVersion: 1 }, visit);
-  for await (const { game, event, heartbeat } of messages) {
-    if (heartbeat) advanceServerTime(heartbeat.serverTime);
-    if (!game || !event) continue;
-    visit.past.set(game.record, game);
-    if (event.offered) visit.offered.add(event.offered.mark);
-    update(visit, { news: { event, before } });
-    receiveGame(visit, game);
-    before = game;
+  for (;;) {
+    visit.signal.throwIfAborted();
+    const seatToken = tokenToShow(visit);
+    const stream = new AbortController();
+    const close = () => stream.abort();
+    visit.signal.addEventListener("abort", close, stream);
+    changes.addEventListener("change", () => tokenToShow(visit) !== seatToken && close(), stream);
+    const presence = !!visit.game && !hasBot(visit.game) && myMarks(visit.game).length < 2;
+    const fromVersion = visit.news?.event.version ?? 1;
+    try {
+      const request = { gameId: visit.id, fromVersion, seatToken, presence };
+      for await (const message of client.watchGame(request, stream)) {
+        if (!message.game || message.game.version > (visit.news?.event.version ?? 0))
+          receive(visit, message);
+      }
+      return;
+    } catch (error) {
+      if (refusedFor(error, "BAD_TOKEN")) forgetPlayer(seatToken);
+      if (!stream.signal.aborted && tokenToShow(visit) === seatToken) throw error;
+    } finally {
+      close();
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 // file, and does not cut it up by which screens use which parts.
 
 import "../control/keyboard.js";
+import "../control/player.js";
 import "../control/upgrade.js";
 import "../sound.js";
 import "../views/app.js";

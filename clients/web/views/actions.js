@@ -1,9 +1,9 @@
 // What can be done in a game besides moving. Each is shown only when the Game allows it.
 
 import { askFirst } from "../control/dialogs.js";
-import { answerOffer, attempt, leaveGame, makeOffer } from "../control/play.js";
+import { answerOffer, attempt, endGame, makeOffer } from "../control/play.js";
 import { answerRematch, askForRematch } from "../control/rematch.js";
-import { EMBEDDED, recall } from "../device.js";
+import { EMBEDDED } from "../device.js";
 import { h } from "../dom.js";
 import * as read from "../game.js";
 import { gameLink, reviewLink } from "../links.js";
@@ -79,13 +79,13 @@ function playingActions(visit, game) {
   const resign = afterAsking(
     shared ? `Resign for ${shortNameOf(game, me)}?` : "Resign this game?",
     "Yes, resign",
-    (now) => leaveGame(visit, now, me, "resignGame"),
+    (now) => endGame(visit, now, me, "resignGame"),
     () => true,
   );
   const abort = afterAsking(
     "Call this game off? It will count for nobody.",
     "Yes, call it off",
-    (now) => leaveGame(visit, now, me, "abortGame"),
+    (now) => endGame(visit, now, me, "abortGame"),
     (now) => read.playerOf(now, me).may?.abort,
   );
   const sendDraw = (/** @type {Game} */ now) => makeOffer(visit, now, me, "OFFER_KIND_DRAW");
@@ -104,6 +104,8 @@ function playingActions(visit, game) {
   return h(
     "div.actions",
     {},
+    read.timeToClaim(game, visit.presence) === 0 &&
+      button("Claim the win", () => endGame(visit, game, me, "claimWin"), "star", PRIMARY),
     (mayTakeBack || (hasOffered && game.allow?.takeback && !!game.record)) &&
       button("Take back", takeBack, "undo"),
     (mayDraw || (hasOffered && game.allow?.draw)) &&
@@ -156,7 +158,7 @@ export function actionsView(visit, game) {
     const rematch = visit.rematch && rematchView(visit, visit.rematch);
     return [trouble ?? rematch, finishedActions(visit, game)];
   }
-  const isRematch = read.isWaiting(game) && recall("seats", game.id)?.parentId;
+  const isRematch = read.isWaiting(game) && read.isUnbegunRematch(game);
   if (isRematch) return [trouble ?? rematchView(visit, game)];
   return [trouble ?? offerView(visit, game), playingActions(visit, game)];
 }

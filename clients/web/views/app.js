@@ -2,6 +2,7 @@
 
 import { currentDialog } from "../control/dialogs.js";
 import { submitKey } from "../control/key.js";
+import { turnsElsewhere } from "../control/player.js";
 import { changeSettings, EMBEDDED, settings } from "../device.js";
 import { h } from "../dom.js";
 import { mayAnalyse } from "../game.js";
@@ -20,6 +21,16 @@ const KEY_PROBLEMS = {
   malformed: "A key has only plain letters, digits and punctuation.",
 };
 
+/** It lies over the link's corner, so that nothing moves when it comes. */
+function countView() {
+  const turns = turnsElsewhere();
+  const label = `Your turn in ${turns} ${state.visit ? "other " : ""}${turns === 1 ? "game" : "games"}`;
+  return (
+    turns > 0 &&
+    h("span.count", { role: "img", "aria-label": label }, turns > 99 ? "99" : `${turns}`)
+  );
+}
+
 function headerView() {
   const { visit } = state;
   const noAnalysis = visit && !visit.problem && !(visit.game && mayAnalyse(visit.game));
@@ -34,7 +45,7 @@ function headerView() {
     "header",
     {},
     h("a.brand", { href: "./", "aria-label": `${NAME}: new game` }, logo, h("span", {}, NAME)),
-    h("nav", {}, links),
+    h("nav", {}, countView(), links),
     iconButton("Sound", toggle, sound ? "sound" : "muted", { "aria-pressed": String(sound) }),
   );
 }
@@ -89,5 +100,7 @@ export function appView() {
 }
 
 export function tabTitle() {
-  return [state.offline && "Offline", state.screen?.title?.(), NAME].filter(Boolean).join(" · ");
+  const turns = turnsElsewhere();
+  const parts = [state.offline && "Offline", state.screen?.title?.(), NAME];
+  return (turns > 0 ? `(${turns}) ` : "") + parts.filter(Boolean).join(" · ");
 }

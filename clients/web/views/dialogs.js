@@ -35,12 +35,12 @@ function codeView(rows) {
 }
 
 /** @param {Handover} handover */
-function handoverView({ title, text, link, code }) {
+function handoverView({ title, text, link, typed, code }) {
   return [
     h("h2", { id: "dialog-title" }, title),
     code ? codeView(code) : h("div.code"),
     h("p", {}, text),
-    linkField("Link", link),
+    typed ? h("p.typed", {}, typed) : linkField("Link", link),
     h(
       "div.actions",
       {},

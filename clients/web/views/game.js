@@ -7,7 +7,7 @@ import { positionAt, showPly } from "../control/visit.js";
 import { changeSettings, EMBEDDED, settings } from "../device.js";
 import { h } from "../dom.js";
 import * as read from "../game.js";
-import { analysisLink, publicLink } from "../links.js";
+import { analysisLink, playerLink, publicLink } from "../links.js";
 import { state, update } from "../state.js";
 import { formatClock } from "../time.js";
 import { actionsView } from "./actions.js";
@@ -22,8 +22,16 @@ import * as words from "./words.js";
 const { QUIET, statusView } = parts;
 const LOW_TIME_MS = 10_000;
 
-/** @type {(game: Game, mark: Mark, side: string) => View} */
-function playerView(game, mark, side) {
+/** @type {(game: Game, mark: Mark, presence: Presence | null) => string} */
+function presenceInWords(game, mark, presence) {
+  if (!presence || game.state !== "GAME_STATE_IN_PROGRESS" || read.tokenOf(game, mark)) return "";
+  if (mark === "MARK_X" ? presence.x : presence.o) return "Here";
+  const wait = read.timeToClaim(game, presence);
+  return wait ? `Away · Claim the win in ${Math.ceil(wait / 1000)} s` : "Away";
+}
+
+/** @type {(visit: Visit, game: Game, mark: Mark, side: string) => View} */
+function playerView(visit, game, mark, side) {
   const player = read.playerOf(game, mark);
   const letter = read.letterOf(mark);
   const toMove = game.turn === mark;
@@ -31,6 +39,7 @@ function playerView(game, mark, side) {
   const forFirstMove = toMove ? read.firstMoveTime(game) : null;
   const notes = [
     words.isYou(game, mark) && "You",
+    presenceInWords(game, mark, visit.presence),
     player.botLevel > 0 && `Level ${player.botLevel}`,
     game.winner === mark && "Winner",
     forFirstMove !== null && `First move within ${formatClock(forFirstMove)}`,
@@ -38,13 +47,20 @@ function playerView(game, mark, side) {
   const unnamed =
     player.open && !player.keepName && !read.tokenOf(game, mark) && player.name === letter;
   const name = unnamed ? "Open seat" : words.nameOf(game, mark);
+  // In play, a name lies too near the board to be a link.
+  const linked = player.playerId && read.isFinished(game) && !EMBEDDED;
   const low = left !== null && left < LOW_TIME_MS;
   const clock = { class: [low && "low"], role: "timer", "aria-label": `${letter}'s clock` };
   return h(
     `div.player.${side}.${letter}`,
     { class: [toMove && "to-move"] },
     h("span.badge", {}, parts.markIcon(letter), parts.unseen(`${letter}:`)),
-    h("p", {}, h("b", {}, name), h("small", {}, notes.filter(Boolean).join(" · "))),
+    h(
+      "p",
+      {},
+      h("b", {}, linked ? h("a", { href: playerLink(player.playerId) }, name) : name),
+      h("small", {}, notes.filter(Boolean).join(" · ")),
+    ),
     left !== null && h("span.clock", clock, formatClock(left)),
   );
 }
@@ -68,7 +84,9 @@ function gameStatusView(visit, game, position, verdict) {
   const situation = watching
     ? words.situation(game).replace("Play in", "In")
     : words.situation(game);
-  const detail = visit.nudge || newsInWords(game, visit.news) || situation;
+  const left =
+    read.timeToClaim(game, visit.presence) === 0 && `${words.shortNameOf(game, mark)} has left.`;
+  const detail = visit.nudge || left || newsInWords(game, visit.news) || situation;
   return statusView(mark, words.headlineParts(game), detail, spoken);
 }
 
@@ -109,7 +127,11 @@ function toolsView(game, ply) {
   const analysis = analysisLink(read.queryOf(game), ply);
   const links = [
     parts.copyButton("Spectator link", publicLink(game.id), QUIET),
-    seats.map((mark) => seatLinkButton(game, mark, seatLabel(mark))),
+    seats.map((mark) =>
+      read.isPlayersSeat(game, mark)
+        ? parts.linkButton("Another device", playerLink(), "phone", QUIET)
+        : seatLinkButton(game, mark, seatLabel(mark)),
+    ),
     read.mayAnalyse(game) && parts.linkButton("Analyse", analysis, "search", QUIET),
   ];
   return h(
@@ -159,9 +181,9 @@ export function gameView(visit) {
     "div.table",
     { class: [verdicts && "study"] },
     gameStatusView(visit, game, position, verdict),
-    !verdicts && playerView(game, read.otherMark(near), "far"),
+    !verdicts && playerView(visit, game, read.otherMark(near), "far"),
     h("div.stage", {}, h("div", { inert: !!invitation }, board), invitation),
-    !verdicts && playerView(game, near, "near"),
+    !verdicts && playerView(visit, game, near, "near"),
     h("div.panel", {}, panel, toolsView(game, ply)),
     keysView(),
   );

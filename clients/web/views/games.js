@@ -1,11 +1,11 @@
-// "My games": those in which this device has a seat.
+// "My games", with those that wait for this person first.
 
 import { askFirst } from "../control/dialogs.js";
 import { forgetGame, showMoreGames } from "../control/games.js";
 import { recall, storedGames } from "../device.js";
 import { h } from "../dom.js";
-import { hasOpenSeat, isFinished, isWaiting, tokenOf } from "../game.js";
-import { gameLink } from "../links.js";
+import { isFinished, isUnbegunRematch, isWaiting, tokenOf } from "../game.js";
+import { gameLink, playerLink } from "../links.js";
 import { state } from "../state.js";
 import { boardView } from "./board.js";
 import { button, headlineView, iconButton, linkButton, messageView, PRIMARY } from "./parts.js";
@@ -15,9 +15,6 @@ const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 
 /** @type {(game: Game) => boolean} */
 const isOver = (game) => isFinished(game) || state.goneGames.has(game.id);
-
-/** @type {(game: Game) => boolean} */
-const isUnbegunRematch = (game) => hasOpenSeat(game) && !!recall("seats", game.id)?.parentId;
 
 /**
  * How a game stands, and whether it waits for this person.
@@ -56,7 +53,8 @@ function entryView(game) {
       danger: true,
       act: () => forgetGame(game.id),
     });
-  const forget = isOver(game) && iconButton(`Forget ${players}`, askToForget, "X");
+  const forget =
+    isOver(game) && recall("game", game.id) && iconButton(`Forget ${players}`, askToForget, "X");
   return h("li.card", { key: game.id }, link, forget);
 }
 
@@ -64,25 +62,53 @@ function entryView(game) {
 const listView = (title, games) =>
   games.length > 0 && [h("h2", {}, title), h("ul.games", {}, games.map(entryView))];
 
-export function gamesView() {
-  const games = storedGames().filter((game) => isWaiting(game) || !isUnbegunRematch(game));
-  if (games.length === 0) {
-    const start = linkButton("Start a game", "./", "plus", PRIMARY);
-    return messageView(
-      "No games yet",
-      "The games that you play on this device appear here.",
-      start,
-    );
+/** Each once, in its newest version, the latest to change first. */
+function allGames() {
+  const games = [
+    ...storedGames(),
+    ...(state.standing?.games ?? []),
+    ...state.finishedGames.values(),
+  ];
+  const newest = new Map(
+    games.sort((a, b) => a.version - b.version).map((game) => [game.id, game]),
+  );
+  return [...newest.values()]
+    .filter((game) => isWaiting(game) || !isUnbegunRematch(game))
+    .sort((a, b) => Date.parse(b.updateTime) - Date.parse(a.updateTime));
+}
+
+function emptyView() {
+  const hasPlayer = !!recall("player")?.id;
+  if (hasPlayer && (!state.standing || state.nextFinished === null)) {
+    return h("h1.loading", {}, "Loading your games…");
   }
+  return messageView(
+    "No games yet",
+    "The games that you play appear here, on each of your devices.",
+    linkButton("Start a game", "./", "plus", PRIMARY),
+    linkButton(hasPlayer ? "You" : "I play on another device", playerLink(), "person"),
+  );
+}
+
+export function gamesView() {
+  const games = allGames();
+  if (games.length === 0) return emptyView();
   const playing = games.filter((game) => !isOver(game));
+  const isDue = (/** @type {Game} */ game) => standingOf(game)[1];
   const over = games.filter(isOver);
+  const more = over.length > state.gamesShown || !!state.nextFinished;
   return h(
     "div.page",
     {},
-    h("h1", {}, "My games"),
-    h("p", {}, "This browser holds your seats. Clearing its data gives them up."),
-    listView("Playing", playing),
+    h("div.titled", {}, h("h1", {}, "My games"), linkButton("You", playerLink(), "person")),
+    storedGames().length > 0 &&
+      h("p", {}, "Some of these seats are only in this browser. Clearing its data gives them up."),
+    listView("Your turn", playing.filter(isDue)),
+    listView(
+      "Waiting",
+      playing.filter((game) => !isDue(game)),
+    ),
     listView("Finished", over.slice(0, state.gamesShown)),
-    over.length > state.gamesShown && button("Show more", showMoreGames),
+    more && button("Show more", showMoreGames),
   );
 }

@@ -4,7 +4,7 @@ import { showLink } from "../control/dialogs.js";
 import { joinGame } from "../control/join.js";
 import { recall } from "../device.js";
 import { h } from "../dom.js";
-import { isWaiting, letterOf, myMarks, otherMark, playerOf } from "../game.js";
+import { isUnbegunRematch, isWaiting, letterOf, myMarks, otherMark, playerOf } from "../game.js";
 import { publicLink } from "../links.js";
 import { update } from "../state.js";
 import * as parts from "./parts.js";
@@ -84,5 +84,6 @@ export function invitationView(visit, game) {
   if (visit.invitation && !visit.justWatching) return acceptView(visit, game);
   const invitation = recall("seats", game.id)?.invitation;
   if (invitation) return shareView(publicLink(game.id, { invitation }));
+  if (isUnbegunRematch(game)) return null;
   return myMarks(game).length === 0 && watcherView(visit);
 }

@@ -25,6 +25,8 @@ const ICONS = {
   code: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2h-2zM18 18h2v2h-2z",
   graph: "M4 4v16h16M8 14l4-5 3 3 5-6",
   search: "M10 4a6 6 0 0 1 0 12 6 6 0 0 1 0-12M15 15l5 5",
+  person: "M12 4a4 4 0 0 1 0 8 4 4 0 0 1 0-8M5 21a7 6 0 0 1 14 0",
+  download: "M12 4v11M8 11l4 4 4-4M5 20h14",
   plus: "M12 5v14M5 12h14",
   star: "m12 4 2.4 5.3 5.6.6-4.2 3.9L17 19.5l-5-2.9-5 2.9 1.2-5.7L4 9.9l5.6-.6z",
   sound: "M4 9v6h4l5 4V5L8 9zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",

@@ -1,6 +1,6 @@
 // The start screen. It remembers its settings, so one tap starts a game like the last.
 
-import { CLOCKS, startGame } from "../control/start.js";
+import { clockOf, startGame } from "../control/start.js";
 import { changeSettings, settings } from "../device.js";
 import { h } from "../dom.js";
 import { state } from "../state.js";
@@ -35,11 +35,12 @@ function levelView(level) {
 }
 
 /** @param {Settings} chosen */
-function optionsView({ variant, opponent, side, clock, tiebreak }) {
+function optionsView(chosen) {
+  const { variant, opponent, side, clock, days, tiebreak } = chosen;
   const ultimate = variant === "VARIANT_ULTIMATE";
   const summary = [
     opponent !== "local" && (side === "random" ? "Either side" : `You play ${side.toUpperCase()}`),
-    clockInWords(CLOCKS[clock]),
+    clockInWords(clockOf(chosen)),
     ultimate && tiebreak === "TIEBREAK_MOST_BOARDS" && "Most boards",
   ];
   const sides = choices("Your side", side, setter("side"), [
@@ -53,6 +54,11 @@ function optionsView({ variant, opponent, side, clock, tiebreak }) {
     ["blitz", "3+2"],
     ["rapid", "10+5"],
     ["daily", "Daily"],
+  ]);
+  const paces = choices("Time for each move", days, setter("days"), [
+    ["1", "1 day"],
+    ["3", "3 days"],
+    ["7", "7 days"],
   ]);
   return h(
     "details",
@@ -68,6 +74,7 @@ function optionsView({ variant, opponent, side, clock, tiebreak }) {
         problemView(state.startProblem.text),
       opponent !== "local" && sides,
       clocks,
+      clock === "daily" && paces,
       ultimate && tiebreakChoices(tiebreak, setter("tiebreak")),
     ),
   );

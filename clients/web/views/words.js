@@ -91,6 +91,7 @@ export function situation(position, loser) {
     END_REASON_MOST_BOARDS: "Decided by most boards.",
     END_REASON_RESIGNATION: `${loser} resigned.`,
     END_REASON_TIMEOUT: `${loser} ran out of time.`,
+    END_REASON_ABANDONED: `${loser} left the game.`,
     END_REASON_AGREEMENT: "Both players agreed.",
     END_REASON_ABORTED: "It counts for nobody.",
     END_REASON_NO_SHOW: "A player did not come in time. It counts for nobody.",
@@ -101,6 +102,7 @@ export function situation(position, loser) {
 /** @param {string} [duration] */
 function spanInWords(duration) {
   const seconds = milliseconds(duration) / 1000;
+  if (seconds % 86400 === 0) return seconds === 86400 ? "1 day" : `${seconds / 86400} days`;
   if (seconds % 3600 === 0) return `${seconds / 3600} h`;
   return seconds % 60 === 0 ? `${seconds / 60} min` : `${seconds} s`;
 }

@@ -11,6 +11,7 @@
 #include "absl/time/time.h"
 #include "tictactoe/v1/analysis_service.pb.h"
 #include "tictactoe/v1/game_service.pb.h"
+#include "tictactoe/v1/player_service.pb.h"
 
 namespace tictactoe::client {
 
@@ -36,7 +37,7 @@ struct Options {
   std::function<void(const absl::Status&)> on_connection = [](const absl::Status&) {};
 };
 
-// A random string fit for an owner token, a seat token or a request id.
+// A random string fit for any token or a request id.
 std::string NewSecret();
 
 // The server's reason for a refusal, such as "CELL_TAKEN"; empty for any other status.
@@ -73,18 +74,45 @@ class Client {
   absl::StatusOr<v1::EndGameResponse> EndGame(const v1::EndGameRequest& request);
   absl::StatusOr<v1::GetSecretsResponse> GetSecrets(const v1::GetSecretsRequest& request);
   absl::StatusOr<v1::GetSeatResponse> GetSeat(const v1::GetSeatRequest& request);
+  absl::StatusOr<v1::ClaimWinResponse> ClaimWin(const v1::ClaimWinRequest& request);
+
   absl::StatusOr<v1::AnalyzePositionResponse> AnalyzePosition(
       const v1::AnalyzePositionRequest& request);
   absl::StatusOr<v1::DescribePositionResponse> DescribePosition(
       const v1::DescribePositionRequest& request);
   absl::StatusOr<v1::DrawBoardResponse> DrawBoard(const v1::DrawBoardRequest& request);
 
+  absl::StatusOr<v1::CreatePlayerResponse> CreatePlayer(const v1::CreatePlayerRequest& request);
+  absl::StatusOr<v1::GetPlayerResponse> GetPlayer(const v1::GetPlayerRequest& request);
+  absl::StatusOr<v1::UpdatePlayerResponse> UpdatePlayer(const v1::UpdatePlayerRequest& request);
+  // OK also if the player is gone after an attempt whose answer was lost.
+  absl::Status DeletePlayer(const v1::DeletePlayerRequest& request);
+  absl::StatusOr<v1::CreateLinkCodeResponse> CreateLinkCode(
+      const v1::CreateLinkCodeRequest& request);
+  absl::StatusOr<v1::RedeemLinkCodeResponse> RedeemLinkCode(
+      const v1::RedeemLinkCodeRequest& request);
+  absl::Status SignOut(const v1::SignOutRequest& request);
+  absl::Status SetPushEndpoint(const v1::SetPushEndpointRequest& request);
+  absl::StatusOr<v1::ListPlayersResponse> ListPlayers(const v1::ListPlayersRequest& request);
+
+  // Passes on each record once and in order, across broken streams.
+  absl::Status ExportGames(v1::ExportGamesRequest request,
+                           const std::function<void(const v1::ExportGamesResponse&)>& on_record,
+                           const std::stop_token& stop = {});
+
+  // Passes on how the player's games stand, again after each break, and no heartbeats. It returns
+  // only after `stop`, with CANCELLED, or with a failure such as BAD_TOKEN.
+  absl::Status WatchPlayer(const v1::WatchPlayerRequest& request,
+                           const std::function<void(const v1::WatchPlayerResponse&)>& on_state,
+                           const std::stop_token& stop = {});
+
   // Passes on each move's verdict once and in order, across broken streams.
   absl::Status ReviewGame(const v1::ReviewGameRequest& request,
                           const std::function<void(const v1::ReviewGameResponse&)>& on_move,
                           const std::stop_token& stop = {});
 
-  // Passes on each version once and in order, across broken streams, and no heartbeats. Returns OK
+  // Passes on each version once and in order, across broken streams, and no heartbeats. Any
+  // presence that was asked for comes too. Returns OK
   // after a finished game's last version, and CANCELLED after `stop`. If the server's store is
   // restored to before a version that was passed on, the reason is VERSION_AHEAD: watch again from
   // 0.

@@ -1,0 +1,12 @@
+import "./first.js";
+import { openPlayer } from "../control/account.js";
+import { state } from "../state.js";
+import { playerView } from "../views/player.js";
+
+/** @type {PageScreen} */
+export const playerScreen = {
+  open: openPlayer,
+  view: () => state.playerPage && playerView(state.playerPage),
+  title: () => (state.playerPage?.id ? state.playerPage.profile?.name || "Player" : "You"),
+  isBusy: () => !!(state.playerPage?.busy || state.playerPage?.code || state.dialog),
+};

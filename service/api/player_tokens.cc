@@ -1,0 +1,58 @@
+#include "service/api/player_tokens.h"
+
+#include "service/api/call_log.h"
+#include "service/api/convert.h"
+#include "service/api/tokens.h"
+#include "tictactoe/engine/text.h"
+
+namespace tictactoe::service {
+
+Task<absl::StatusOr<SeatedPlayers>> SeatPlayers(const Call& call, const Roster& roster,
+                                                const v1::CreateGameRequest& request,
+                                                Settings& settings) {
+  SeatedPlayers players;
+  for (const Mark mark : kMarks) {
+    const v1::Seat& seat = mark == Mark::kX ? request.x() : request.o();
+    if (seat.player_token().empty()) continue;
+    CO_ASSIGN_OR_RETURN(const Identity player, co_await roster.Identify(call, seat.player_token()));
+    if (players[0] == player.id) co_return OnePlayerInBothSeats("o.player_token");
+    players[Index(mark)] = player.id;
+    if (IsBlank(seat.name()) && !player.name.empty())
+      settings.seats[Index(mark)].name = player.name;
+  }
+  co_return players;
+}
+
+Task<absl::StatusOr<Verifier>> WhoseGames(const Call& call, const Roster& roster,
+                                          const std::string& owner_token,
+                                          const std::string& player_token) {
+  if (player_token.empty()) {
+    CO_RETURN_IF_ERROR(CheckOwnerToken(owner_token));
+    co_return Owner(owner_token).key();
+  }
+  if (!owner_token.empty())
+    co_return InvalidField("player_token", "Give this or owner_token, and not both.");
+  CO_ASSIGN_OR_RETURN(const Identity player, co_await roster.Identify(call, player_token));
+  co_return Verifier::OfPlayer(player.id);
+}
+
+Task<absl::StatusOr<std::optional<Verifier>>> WhoseGames(const Call& call, const Roster& roster,
+                                                         const v1::ListGamesRequest& request) {
+  const bool has_token = !request.owner_token().empty() || !request.player_token().empty();
+  if (!request.player_id().empty()) {
+    if (!call.admin) co_return OnlyAnAdminMay("list games by a player's id");
+    if (has_token) co_return InvalidField("player_id", "Give this or a token, and not both.");
+    CO_ASSIGN_OR_RETURN(const PlayerId player, ReadPlayerId(request.player_id()));
+    LogAdminAct(call, "ListGames", player.ToString());
+    co_return std::optional(Verifier::OfPlayer(player));
+  }
+  if (call.admin && !has_token) {
+    LogAdminAct(call, "ListGames");
+    co_return std::optional<Verifier>();
+  }
+  CO_ASSIGN_OR_RETURN(const Verifier whose, co_await WhoseGames(call, roster, request.owner_token(),
+                                                                request.player_token()));
+  co_return std::optional(whose);
+}
+
+}  // namespace tictactoe::service

@@ -1,0 +1,23 @@
+// The players that GameService's requests name. Each function refuses with BAD_TOKEN if a token is
+// nobody's.
+#pragma once
+
+#include "service/play/game_maker.h"
+#include "tictactoe/v1/game_service.pb.h"
+
+namespace tictactoe::service {
+
+// Gives each seat with a `player_token` to that player, and their name if the request gave none.
+Task<absl::StatusOr<SeatedPlayers>> SeatPlayers(const Call& call, const Roster& roster,
+                                                const v1::CreateGameRequest& request,
+                                                Settings& settings);
+
+// What an owner's or a player's games are listed under. Exactly one token must be given.
+Task<absl::StatusOr<Verifier>> WhoseGames(const Call& call, const Roster& roster,
+                                          const std::string& owner_token,
+                                          const std::string& player_token);
+// The same, but an admin can also name a player by id, or get nothing, which is everyone.
+Task<absl::StatusOr<std::optional<Verifier>>> WhoseGames(const Call& call, const Roster& roster,
+                                                         const v1::ListGamesRequest& request);
+
+}  // namespace tictactoe::service
