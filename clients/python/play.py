@@ -19,9 +19,15 @@ from tictactoe.v1.game_service_pb2_grpc import GameServiceStub
 RESULTS = {game_pb.MARK_X: "X wins", game_pb.MARK_O: "O wins"}
 
 
-def follow(stub: GameServiceStub, game: game_pb.Game) -> Iterator[game_pb.Game]:
+def follow(
+    stub: GameServiceStub, game: game_pb.Game, token: str
+) -> Iterator[game_pb.Game]:
     """Yields each version from `game` to the last, resuming a broken stream."""
-    request = service_pb.WatchGameRequest(game_id=game.id, from_version=game.version)
+    request = service_pb.WatchGameRequest(
+        game_id=game.id,
+        from_version=game.version,
+        seat_token=token,  # Shows that the seat is present, so that nobody claims it.
+    )
     while True:
         try:
             for message in stub.WatchGame(request):
@@ -66,7 +72,7 @@ def play(stub: GameServiceStub, code: str, name: str) -> game_pb.Game:
     game: game_pb.Game = seat.game
     moved_at = 0
     seen = 0
-    for game in follow(stub, seat.game):
+    for game in follow(stub, seat.game, token):
         if game.version <= seen:
             moved_at = 0  # The server has gone back, and may have lost the move.
         seen = game.version

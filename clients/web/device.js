@@ -40,7 +40,7 @@ export function remember(kind, id, value) {
     if (value === null) localStorage.removeItem(PREFIX + name);
     else localStorage.setItem(PREFIX + name, JSON.stringify(value));
   } catch {
-    if (state.storageFails) return;
+    if (state.storageFails && kind !== "seats") return;
     state.storageFails = true;
     state.notice = "This browser will not store your games. Keep this tab open to keep your seat.";
   }

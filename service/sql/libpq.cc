@@ -271,6 +271,7 @@ absl::Status PostgresConnection::BeginLong(Access access) {
       {{access == kRead ? "BEGIN ISOLATION LEVEL REPEATABLE READ"
                         : "BEGIN ISOLATION LEVEL READ COMMITTED"},
        {"SELECT set_config('statement_timeout', '0', true), "
+        "set_config('jit', 'off', true), "
         "set_config('idle_in_transaction_session_timeout', '0', true), " +
         std::string(kCommitDurably)},
        {"SAVEPOINT part"}}};

@@ -37,6 +37,7 @@ constexpr Program kProgram = {"tictactoe-bench", R"(Measures the real server, on
   timeouts         from a clock's deadline to its watcher
   replicas         two servers on PostgreSQL, beside pgbench
   feed             what a feed costs its writers and its readers
+  players          a player's token, idle players, and My games at ten times the size
   overload         ten times each limit, under a memory cap
   soak             memory over ten minutes of play and cancellations
 
@@ -61,6 +62,7 @@ int Run(std::vector<std::string> names) {
                                                             {"timeouts", Timeouts},
                                                             {"replicas", Replicas},
                                                             {"feed", Feed},
+                                                            {"players", People},
                                                             {"overload", Overload},
                                                             {"soak", Soak}};
   if (names.empty()) names = {"moves", "watchers"};

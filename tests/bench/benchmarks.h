@@ -35,6 +35,7 @@ void Http(bool quick);
 void Timeouts(bool quick);
 void Replicas(bool quick);
 void Feed(bool quick);
+void People(bool quick);
 void Overload(bool quick);
 void Soak(bool quick);
 

@@ -38,13 +38,16 @@ Gist GistOf(std::string_view reply) {
 }  // namespace
 
 Players::Players(Generator& generator, int target, int games, bool checked,
-                 const std::string& feed_owner, bool timed)
+                 const std::string& feed_owner, bool timed,
+                 const std::vector<std::string>& player_tokens)
     : generator_(generator),
       target_(target),
       checked_(checked),
       feed_owner_(feed_owner),
       timed_(timed),
       tables_(games) {
+  for (size_t i = 0; i < player_tokens.size(); ++i)
+    tables_[i / 2].player_tokens[i % 2] = player_tokens[i];
   for (Table& table : tables_) Create(table);
   Settle();
 }
@@ -55,12 +58,18 @@ void Players::Create(Table& table) {
   request.set_owner_token(feed_owner_);
   request.set_feed(!feed_owner_.empty());
   if (timed_) request.mutable_time_control()->mutable_initial()->set_seconds(600);
+  if (!table.player_tokens[0].empty()) {
+    request.mutable_x()->set_player_token(table.player_tokens[0]);
+    request.mutable_o()->set_player_token(table.player_tokens[1]);
+  }
   table.position = Position({Variant::kUltimate});
   generator_.Call(
       target_, "GameService/CreateGame", request,
       {[&table](std::string_view bytes) { table.created.ParseFromString(std::string(bytes)); },
        [this, &table](int code) {
          Require(code == 0, "every game is made");
+         if (table.created.x_token().empty()) table.created.set_x_token(table.player_tokens[0]);
+         if (table.created.o_token().empty()) table.created.set_o_token(table.player_tokens[1]);
          idle_.push_back(&table);
        }});
 }

@@ -15,13 +15,15 @@ class Players {
   struct Table {
     v1::CreateGameResponse created;
     Position position;
+    std::array<std::string, 2> player_tokens = {};  // Empty unless players sit here.
   };
 
   // Makes `games` games, and another whenever one ends. The floor's replies are not `checked`. With
   // a `feed_owner`, all the games go into that owner's feed. `timed` games have the server's
-  // default kind of clock.
+  // default kind of clock. With `player_tokens`, those players sit at the tables, two at each.
   Players(Generator& generator, int target, int games, bool checked = true,
-          const std::string& feed_owner = "", bool timed = false);
+          const std::string& feed_owner = "", bool timed = false,
+          const std::vector<std::string>& player_tokens = {});
 
   // Keeps every game busy. Returns the moves a second; the time includes making new games.
   double Flood(double seconds);

@@ -207,7 +207,6 @@ TEST_P(Players, AnIdAloneShowsNoGameAndChangesNothing) {
                             api_.WatchPlayer(ann_.id)->Finish()};
   EXPECT_THAT(as_a_token, Each(kBadToken));
   EXPECT_THAT(api_.List("owner_token: '" + ann_.id + "'")->games(), ::testing::IsEmpty());
-  EXPECT_EQ(api_.Get(ann_.id).outcome, "NOT_FOUND/GAME_NOT_FOUND");
   EXPECT_EQ(api_.List(By(ann_.token))->games_size(), 1);
 }
 

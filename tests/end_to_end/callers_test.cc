@@ -106,6 +106,11 @@ TEST_F(Callers, TheApiGuidesCommandsWork) {
   EXPECT_THAT(output, HasSubstr("event: end")) << "from curl";
 }
 
+TEST_F(Callers, ThePlayersGuidesCommandsWork) {
+  const std::string output = RunPage("proto/players.md");
+  EXPECT_THAT(output, HasSubstr("\"Ann\"\n\"Ann\"\n...\n.X.\n...\n"));
+}
+
 TEST_F(Callers, DeployRunServesAndPlays) {
   if (std::error_code ignored;
       !std::filesystem::equivalent(Binary(""), Source("build/bin"), ignored))

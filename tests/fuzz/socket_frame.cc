@@ -58,8 +58,10 @@ class FuzzedServer {
  private:
   service::Clock clock_;
   service::Metrics metrics_;
-  service::Replica replica_{
-      clock_, service::OpenStore("memory"), metrics_, {.store = {.max_games = 1000}}};
+  service::Replica replica_{clock_,
+                            service::OpenStore("memory", /*writers=*/1, service::AllSchemas()),
+                            metrics_,
+                            {.store = {.max_games = 1000}}};
   service::ConnectionLimit limit_{100};
   std::optional<service::HttpServer> server_;
   uint16_t port_ = 0;

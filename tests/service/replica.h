@@ -9,8 +9,9 @@
 
 namespace tictactoe::service {
 
-inline Database OpenStore(const std::string& address, int writers = 1) {
-  return StoreAddress::Parse(address).value().OpenToServe(StoreSchemas(), writers).value();
+inline Database OpenStore(const std::string& address, int writers = 1,
+                          const Schemas& schemas = StoreSchemas()) {
+  return StoreAddress::Parse(address).value().OpenToServe(schemas, writers).value();
 }
 
 // Its loops are not started. Whoever starts or steps them must see the core joined at the end.

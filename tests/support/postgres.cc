@@ -49,7 +49,7 @@ Postgres::Postgres(Words settings) : settings_(std::move(settings)) {
 Postgres::~Postgres() { Crash(); }
 
 Postgres& Postgres::Shared() {
-  static Postgres shared;
+  static Postgres shared({"fsync=off"});  // A busy disk would look like an outage.
   return shared;
 }
 

@@ -79,7 +79,7 @@ TEST_F(EngineSeat, ItIsToldTheClockAndTheTiebreak) {
                    "--clock=1000s+3s", "--opening=55 53", engine}),
           "", home_);
   EXPECT_THAT(Contents(log_), ::testing::ContainsRegex(
-                                  "setoption name Tiebreak value most_boards\nuginewgame\n"
+                                  "setoption name Tiebreak value most_boards\nuginewgame\nisready\n"
                                   "position startpos moves e5 f6\n"
                                   "go p1time 9[0-9]{5} p2time 1000000 p1inc 3000 p2inc 3000\n"));
   Execute(Command({"play", "--bot=1", "--clock=100s/move", engine}), "", home_);

@@ -234,9 +234,9 @@ TEST_F(FullScreen, WideAndCombiningNamesKeepToTheirColumns) {
                                              "'} time_control {initial {seconds: 1770}}"));
   Open("cat", client_ + " watch " + made->game().id());
   ASSERT_TRUE(Shows("cat", "q leave"));
-  // A name has the 25 columns between its mark and its clock.
-  EXPECT_TRUE(Shows("cat", "X  " + wide.substr(0, 12 * std::strlen("李")) + "… 29:"));
-  EXPECT_TRUE(Shows("cat", "O  Zoe\u0308\u0301y" + std::string(22, ' ') + "29:30"));
+  // A name and its note have the 25 columns between its mark and its clock.
+  EXPECT_TRUE(Shows("cat", "X  " + wide.substr(0, 8 * std::strlen("李")) + "… (away)  29:"));
+  EXPECT_TRUE(Shows("cat", "O  Zoe\u0308\u0301y (away)" + std::string(15, ' ') + "29:30"));
   EXPECT_TRUE(Shows("cat", "… (X) to move"));
 }
 

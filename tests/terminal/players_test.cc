@@ -38,7 +38,8 @@ TEST_F(TerminalPlayers, TheFirstGameMakesAPlayerWhomACodeBringsToAnotherTerminal
   EXPECT_THAT(Run("laptop", "list").output,
               HasSubstr("Cy vs Bob  (your turn)\nYour turn in 1 game."));
   Open("laptop", client_ + " resume");
-  ASSERT_TRUE(Follow({{"laptop", "Bob (away)", {"5", "Enter"}}, {"cy", "1. 5", {}}}));
+  ASSERT_TRUE(Follow(
+      {{"laptop", "3d/move", {}}, {"laptop", "Bob (away)", {"5", "Enter"}}, {"cy", "1.[5]", {}}}));
   EXPECT_THAT(Run("laptop", "link " + code).output, HasSubstr("sign-out` first"));
 
   EXPECT_EQ(Run("laptop", "sign-out others").code, 0);
@@ -93,7 +94,7 @@ TEST_F(TerminalPlayers, AllGamesAreExportedOnceAndAPersonIsAskedBeforeDeletion) 
 
   Open("ann", client_ + " delete-player; " + client_ + " delete-player");
   EXPECT_TRUE(Follow({{"ann", "type delete", {"yes", "Enter"}},
-                      {"ann", "Nothing has changed.\nThis gives up", {"delete", "Enter"}},
+                      {"ann", "Nothing has changed.\nThis gives up", {"del", "ete", "Enter"}},
                       {"ann", "Deleted.", {}}}));
   EXPECT_TRUE(Eventually([&] { return api_.Get(won)->game().x().name() == "X"; }));
 }

@@ -100,20 +100,34 @@ suite("links", () => {
     }),
   );
 
-  scenario("a seat link's QR code seats another device", async (scene, server) => {
-    const ann = await scene.open("", { colorScheme: "dark" });
-    await ann.press("Play");
-    await ann.press("Seat link");
-    const path = join(server.folder, "code.png");
-    await ann.page.getByRole("img", { name: "QR code" }).screenshot({ path });
-    const link = execFileSync("zbarimg", ["--quiet", "--raw", "--nodbus", path], {
-      encoding: "utf8",
-    });
-    const phone = await scene.open(link.trim());
-    await phone.play("55");
-    assert.equal(new URL(phone.page.url()).hash, "");
-    await ann.seesCell("55", "X");
-  });
+  scenario(
+    "the QR codes of a seat link and of a link code each seat another device",
+    async (scene, server) => {
+      const scan = async ({ page }) => {
+        const path = join(server.folder, "code.png");
+        await page.getByRole("img", { name: "QR code" }).screenshot({ path });
+        const link = execFileSync("zbarimg", ["--quiet", "--raw", "--nodbus", path], {
+          encoding: "utf8",
+        });
+        return scene.open(link.trim());
+      };
+      const ann = await scene.open("", { colorScheme: "dark" });
+      await ann.start("Same screen");
+      await ann.press("Seat link for X");
+      const phone = await scan(ann);
+      await phone.play("55");
+      assert.equal(new URL(phone.page.url()).hash, "");
+      await ann.seesCell("55", "X");
+
+      const bob = await scene.open();
+      await bob.press("Play");
+      await bob.follow("Another device");
+      await bob.press("Link another device");
+      const tablet = await scan(bob);
+      await tablet.press("Yes, link it");
+      await tablet.seesHeading("Your turn");
+    },
+  );
 
   scenario("the page can be installed", async (scene, server) => {
     const { page } = await scene.open();
@@ -127,10 +141,10 @@ suite("links", () => {
   });
 
   scenario("my games lists this device's games, and forgets on request", async (scene, server) => {
-    const created = await server.call("v1/games", { x: { name: "Ann" }, o: { open: true } });
+    const created = await server.call("v1/games", { x: { name: "Ann" }, o: { name: "Bob" } });
     const path = `v1/games/${created.game.id}`;
-    const bob = await scene.open(`?game=${created.game.id}#invitation=${created.oInvitation}`);
-    await bob.join("Bob");
+    const bob = await scene.open(`?game=${created.game.id}#seat=${created.oToken}`);
+    await bob.page.locator(".near", { hasText: "You" }).waitFor();
     await bob.follow("Rules");
     await server.call(`${path}/moves`, { seatToken: created.xToken, move: { cell: 5 } });
     await bob.follow("My games");

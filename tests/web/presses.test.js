@@ -2,7 +2,7 @@
 // moved by hand, so that a slow machine cannot stretch a double tap into two taps.
 
 import assert from "node:assert/strict";
-import { ALLOW_ALL, annAndBob } from "./support/games.js";
+import { ALLOW_ALL, annAndBob, linkFor, newPlayer } from "./support/games.js";
 import { CLASSIC_WIN } from "./support/records.js";
 import { scenario, suite } from "./support/scene.js";
 
@@ -70,7 +70,7 @@ class Table {
   async open(link, seen) {
     await this.page.evaluate(() => localStorage.clear());
     // The same address would be a reload, which keeps the place.
-    if (link.includes("analysis")) await this.page.goto("about:blank");
+    if (/analysis|player/.test(link)) await this.page.goto("about:blank");
     await this.page.goto(this.server.url + link);
     await this.waitFor(seen);
   }
@@ -202,6 +202,17 @@ const SCREENS = {
       await table.waitFor("You");
     }
     await table.press("My games", "Finished");
+  },
+  async linking(table) {
+    await table.open(
+      await linkFor(table.server, await newPlayer(table.server, "Ann")),
+      "Link this browser?",
+    );
+  },
+  async you(table) {
+    await SCREENS.linking(table);
+    await table.press("Yes, link it", "No games yet");
+    await table.press("You", "Devices");
   },
   async analysis(table) {
     await table.open("?view=analysis&variant=VARIANT_CLASSIC&record=5+1&ply=1", "Best is");

@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import axe from "axe-core";
+import { annAndBob, gameBetween, newPlayer } from "./support/games.js";
 import { ULTIMATE_WIN } from "./support/records.js";
 import { NETWORK_ERROR, scenario, suite } from "./support/scene.js";
 
@@ -87,6 +88,41 @@ suite("screens", () => {
     await inspect(ann, "key");
   });
 
+  scenario("the screens of a player", async (scene, server) => {
+    await scene.restartServer(() =>
+      server.flags.push("--public_url=https://games.example", "--claim_after=1s"),
+    );
+    const [ann, bob] = [await newPlayer(server, "Ann"), await newPlayer(server, "W".repeat(64))];
+    const stranger = await scene.open("?view=player");
+    await stranger.sees("Already play elsewhere?");
+    await inspect(stranger, "nobody");
+    await stranger.page.goto(`${server.url}?view=player&player=${bob.id}`);
+    await stranger.sees("Playing since");
+    await inspect(stranger, "player");
+    await stranger.page.goto(server.url + (await annAndBob(server)).ann.link);
+    await stranger.press("Seat link");
+    await stranger.page.getByRole("img", { name: "QR code" }).waitFor();
+    await inspect(stranger, "seat-link");
+
+    await gameBetween(server, ann, bob, { timeControl: { perMove: "604800s" } });
+    const left = await gameBetween(server, bob, ann, {
+      timeControl: { initial: "600s" },
+      allow: { claim: true },
+    });
+    const person = await scene.openAs(ann);
+    await person.seesHeading("Waiting");
+    await inspect(person, "turns");
+    await person.follow("You");
+    await person.seesHeading("Notifications");
+    await inspect(person, "you");
+    await person.press("Link another device");
+    await person.page.getByRole("img", { name: "QR code" }).waitFor();
+    await inspect(person, "link-code");
+    await person.page.goto(`${server.url}?game=${left}`);
+    await person.button("Claim the win").waitFor();
+    await inspect(person, "claim");
+  });
+
   scenario("the screens of a game", async (scene, server) => {
     const ann = await scene.open();
     await ann.choose("Friend by link");
@@ -99,21 +135,12 @@ suite("screens", () => {
     await bob.join("Bob");
 
     // The many moves go straight to the server, with the tokens that the two devices hold.
-    const tokenOf = (person, mark) =>
-      person.page.evaluate(
-        ([id, seat]) => JSON.parse(localStorage[`tictactoe/seats:${id}`]).tokens[seat],
-        [person.gameId, mark],
-      );
-    const tokens = [await tokenOf(ann, "MARK_X"), await tokenOf(bob, "MARK_O")];
+    const tokens = [(await ann.player()).playerToken, (await bob.player()).playerToken];
     const moves = ULTIMATE_WIN.split(" ");
     await server.play(ann.gameId, tokens, moves.slice(0, 32));
     await ann.seesCell("56", "sends to");
     await ann.cell("56").press("6");
     await inspect(ann, "game");
-    await ann.press("Seat link");
-    await ann.page.getByRole("img", { name: "QR code" }).waitFor();
-    await inspect(ann, "seat-link");
-    await ann.press("Close");
     const frame = await scene.open(`?game=${ann.gameId}&embed#seat=${tokens[0]}`);
     await frame.seesHeading("Your turn");
     await inspect(frame, "embedded");

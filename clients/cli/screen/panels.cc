@@ -17,7 +17,10 @@ constexpr int kMoveListColumns = 2;
 
 std::string DescribeTimeControl(const v1::TimeControl& control) {
   const auto text = [](const google::protobuf::Duration& span) {
-    return absl::FormatDuration(Span(span));
+    absl::Duration rest;
+    const int64_t days = absl::IDivDuration(Span(span), absl::Hours(24), &rest);
+    return days > 0 && rest == absl::ZeroDuration() ? absl::StrCat(days, "d")
+                                                    : absl::FormatDuration(Span(span));
   };
   std::string words;
   if (control.has_initial()) words += ", " + text(control.initial());

@@ -63,7 +63,7 @@ function optionsView(chosen) {
   return h(
     "details",
     // A name that was refused must be in view.
-    { open: opponent === "computer" && state.startProblem?.aboutName },
+    { open: (opponent === "computer" && state.startProblem?.aboutName) || null },
     h("summary", {}, "Options", h("small", {}, summary.filter(Boolean).join(" · "))),
     h(
       "div.stack",

@@ -19,3 +19,23 @@ export async function annAndBob(server, record = "", request = {}) {
   });
   return { game, ann: seat(xToken), bob: seat(oToken) };
 }
+
+let playersMade = 0;
+
+export async function newPlayer(server, name) {
+  const playerToken = `the-token-of-player-${++playersMade}`;
+  const { profile } = await server.call("v1/players", { playerToken, name });
+  return { playerToken, id: profile.id };
+}
+
+/** Gives the id of a game between two players. */
+export async function gameBetween(server, x, o, request = {}) {
+  const seats = { x: { playerToken: x.playerToken }, o: { playerToken: o.playerToken } };
+  return (await server.call("v1/games", { ...seats, allow: ALLOW_ALL, ...request })).game.id;
+}
+
+/** The link that offers a browser to be one of the player's devices. */
+export async function linkFor(server, { playerToken }) {
+  const { code } = await server.call("v1/players:link", { playerToken });
+  return `?view=player#link=${code}`;
+}

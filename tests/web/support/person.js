@@ -129,6 +129,12 @@ export class Person {
     return this.page.getByLabel("Invitation link").inputValue();
   }
 
+  /** This browser's player, as it has stored them. */
+  async player() {
+    const stored = await this.page.evaluate(() => JSON.parse(localStorage["tictactoe/player:"]));
+    return { playerToken: stored.token, id: stored.id };
+  }
+
   async join(name) {
     await this.type("Your name", name);
     await this.press("Join the game");

@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
 import { chromium } from "playwright-core";
+import { linkFor } from "./games.js";
 import { countClicks, PATIENCE_MS, Person } from "./person.js";
 import { withServer } from "./server.js";
 import { Wire } from "./wire.js";
@@ -19,8 +20,8 @@ export const PHONE = { viewport: { width: 390, height: 750 }, hasTouch: true, is
 const CHROMIUMS = ["/usr/bin/chromium-headless-shell", "/usr/bin/chromium"];
 let browser;
 
-function findChromium() {
-  const program = process.env.TICTACTOE_CHROMIUM || CHROMIUMS.find(existsSync);
+function findChromium(programs) {
+  const program = process.env.TICTACTOE_CHROMIUM || programs.find(existsSync);
   assert.ok(program, "Run deploy/install-packages browser, or set TICTACTOE_CHROMIUM.");
   return program;
 }
@@ -70,6 +71,14 @@ class Scene {
     return person;
   }
 
+  /** Opens My games on a new device of a player's. */
+  async openAs(player, options) {
+    const person = await this.open(await linkFor(this.server, player), options);
+    await person.press("Yes, link it");
+    await person.link("You").waitFor();
+    return person;
+  }
+
   /** Ann invites Bob from the start screen, and he joins from his own device. */
   async friends(choices = [], bobsDevice = {}) {
     const ann = await this.open();
@@ -90,9 +99,9 @@ class Scene {
   }
 }
 
-export const launchChromium = () =>
+export const launchChromium = ({ whole = false } = {}) =>
   chromium.launch({
-    executablePath: findChromium(),
+    executablePath: findChromium(whole ? CHROMIUMS.slice(1) : CHROMIUMS),
     chromiumSandbox: process.getuid() !== 0,
     args: [
       "--disable-background-networking",
@@ -103,10 +112,11 @@ export const launchChromium = () =>
     ],
   });
 
-export function suite(name, define) {
+/** Only the `whole` browser, and not its shell, shows notifications. */
+export function suite(name, define, options) {
   describe(name, () => {
     before(async () => {
-      browser = await launchChromium();
+      browser = await launchChromium(options);
     });
     after(() => browser?.close());
     define();

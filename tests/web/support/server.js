@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const PROGRAM =
+export const PROGRAM =
   process.env.TICTACTOE_SERVER_PROGRAM ||
   fileURLToPath(new URL("../../../build/bin/tictactoe-server", import.meta.url));
 
@@ -49,7 +49,9 @@ export class Server {
       this.process.stderr.on("data", (chunk) => {
         log += chunk;
         const port = /http on 127\.0\.0\.1:(\d+)\D/.exec(log)?.[1];
-        if (port) resolve(Number(port));
+        this.grpcAddress = /listening on (\S+)\n/.exec(log)?.[1];
+        this.log = log;
+        if (port && this.grpcAddress) resolve(Number(port));
       });
     });
     this.url = `http://127.0.0.1:${this.port}/`;
