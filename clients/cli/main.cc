@@ -154,6 +154,10 @@ class Commands {
     request.set_game_id(id);
     request.set_owner_token(owner);
     absl::Status status = client_.DeleteGame(request);
+    if (absl::IsPermissionDenied(status) && !SavedPlayerToken(server()).empty()) {
+      ASSIGN_OR_RETURN(*request.mutable_owner_token(), PlayersOwnerToken(server()));
+      status = client_.DeleteGame(request);
+    }
     if (absl::IsPermissionDenied(status)) {
       return absl::PermissionDeniedError("Only whoever made a game can delete it.");
     }

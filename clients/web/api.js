@@ -31,6 +31,13 @@ async function askForKey(refused) {
   return stored();
 }
 
+/**
+ * Whether a player's token will never work again. One that a server merely does not know may work
+ * once the right store is back, and so must be kept.
+ * @type {(error: unknown) => boolean}
+ */
+export const isSignedOut = (error) => error instanceof Refusal && !!error.facts.retired;
+
 /** @type {(error: unknown, ...reasons: string[]) => boolean} */
 export const refusedFor = (error, ...reasons) =>
   error instanceof Refusal && reasons.includes(error.reason);

@@ -21,7 +21,7 @@ export const state = {
   analysis: null,
   playerPage: null,
   standing: null,
-  finishedGames: new Map(),
+  listedGames: new Map(),
   nextFinished: null,
   gamesShown: 0,
   goneGames: new Set(),

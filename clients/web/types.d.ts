@@ -252,9 +252,9 @@ interface State {
   playerPage: PlayerPage | null;
   /** The player's unfinished games, and how many at the front wait for them. Null until known. */
   standing: { games: Game[]; awaiting: number } | null;
-  /** Those of the player's finished games that have been loaded. */
-  finishedGames: Map<string, Game>;
-  /** The token of their next page. Empty after the last, and null before the first. */
+  /** The player's other games, as far as they have been loaded. */
+  listedGames: Map<string, Game>;
+  /** The token of the next page of finished ones. Empty after the last, and null before the first. */
   nextFinished: string | null;
   gamesShown: number;
   /** Listed games that the server no longer has. */

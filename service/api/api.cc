@@ -12,6 +12,11 @@ namespace {
 // What a transport holds for a call, beside its reply.
 constexpr int64_t kBytesForACall = 16 << 10;
 
+bool IsForWantOfAPlace(const absl::Status& refusal) {
+  const std::string limit = FactsOf(refusal)["limit_name"];
+  return limit == "max_watchers" || limit == "maxWatchers";
+}
+
 }  // namespace
 
 Api::Api(const Clock& clock, Metrics& metrics, Shares& shares, ApiOptions options)
@@ -48,7 +53,13 @@ Task<absl::Status> Api::Serve(const Method& method, Call& call, Exchange& exchan
     status = NoPlaceFor(use);
   }
 
-  if (status.ok()) status = co_await method.handler.run(call, exchange);
+  exchange.place = &place;
+  if (status.ok()) {
+    status = co_await method.handler.run(call, exchange);
+  } else if (method.handler.on_no_place && IsForWantOfAPlace(status)) {
+    (co_await method.handler.on_no_place(call, exchange)).IgnoreError();
+  }
+  exchange.place = nullptr;
 
   if (place.evicted() && absl::IsCancelled(status)) status = NoPlaceFor(use);
   if (exchange.response_bytes) {

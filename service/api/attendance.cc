@@ -70,8 +70,8 @@ v1::Presence Attendance::Describe(const Game& game) {
   return presence;
 }
 
-void Attendance::End(const absl::Status& why) {
-  if (!absl::IsUnavailable(why) && !absl::IsResourceExhausted(why)) return;
+void Attendance::End(const absl::Status& why, bool evicted) {
+  if (!evicted && !absl::IsUnavailable(why) && !absl::IsResourceExhausted(why)) return;
   for (PresenceKeeper::Stay& stay : stays_) stay.Excuse();
 }
 

@@ -30,7 +30,7 @@ class Attendance {
   Task<absl::Status> Start(const GameId& id);
   Task<absl::Status> Tend(Exchange& stream);
   // Hears why the watch is ending.
-  void End(const absl::Status& why);
+  void End(const absl::Status& why, bool evicted);
 
  private:
   Task<absl::Status> CheckToken();

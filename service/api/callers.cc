@@ -133,19 +133,21 @@ Callers::Usage& Callers::UsageOf(Account& account, const std::string& peer, Stea
 
 absl::Status Callers::Spend(const Account& account, Usage& usage, Use use, SteadyTime now) {
   const CallerTerms& terms = *account.terms;
+  // The rate comes first, since refusing a watch can cost a read.
+  if (terms.calls_per_second) {
+    const SteadyTime rested = std::max(usage.rested, now) + kBurst / *terms.calls_per_second;
+    if (rested > now + kBurst) {
+      return CallerAtLimit(account.name, "callsPerSecond", *terms.calls_per_second,
+                           absl::FromChrono(rested - now - kBurst));
+    }
+    usage.rested = rested;
+  }
   if (use == Use::kWatch && terms.max_watchers && usage.watches >= *terms.max_watchers) {
     return CallerAtLimit(account.name, "maxWatchers", *terms.max_watchers, kRetryWhenFull);
   }
   if (use == Use::kAnalysis && terms.max_analyses && usage.analyses >= *terms.max_analyses) {
     return CallerAtLimit(account.name, "maxAnalyses", *terms.max_analyses, kRetryWhenFull);
   }
-  if (!terms.calls_per_second) return absl::OkStatus();
-  const SteadyTime rested = std::max(usage.rested, now) + kBurst / *terms.calls_per_second;
-  if (rested > now + kBurst) {
-    return CallerAtLimit(account.name, "callsPerSecond", *terms.calls_per_second,
-                         absl::FromChrono(rested - now - kBurst));
-  }
-  usage.rested = rested;
   return absl::OkStatus();
 }
 

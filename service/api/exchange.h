@@ -54,6 +54,8 @@ class Exchange {
   // Set once there is a response. The transport keeps the exchange until that has been sent.
   std::optional<int64_t> response_bytes;
   FairShare::Holding unsent;
+  // While a watch or an analysis runs, its place. It says whether that is why it was stopped.
+  const FairShare::Holding* place = nullptr;
   // What the call is about, for the log.
   std::optional<GameId> game;
 };

@@ -4,9 +4,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "service/api/player_tokens.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/text.h"
-#include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe::service {
 namespace {
@@ -52,14 +52,18 @@ std::string RecordWithTags(const Game& game) {
 
 }  // namespace
 
-Task<absl::Status> ExportStream::Run(const Verifier& whose, const std::string& cursor) {
-  ListQuery query = {.owner = whose};
-  if (!cursor.empty()) {
-    const std::optional<ListKey> last = ReadPageToken(cursor);
+Task<absl::Status> ExportStream::Run(const v1::ExportGamesRequest& request) {
+  ListQuery query;
+  if (!request.cursor().empty()) {
+    const std::optional<ListKey> last = ReadPageToken(request.cursor());
     if (!last) co_return InvalidField("cursor", "Send a message's cursor unchanged.");
     query.from = Before(*last);
   }
   do {
+    // For each page, since the token may be signed out meanwhile.
+    CO_ASSIGN_OR_RETURN(
+        query.owner,
+        co_await WhoseGames(call_, parts_.roster, request.owner_token(), request.player_token()));
     CO_ASSIGN_OR_RETURN(Page page, co_await parts_.reads.List(call_, query));
     query.from = page.next;
     if (!page.games.empty()) CO_RETURN_IF_ERROR(co_await Send(std::move(page.games)));

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "service/api/exchange.h"
+#include "service/play/roster.h"
 #include "service/store/read_pool.h"
+#include "tictactoe/v1/game_service.pb.h"
 
 namespace tictactoe::service {
 
@@ -10,6 +12,7 @@ class ExportStream {
  public:
   struct Parts {
     ReadPool& reads;
+    const Roster& roster;
     Loop& loop;  // Where records are written.
     FairShare& unsent_bytes;
   };
@@ -17,8 +20,7 @@ class ExportStream {
   ExportStream(const Parts& parts, const Call& call, Exchange& stream)
       : parts_(parts), call_(call), stream_(stream) {}
 
-  // `whose` is an owner or a player, as in a ListQuery.
-  Task<absl::Status> Run(const Verifier& whose, const std::string& cursor);
+  Task<absl::Status> Run(const v1::ExportGamesRequest& request);
 
  private:
   Task<absl::Status> Send(std::vector<GamePtr> games);

@@ -9,11 +9,14 @@
 namespace tictactoe::service {
 
 std::vector<Handler> GameRpcs::Handlers() {
+  Handler watch =
+      HandlerFor(this, &GameRpcs::WatchGame, {"GET", "/v1/games/{id}/events"}, Use::kWatch);
+  watch.on_no_place = HandlerFor(this, &GameRpcs::ExcuseSeat, {}).run;
   return {
       HandlerFor(this, &GameRpcs::CreateGame, {"POST", "/v1/games"}),
       HandlerFor(this, &GameRpcs::GetGame, {"GET", "/v1/games/{id}"}),
       HandlerFor(this, &GameRpcs::MakeMove, {"POST", "/v1/games/{id}/moves"}),
-      HandlerFor(this, &GameRpcs::WatchGame, {"GET", "/v1/games/{id}/events"}, Use::kWatch),
+      watch,
       HandlerFor(this, &GameRpcs::JoinGame, {"POST", "/v1/games/{id}/join"}),
       HandlerFor(this, &GameRpcs::ResignGame, {"POST", "/v1/games/{id}/resign"}),
       HandlerFor(this, &GameRpcs::ListGames, {"POST", "/v1/games:list"}),
@@ -97,7 +100,7 @@ GameRpcs::Done GameRpcs::WatchGame(const Call& call, const v1::WatchGameRequest&
     status = co_await stream.Send(Encode(*next, stream.encoder()));
     heartbeat_time = parts_.clock.After(options_.heartbeat_interval);
   }
-  if (attendance) attendance->End(status);
+  if (attendance) attendance->End(status, stream.place->evicted());
   co_return status;
 }
 
@@ -113,6 +116,20 @@ GameRpcs::Done GameRpcs::StartWatch(const Call& call, const v1::WatchGameRequest
   co_return co_await attendance->Start(id);
 }
 
+GameRpcs::Done GameRpcs::ExcuseSeat(const Call& call, const v1::WatchGameRequest& request,
+                                    Exchange& /*stream*/) {
+  if (request.seat_token().empty()) co_return absl::OkStatus();
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadGameId(request.game_id()));
+  CO_ASSIGN_OR_RETURN(const GamePtr game, co_await parts_.store.reads.Load(call, id));
+  CO_ASSIGN_OR_RETURN(const Verifier token,
+                      co_await parts_.roster.Recognize(call, *game, request.seat_token()));
+  const std::optional<Mark> mark = SeatOfToken(*game, token);
+  if (mark && game->settings().allow.claim) {
+    PresenceKeeper::Stay(parts_.presence, Place{PresenceTopic(id), Index(*mark)}).Excuse();
+  }
+  co_return absl::OkStatus();
+}
+
 Bytes GameRpcs::Encode(const Hub::Cursor::Version& version, Encoder encoder) {
   if (!version.newest) return EncodeHeartbeat(version.number, parts_.clock.Now(), encoder);
   if (version.is_private) return EncodeVersion(*version.newest, version.number, encoder);
@@ -126,6 +143,7 @@ GameRpcs::Done GameRpcs::JoinGame(const Call& call, const v1::JoinGameRequest& r
   CO_ASSIGN_OR_RETURN(const std::string name, CheckName("name", request.name()));
   CO_ASSIGN_OR_RETURN(const std::string token,
                       ChosenOrNewToken("seat_token", request.seat_token()));
+  CO_RETURN_IF_ERROR(co_await CheckIsNoPlayers(call, parts_.roster, request.seat_token()));
   const Verifier invitation = VerifierOf(id, request.invitation());
   const Command command = Join{invitation, {name, VerifierOf(id, token)}, Owner(token).key()};
   CO_ASSIGN_OR_RETURN(GamePtr game, co_await parts_.referee.Run(call, id, command));
@@ -270,12 +288,10 @@ GameRpcs::Done GameRpcs::ListGames(const Call& call, const v1::ListGamesRequest&
 
 GameRpcs::Done GameRpcs::ExportGames(const Call& call, const v1::ExportGamesRequest& request,
                                      Exchange& stream) {
-  CO_ASSIGN_OR_RETURN(
-      const Verifier whose,
-      co_await WhoseGames(call, parts_.roster, request.owner_token(), request.player_token()));
-  ExportStream games({parts_.store.reads, parts_.notices.loop(), parts_.unsent_bytes}, call,
-                     stream);
-  co_return co_await games.Run(whose, request.cursor());
+  ExportStream games(
+      {parts_.store.reads, parts_.roster, parts_.notices.loop(), parts_.unsent_bytes}, call,
+      stream);
+  co_return co_await games.Run(request);
 }
 
 GameRpcs::Done GameRpcs::DeleteGame(const Call& call, const v1::DeleteGameRequest& request,

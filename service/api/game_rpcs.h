@@ -67,6 +67,8 @@ class GameRpcs {
   // Writes the game, and the side that `token` plays in it.
   template <typename Response>
   Done WriteSeat(const Call& call, const Game& game, const std::string& token, Response& response);
+  // A seat is not away while we turn its watch away.
+  Done ExcuseSeat(const Call&, const v1::WatchGameRequest&, Exchange&);
   Done JoinAsPlayer(const Call&, const v1::JoinGameRequest&, v1::JoinGameResponse&);
   // Makes `attendance` only if the request has a use for one.
   Done StartWatch(const Call& call, const v1::WatchGameRequest& request, Hub::Cursor& cursor,

@@ -29,6 +29,8 @@ struct Handler {
   HttpRoute route;
   Use use;
   std::function<Task<absl::Status>(const Call&, Exchange&)> run;
+  // Runs in place of that, for a call which is refused for want of a place among the watchers.
+  std::function<Task<absl::Status>(const Call&, Exchange&)> on_no_place = {};
 };
 
 // `Output` is the response to fill or, for a stream, the Exchange to send on.

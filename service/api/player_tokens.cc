@@ -23,6 +23,15 @@ Task<absl::StatusOr<SeatedPlayers>> SeatPlayers(const Call& call, const Roster& 
   co_return players;
 }
 
+Task<absl::Status> CheckIsNoPlayers(const Call& call, const Roster& roster,
+                                    const std::string& seat_token) {
+  if (seat_token.empty()) co_return absl::OkStatus();
+  const absl::Status found = (co_await roster.Identify(call, seat_token)).status();
+  if (found.ok())
+    co_return InvalidField("seat_token", "It is a player's. Send it as player_token.");
+  co_return absl::IsPermissionDenied(found) ? absl::OkStatus() : found;
+}
+
 Task<absl::StatusOr<Verifier>> WhoseGames(const Call& call, const Roster& roster,
                                           const std::string& owner_token,
                                           const std::string& player_token) {

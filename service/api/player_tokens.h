@@ -12,6 +12,10 @@ Task<absl::StatusOr<SeatedPlayers>> SeatPlayers(const Call& call, const Roster& 
                                                 const v1::CreateGameRequest& request,
                                                 Settings& settings);
 
+// Refuses a player's token as a seat's own, which signing out and erasure could not then reach.
+Task<absl::Status> CheckIsNoPlayers(const Call& call, const Roster& roster,
+                                    const std::string& seat_token);
+
 // What an owner's or a player's games are listed under. Exactly one token must be given.
 Task<absl::StatusOr<Verifier>> WhoseGames(const Call& call, const Roster& roster,
                                           const std::string& owner_token,

@@ -140,7 +140,9 @@ absl::Time ClaimTime(const Game& game, const std::array<Absence, 2>& absences) {
   const Mark mover = game.position().turn();
   if (!rulings::MayClaim(game, Opponent(mover))) return absl::InfiniteFuture();
   const Absence& absence = absences[Index(mover)];
-  return std::max(absence.since, game.clocks().forgiven_until()) + absence.allowed;
+  // Any event starts the wait again, since a seat that has just made an offer is not away.
+  return std::max({absence.since, game.clocks().forgiven_until(), game.update_time()}) +
+         absence.allowed;
 }
 
 }  // namespace tictactoe::service

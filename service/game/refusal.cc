@@ -134,9 +134,14 @@ absl::Status GameDamaged(const GameId& id) {
 }
 
 absl::Status NotAPlayerToken() {
-  return Refuse(Reason::kBadToken,
-                "player_token is no player's. It may have been signed out. Link this device again, "
-                "with a new token.");
+  return Refuse(Reason::kBadToken, "player_token is no player's on this server.");
+}
+
+absl::Status RetiredToken(absl::string_view how) {
+  const absl::Status refusal =
+      Refuse(Reason::kBadToken,
+             "player_token has been signed out. Link this device again, with a new token.");
+  return WithFact(refusal, "retired", how);
 }
 
 absl::Status PlayerNotFound() {

@@ -73,6 +73,8 @@ absl::Status NotASeatToken();
 absl::Status GameDamaged(const GameId& id);
 absl::Status ShuttingDown();
 absl::Status NotAPlayerToken();
+// The same reason, for a token that will never work again. `how` is "signed_out" or "erased".
+absl::Status RetiredToken(absl::string_view how);
 absl::Status PlayerNotFound();
 absl::Status OnePlayerInBothSeats(absl::string_view field);
 // `what` is such as "name a player by id".

@@ -7,7 +7,9 @@ namespace {
 bool IsRepeat(Settings asked, const SeatedPlayers& players, const Game& first) {
   for (const Mark mark : kMarks) {
     if (players[Index(mark)] != first.setup().seat_secrets[Index(mark)].player()) return false;
-    if (first.player(mark)) asked.seats[Index(mark)].name = first.seat(mark).name;
+    const Verifier* seated = first.token(mark);
+    if (seated != nullptr && seated->is_a_players())
+      asked.seats[Index(mark)].name = first.seat(mark).name;
   }
   return IsRepeatOf(asked, first.settings());
 }

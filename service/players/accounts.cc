@@ -18,15 +18,13 @@ Task<absl::StatusOr<Profile>> Accounts::Create(const Call& call, const std::stri
        {id, profile.name, absl::AsciiStrToLower(profile.name), profile.engine ? 1 : 0, created}},
       LeaveJobIfHeld({kPlayerJob, id, profile.created + kIdleLife}),
       SelectPlayerOfDevice(device)};
-  bool has_room = true;
   const auto create = [&](SqlConnection& sql) {
-    has_room = sql.HasRoom();
     return sql.Transact(SqlConnection::kWrite,
-                        std::span(statements).last(has_room ? statements.size() : 1));
+                        std::span(statements).last(sql.HasRoom() ? statements.size() : 1));
   };
   CO_ASSIGN_OR_RETURN(const auto results, co_await store_.committer.Write(call, create));
-  if (results.back().rows.empty()) co_return has_room ? NotAPlayerToken() : DiskNearlyFull(0);
-  co_return ProfileOf(results.back().rows[0]);
+  if (results.back().rows.empty()) co_return DiskNearlyFull(0);
+  co_return ProfileOfDevice(results.back().rows);
 }
 
 Task<absl::StatusOr<SqlRows>> Accounts::Read(const Call& call, SqlStatement query) {
@@ -42,8 +40,7 @@ Task<absl::StatusOr<Profile>> Accounts::Find(const Call& call, const PlayerId& p
 
 Task<absl::StatusOr<Profile>> Accounts::FindByDevice(const Call& call, const std::string& device) {
   CO_ASSIGN_OR_RETURN(const SqlRows rows, co_await Read(call, SelectPlayerOfDevice(device)));
-  if (rows.empty()) co_return NotAPlayerToken();
-  co_return ProfileOf(rows[0]);
+  co_return ProfileOfDevice(rows);
 }
 
 Task<absl::StatusOr<Identity>> Accounts::Identify(const Call& call, std::string_view token,
@@ -108,8 +105,7 @@ Task<absl::Status> Accounts::SignOut(const Call& call, const Actor& actor, bool 
                     "pushed_for = NULL WHERE player = $1 AND condition_held() AND token ",
                     other_devices ? "<> $2" : "= $2"),
        {id, actor.device.value_or(""), TimeOrNull(call.arrival)}},
-      {"DELETE FROM devices WHERE player IS NULL AND since < $1",
-       {TimeOrNull(call.arrival - kIdleLife)}}};
+      ForgetOldRetiredDevices(call.arrival)};
   if (other_devices) {
     statements.push_back({"DELETE FROM link_codes WHERE player = $1 AND condition_held()", {id}});
   }
@@ -131,14 +127,6 @@ Task<absl::Status> Accounts::Delete(const Call& call, const Actor& actor) {
   co_return (co_await WriteAs(call, actor, statements, topics)).status();
 }
 
-Task<absl::StatusOr<Accounts::Fate>> Accounts::FateOf(const Call& call, const std::string& device) {
-  const SqlStatement query = {"SELECT erased FROM devices WHERE token = $1 AND player IS NULL",
-                              {device}};
-  CO_ASSIGN_OR_RETURN(const SqlRows rows, co_await Read(call, query));
-  if (rows.empty()) co_return Fate::kNotRetired;
-  co_return IntegerOf(rows[0][0]) == 0 ? Fate::kSignedOut : Fate::kErased;
-}
-
 Task<absl::StatusOr<std::vector<SqlResult>>> Accounts::WriteAs(const Call& call, const Actor& actor,
                                                                SqlStatements statements,
                                                                std::vector<TopicId> topics) {
@@ -155,8 +143,10 @@ Task<absl::StatusOr<std::vector<SqlResult>>> Accounts::WriteAs(const Call& call,
   auto results = co_await notices_.Write(call, std::move(all), std::move(topics));
   if (changes_identity) cache_.Clear();
   CO_RETURN_IF_ERROR(results.status());
-  if ((*results)[checks - 1].changed == 0)
-    co_return actor.device ? NotAPlayerToken() : PlayerNotFound();
+  if ((*results)[checks - 1].changed == 0) {
+    if (actor.device) CO_RETURN_IF_ERROR((co_await FindByDevice(call, *actor.device)).status());
+    co_return PlayerNotFound();
+  }
   results->erase(results->begin(), results->begin() + checks);
   co_return results;
 }

@@ -49,10 +49,6 @@ class Accounts {
   Task<absl::Status> SetEndpoint(const Call& call, const Actor& actor, const std::string& endpoint);
   Task<absl::Status> Delete(const Call& call, const Actor& actor);
 
-  enum class Fate : uint8_t { kNotRetired, kSignedOut, kErased };
-  // Tells a repeat of SignOut or DeletePlayer from a token that was never anybody's.
-  Task<absl::StatusOr<Fate>> FateOf(const Call& call, const std::string& device);
-
   // Runs `statements` in one transaction, in which condition_held() at first says that the actor
   // still has the right. Refuses if they have not. Gives the results of `statements` alone.
   Task<absl::StatusOr<std::vector<SqlResult>>> WriteAs(const Call& call, const Actor& actor,

@@ -139,7 +139,8 @@ Task<absl::Status> Chores::FinishErasure(const Call& call, const Job& job, const
   const SqlStatements statements = {
       {"DELETE FROM players WHERE id = $1", {job.key}, SqlStatement::kCondition},
       {"DELETE FROM listings WHERE name >= $1 AND name < $2", IndexRangeOf(player)},
-      RemoveJobIfHeld(job)};
+      RemoveJobIfHeld(job),
+      ForgetOldRetiredDevices(call.arrival)};
   const auto finish = [&statements](SqlConnection& sql) {
     return sql.Transact(SqlConnection::kWrite, statements);
   };

@@ -44,13 +44,16 @@ absl::Status BadCode() {
 Task<absl::StatusOr<std::string>> LinkCodes::Create(const Call& call, const Actor& actor) {
   const std::string code = CodeFrom(new_id_());
   const std::string player = actor.player.ToBytes();
+  // An admin's code is for someone who has lost their devices, and so cannot sign any out.
+  const int64_t max_devices = actor.device ? kMaxDevices : INT64_MAX;
   const SqlStatements statements = {
       {"DELETE FROM link_codes WHERE player = $1 AND device IS NULL AND condition_held() "
        "AND code NOT IN (SELECT code FROM link_codes WHERE player = $1 AND device IS NULL "
        "ORDER BY expires DESC LIMIT $2)",
        {player, kUnusedCodesKept - 1}},
-      {"INSERT INTO link_codes (code, player, expires) SELECT $1, $2, $3 WHERE condition_held()",
-       {HashOfSecret(code), player, TimeOrNull(call.arrival + kLife)}},
+      {"INSERT INTO link_codes (code, player, expires, max_devices) "
+       "SELECT $1, $2, $3, $4 WHERE condition_held()",
+       {HashOfSecret(code), player, TimeOrNull(call.arrival + kLife), max_devices}},
       {"DELETE FROM link_codes WHERE expires < $1", {TimeOrNull(call.arrival - kRepeatTime)}}};
   CO_RETURN_IF_ERROR((co_await accounts_.WriteAs(call, actor, statements)).status());
   co_return code;
@@ -72,8 +75,8 @@ Task<absl::StatusOr<Profile>> LinkCodes::Redeem(const Call& call, const std::str
   const SqlStatements statements = {
       {"UPDATE link_codes SET device = $2 WHERE code = $1 AND device IS NULL AND expires > $3 "
        "AND NOT EXISTS (SELECT 1 FROM devices WHERE token = $2) "
-       "AND (SELECT count(*) FROM devices WHERE player = $4) < $5 AND condition_held()",
-       {hash, device, now, player, kMaxDevices},
+       "AND (SELECT count(*) FROM devices WHERE player = $4) < max_devices AND condition_held()",
+       {hash, device, now, player},
        SqlStatement::kCondition},
       {"INSERT INTO devices (token, player, since, erased) SELECT $1, $2, $3, 0 "
        "WHERE condition_held() ON CONFLICT DO NOTHING",
@@ -81,8 +84,7 @@ Task<absl::StatusOr<Profile>> LinkCodes::Redeem(const Call& call, const std::str
       {"SELECT 1 FROM link_codes WHERE code = $1 "
        "AND (device = $2 OR (device IS NULL AND expires > $3))",
        {hash, device, now}},
-      {"SELECT player FROM devices WHERE token = $1", {device}},
-      SelectPlayer(giver.player)};
+      SelectPlayerOfDevice(device)};
   const auto results = co_await accounts_.WriteAs(call, giver, statements);
   if (absl::IsNotFound(results.status())) co_return BadCode();
   CO_RETURN_IF_ERROR(results.status());
@@ -94,11 +96,11 @@ Task<absl::StatusOr<Profile>> LinkCodes::Redeem(const Call& call, const std::str
     co_return AtLimit("devices", kMaxDevices,
                       "This player has as many devices as they may. Sign the others out first.");
   }
-  if (holders[0][0] == SqlValue()) co_return NotAPlayerToken();
-  if (IdOf(holders[0][0]) != giver.player) {
+  CO_ASSIGN_OR_RETURN(const Profile holder, ProfileOfDevice(holders));
+  if (holder.id != giver.player) {
     co_return InvalidField("player_token", "It is another player's. Choose a new random one.");
   }
-  co_return ProfileOf((*results)[4].rows[0]);
+  co_return holder;
 }
 
 }  // namespace tictactoe::service

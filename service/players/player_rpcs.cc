@@ -103,10 +103,8 @@ PlayerRpcs::Done PlayerRpcs::DeletePlayer(const Call& call, const v1::DeletePlay
   const absl::StatusOr<Actor> actor = co_await ActorOf(call, "DeletePlayer", request);
   absl::Status status = actor.status();
   if (actor.ok()) status = co_await parts_.accounts.Delete(call, *actor);
-  if (status != NotAPlayerToken()) co_return status;
-  const std::string device = HashOfSecret(request.player_token());
-  CO_ASSIGN_OR_RETURN(const Accounts::Fate fate, co_await parts_.accounts.FateOf(call, device));
-  co_return fate == Accounts::Fate::kErased ? absl::OkStatus() : status;
+  const bool is_a_repeat = FactsOf(status)["retired"] == "erased";
+  co_return is_a_repeat ? absl::OkStatus() : status;
 }
 
 PlayerRpcs::Done PlayerRpcs::CreateLinkCode(const Call& call,
@@ -137,10 +135,8 @@ PlayerRpcs::Done PlayerRpcs::SignOut(const Call& call, const v1::SignOutRequest&
   const absl::StatusOr<Actor> actor = co_await ActorOfToken(call, request.player_token());
   absl::Status status = actor.status();
   if (actor.ok()) status = co_await parts_.accounts.SignOut(call, *actor, request.other_devices());
-  if (status != NotAPlayerToken() || request.other_devices()) co_return status;
-  const std::string device = HashOfSecret(request.player_token());
-  CO_ASSIGN_OR_RETURN(const Accounts::Fate fate, co_await parts_.accounts.FateOf(call, device));
-  co_return fate == Accounts::Fate::kNotRetired ? status : absl::OkStatus();
+  const bool is_a_repeat = !request.other_devices() && FactsOf(status).contains("retired");
+  co_return is_a_repeat ? absl::OkStatus() : status;
 }
 
 PlayerRpcs::Done PlayerRpcs::WatchPlayer(const Call& call, const v1::WatchPlayerRequest& request,

@@ -17,7 +17,8 @@ constexpr std::string_view kPlayerTables = R"sql(
     endpoint bytea, pushed_for bytea);
   CREATE INDEX devices_by_player ON devices (player, since);
   CREATE TABLE link_codes (
-    code bytea NOT NULL PRIMARY KEY, player bytea NOT NULL, expires bigint NOT NULL, device bytea);
+    code bytea NOT NULL PRIMARY KEY, player bytea NOT NULL, expires bigint NOT NULL,
+    max_devices bigint NOT NULL, device bytea);
   CREATE INDEX link_codes_by_player ON link_codes (player);
   CREATE INDEX link_codes_by_expiry ON link_codes (expires);
   CREATE TABLE push_key (id bigint NOT NULL PRIMARY KEY, private_key bytea NOT NULL);
@@ -36,8 +37,8 @@ SqlStatement SelectPlayer(const PlayerId& player) {
 
 SqlStatement SelectPlayerOfDevice(const std::string& device) {
   return {
-      "SELECT id, name, engine, created FROM players "
-      "WHERE id = (SELECT player FROM devices WHERE token = $1)",
+      "SELECT id, name, engine, created, erased FROM devices "
+      "LEFT JOIN players ON id = player WHERE token = $1",
       {device}};
 }
 
@@ -46,6 +47,17 @@ Profile ProfileOf(const SqlRow& row) {
           .name = std::string(BlobOf(row[1])),
           .engine = IntegerOf(row[2]) != 0,
           .created = TimeOf(row[3])};
+}
+
+absl::StatusOr<Profile> ProfileOfDevice(const SqlRows& rows) {
+  if (rows.empty()) return NotAPlayerToken();
+  if (rows[0][0] == SqlValue())
+    return RetiredToken(IntegerOf(rows[0][4]) == 0 ? "signed_out" : "erased");
+  return ProfileOf(rows[0]);
+}
+
+SqlStatement ForgetOldRetiredDevices(absl::Time now) {
+  return {"DELETE FROM devices WHERE player IS NULL AND since < $1", {TimeOrNull(now - kIdleLife)}};
 }
 
 SqlStatement PlayerIsThere(const PlayerId& player) {

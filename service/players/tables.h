@@ -37,6 +37,9 @@ SqlStatement SelectPlayer(const PlayerId& player);
 SqlStatement SelectPlayerOfDevice(const std::string& device);
 // From a row of either.
 Profile ProfileOf(const SqlRow& row);
+// From the rows of the second. Refuses with BAD_TOKEN, and says if the token has been retired.
+absl::StatusOr<Profile> ProfileOfDevice(const SqlRows& rows);
+SqlStatement ForgetOldRetiredDevices(absl::Time now);
 
 // A condition that the player is there, and is not being erased. It also locks their row, which
 // every write about them does first, so that such writes take turns.

@@ -50,6 +50,63 @@ TEST_F(Claims, TheyNeedLeaveAQuickClockAndASeat) {
   EXPECT_EQ(api_.WatchWith(made.game().id(), As("the token of no seat"))->Finish(), kBadToken);
 }
 
+class ClaimsOnAFullServer : public ServerTest {
+ protected:
+  static constexpr int64_t kClaimSeconds = 600;
+  ClaimsOnAFullServer()
+      : ServerTest({"--claim_after=600s", "--max_watchers=3", "--trusted_proxies=127.0.0.0/8"}) {}
+
+  Api From(const std::string& address) const {
+    return Api(server_.address(), {.headers = {{"x-forwarded-for", address}}});
+  }
+  std::unique_ptr<GameStream> Watching(const Api& api, const std::string& rest = "") const {
+    auto stream = api.WatchWith(made_.game().id(), rest);
+    EXPECT_TRUE(stream->Read());
+    return stream;
+  }
+  // Whether X comes to have twice the usual time.
+  bool IsExcused(GameStream& stream) const {
+    return ReadUntil(stream,
+                     [this](const v1::WatchGameResponse& message) {
+                       return message.presence().claim_time().seconds() >=
+                              made_.game().create_time().seconds() + 2 * kClaimSeconds;
+                     })
+        .has_value();
+  }
+
+  const v1::CreateGameResponse made_ = api_.Create(kQuickAndClaimable).response;
+};
+
+TEST_F(ClaimsOnAFullServer, ASeatWhoseWatchIsRefusedIsExcused) {
+  const std::array others = {Watching(api_), Watching(api_)};
+  const auto o = Watching(api_, "presence: true");
+  EXPECT_EQ(api_.WatchWith(made_.game().id(), As(made_.x_token()))->Finish(),
+            "RESOURCE_EXHAUSTED/LIMIT_REACHED");
+  EXPECT_TRUE(IsExcused(*o));
+}
+
+TEST_F(ClaimsOnAFullServer, ASeatWhoseWatchMakesRoomForAnotherIsExcused) {
+  const Api crowd = From("192.0.2.1");
+  const std::array others = {Watching(crowd), Watching(crowd)};
+  const auto x = Watching(crowd, As(made_.x_token()));
+  const auto o = Watching(From("192.0.2.2"), "presence: true");
+  EXPECT_EQ(x->Finish(), "RESOURCE_EXHAUSTED/LIMIT_REACHED");
+  EXPECT_TRUE(IsExcused(*o));
+}
+
+TEST_F(Claims, AnOfferStartsTheWaitAgain) {
+  const auto made =
+      api_.Create("time_control {initial {seconds: 1800}} allow {claim: true draw: true}");
+  const auto o = api_.WatchWith(made->game().id(), "presence: true");
+  const auto claim_time = [&] { return AwaitPresence(*o, false, false).value().claim_time(); };
+  claim_time();
+  const auto offered =
+      api_.Do("MakeOffer", made->game().id(), As(made->x_token()) + "kind: OFFER_KIND_DRAW");
+  google::protobuf::Timestamp expected = offered->game().update_time();
+  expected.set_seconds(expected.seconds() + 1);
+  EXPECT_EQ(claim_time().DebugString(), expected.DebugString());
+}
+
 TEST_F(Claims, ABotIsAlwaysPresent) {
   const std::string id = api_.Create(kQuickAndClaimable + "o {bot_level: 1}")->game().id();
   EXPECT_TRUE(AwaitPresence(*api_.WatchWith(id, "presence: true"), false, true));

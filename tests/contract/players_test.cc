@@ -69,6 +69,7 @@ TEST_P(Players, AnyOfTheirTokensPlaysTheirSeatAndTheOwnerGetsNone) {
   EXPECT_EQ(api_.Secrets(id, kOwner)->x_token(), "");
 
   EXPECT_EQ(api_.Join(id, created->o_invitation(), By(ann_.token)).outcome, kInvalidPlayerField);
+  EXPECT_EQ(api_.Join(id, created->o_invitation(), As(bob_.token)).facts["field"], "seat_token");
   for (int repeat = 0; repeat < 2; ++repeat) {
     const auto joined = api_.Join(id, created->o_invitation(), By(bob_.token));
     EXPECT_EQ(joined->mark(), v1::MARK_O);
@@ -123,31 +124,34 @@ TEST_P(Players, CodesAndDevicesHaveTheirLimits) {
   EXPECT_EQ(Redeem(second, "the token of a new device").outcome, "OK");
   for (int devices = 2; devices < 64; ++devices) NewDevice(api_, ann_.token);
   EXPECT_EQ(Redeem(CodeOf(ann_.token), "the token of one too many").facts["limit_name"], "devices");
+  const std::string rescue = admin_.Ask<v1::CreateLinkCodeResponse>(Named(ann_.id))->code();
+  EXPECT_EQ(Redeem(rescue, "the token of one too many").outcome, "OK");
 }
 
 TEST_P(Players, ATokenThatIsSignedOutStopsWorkingAndCannotComeBack) {
   const std::string id = NewGameOf(api_, ann_, bob_);
   const std::string code = CodeOf(ann_.token);
-  const std::string school = "the token of a school's computer";
-  const std::string escaped = absl::StrReplaceAll(school, {{"'", "\\'"}});
-  ASSERT_EQ(Redeem(code, escaped).outcome, "OK");
-  const auto games = api_.WatchPlayer(escaped);
-  const auto game = api_.WatchWith(id, As(escaped));
+  const std::string school = "the token of a computer at school";
+  ASSERT_EQ(Redeem(code, school).outcome, "OK");
+  const auto games = api_.WatchPlayer(school);
+  const auto game = api_.WatchWith(id, As(school));
   ASSERT_TRUE(games->Read() && game->Read());
 
-  EXPECT_EQ(SignOut(By(escaped)), "OK");
-  EXPECT_EQ(SignOut(By(escaped)), "OK");
+  EXPECT_EQ(SignOut(By(school)), "OK");
+  EXPECT_EQ(SignOut(By(school)), "OK");
   const Words outcomes = {games->Finish(),
                           game->Finish(),
-                          api_.Move(id, escaped, 5).outcome,
-                          api_.List(By(escaped)).outcome,
-                          api_.Export(By(escaped))->Finish(),
-                          Redeem(code, escaped).outcome,
-                          api_.Ask<v1::CreatePlayerResponse>(By(escaped)).outcome,
-                          api_.Ask<v1::DeletePlayerResponse>(By(escaped)).outcome,
-                          SignOut(By(escaped) + "other_devices: true"),
+                          api_.Move(id, school, 5).outcome,
+                          api_.List(By(school)).outcome,
+                          api_.Export(By(school))->Finish(),
+                          Redeem(code, school).outcome,
+                          api_.Ask<v1::CreatePlayerResponse>(By(school)).outcome,
+                          api_.Ask<v1::DeletePlayerResponse>(By(school)).outcome,
+                          SignOut(By(school) + "other_devices: true"),
                           SignOut(By("the token of nobody at all"))};
   EXPECT_THAT(outcomes, Each(kBadToken));
+  EXPECT_EQ(Find(By(school)).facts["retired"], "signed_out");
+  EXPECT_EQ(Find(By("the token of nobody at all")).facts["retired"], "");
   EXPECT_EQ(api_.Move(id, ann_.token, 5).outcome, "OK");
 }
 

@@ -37,7 +37,8 @@ TEST_P(Erasure, NeitherTheNameNorTheIdIsLeftAndOpponentsKeepTheirGames) {
   const std::string rematch = api_.Do("CreateRematch", won, As(bob_.token))->game().id();
   const std::string running = NewGameOf(api_, bob_, ann_, {5, 1}, kQuickAndClaimable);
   const std::string unplayed = NewGameOf(api_, ann_, bob_);
-  const auto invited = api_.Create("o {open: true name: 'Annika Quist'}");
+  const std::string invite = kOwner + "request_id: 'r' o {open: true name: 'Annika Quist'}";
+  const auto invited = api_.Create(invite);
   api_.Join(invited->game().id(), invited->o_invitation(), By(ann_.token));
   EXPECT_EQ(api_.Delete(NewGameOf(api_, ann_, bob_, {5}, fed), "the-first-owners-token").outcome,
             "OK");
@@ -56,6 +57,7 @@ TEST_P(Erasure, NeitherTheNameNorTheIdIsLeftAndOpponentsKeepTheirGames) {
   EXPECT_EQ(api_.Ask<v1::GetPlayerResponse>(Named(ann_.id)).outcome, "NOT_FOUND/PLAYER_NOT_FOUND");
   EXPECT_TRUE(Eventually([&] { return TracesOf(ann_, "uist") == 0; }));
 
+  EXPECT_EQ(api_.Create(invite)->game().id(), invited->game().id());
   const v1::Game kept = api_.Get(won)->game();
   EXPECT_EQ(kept.x().name(), "X");
   EXPECT_EQ(kept.o().player_id(), bob_.id);

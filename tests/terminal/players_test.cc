@@ -47,7 +47,18 @@ TEST_F(TerminalPlayers, TheFirstGameMakesAPlayerWhomACodeBringsToAnotherTerminal
   EXPECT_EQ(Run("laptop", "player Cyrus the Second").output,
             api_.Get(id)->game().x().player_id() + " Cyrus the Second\n");
   EXPECT_EQ(Run("laptop", "sign-out").output, "Signed out.\n");
-  EXPECT_THAT(Run("laptop", "list").output, HasSubstr("no games"));
+  for (const char* user : {"laptop", "cy"})
+    EXPECT_THAT(Run(user, "list").output, HasSubstr("no games"));
+}
+
+TEST_F(TerminalPlayers, WhoeverComesAfterASigningOutFindsNoWayToTheGames) {
+  Link("ann", ann_);
+  for (int i = 0; i < 2; ++i) Run("ann", "play --bot=1", "quit\n");
+  const auto games = api_.List(By(ann_.token))->games();
+  EXPECT_EQ(Run("ann", "delete " + games.at(0).id()).code, 0);
+  Run("ann", "sign-out");
+  EXPECT_EQ(Run("ann", "delete " + games.at(1).id()).code, 1);
+  EXPECT_EQ(Run("ann", "export").output, "");
 }
 
 TEST_F(TerminalPlayers, TheMenuCountsYourTurnsAndPutsThemFirst) {

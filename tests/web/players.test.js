@@ -170,6 +170,47 @@ suite("players", () => {
     },
   );
 
+  scenario(
+    "a server that starts on the wrong store costs nobody their player",
+    async (scene, server) => {
+      const [ann] = await scene.friends(["Classic"]);
+      const before = await ann.player();
+      await ann.follow("My games");
+      await ann.sees("Ann v Bob");
+      scene.expectFailedRequests(NETWORK_ERROR);
+      scene.expectFailedRequests(/status of 40[34]/);
+      await scene.restartServer(() => server.flags.push("--store=memory"));
+      await ann.seesHeading("No games yet");
+      await ann.follow("Start a game");
+      await ann.start("Computer");
+      await ann.play("5");
+      await ann.follow("My games");
+      await scene.restartServer(() => server.flags.pop());
+      await ann.sees("Ann v Bob");
+      assert.deepEqual(await ann.player(), before);
+    },
+  );
+
+  scenario(
+    "a recovery link makes room at the limit of devices, and the list has every game",
+    async (scene, server) => {
+      const [ann, bob] = [await newPlayer(server, "Ann"), await newPlayer(server, "Bob")];
+      await gameBetween(server, ann, bob);
+      for (let count = 0; count < 100; count++) await gameBetween(server, bob, ann);
+      for (let devices = 1; devices < 64; devices++) {
+        const { code } = await server.call("v1/players:link", { playerToken: ann.playerToken });
+        await server.call("v1/players:redeem", {
+          code,
+          playerToken: `the-token-of-device-${devices}`,
+        });
+      }
+      const person = await scene.open(`?view=player#recover=${ann.playerToken}`);
+      await person.press("Yes, link it");
+      await person.press("Yes, sign them out");
+      await person.page.locator(".games a", { hasText: "Ann v BobYour turn" }).waitFor();
+    },
+  );
+
   for (const passesUpgrades of [true, false]) {
     scenario(
       `an opponent who leaves is shown, and can be claimed against, ${passesUpgrades ? "with" : "without"} a socket`,

@@ -68,6 +68,11 @@ absl::StatusOr<bool> PlayerCommands::HasGames(const Player& player) {
   return !page.games().empty();
 }
 
+void PlayerCommands::Forget() {
+  ForgetPlayerToken(server_);
+  ForgetPlayersInvitations();
+}
+
 absl::Status PlayerCommands::Show() {
   ASSIGN_OR_RETURN(const Player player, RequirePlayer());
   SayProfile(console_, player.profile);
@@ -142,7 +147,7 @@ absl::Status PlayerCommands::SignOut(bool other_devices) {
   request.set_player_token(player.token);
   request.set_other_devices(other_devices);
   RETURN_IF_ERROR(client_.SignOut(request));
-  if (!other_devices) ForgetPlayerToken(server_);
+  if (!other_devices) Forget();
   console_.Say(other_devices ? "Signed out everywhere else." : "Signed out.");
   return absl::OkStatus();
 }
@@ -150,13 +155,14 @@ absl::Status PlayerCommands::SignOut(bool other_devices) {
 absl::Status PlayerCommands::Delete() {
   ASSIGN_OR_RETURN(const Player player, RequirePlayer());
   RETURN_IF_ERROR(
-      Confirm("This gives up your unfinished games, and takes your name out of them all. It cannot "
+      Confirm("This gives up your unfinished games, and takes your name out of all but those at "
+              "one keyboard. It cannot "
               "be undone.",
               "delete"));
   v1::DeletePlayerRequest request;
   request.set_player_token(player.token);
   RETURN_IF_ERROR(client_.DeletePlayer(request));
-  ForgetPlayerToken(server_);
+  Forget();
   console_.Say("Deleted.");
   return absl::OkStatus();
 }

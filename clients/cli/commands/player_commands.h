@@ -31,6 +31,7 @@ class PlayerCommands {
   absl::StatusOr<Player> RequirePlayer();
   absl::StatusOr<std::string> CodeIn(const std::string& text);
   absl::StatusOr<bool> HasGames(const Player& player);
+  void Forget();
   // A script is not asked.
   absl::Status Confirm(const std::string& warning, const std::string& word);
 

@@ -33,7 +33,14 @@ absl::Status SavePlayerToken(const std::string& server, const std::string& token
   return keychain::Keep(PlayerSecretName(server), token).status();
 }
 
-void ForgetPlayerToken(const std::string& server) { keychain::Forget(PlayerSecretName(server)); }
+void ForgetPlayerToken(const std::string& server) {
+  keychain::Forget(PlayerSecretName(server));
+  keychain::Forget("owner-of-" + PlayerSecretName(server));
+}
+
+absl::StatusOr<std::string> PlayersOwnerToken(const std::string& server) {
+  return keychain::Keep("owner-of-" + PlayerSecretName(server), client::NewSecret());
+}
 
 absl::StatusOr<Player> FindPlayer(client::Client& client, const std::string& server) {
   v1::GetPlayerRequest request;

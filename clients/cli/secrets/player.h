@@ -22,7 +22,10 @@ struct Player {
 std::string SavedPlayerToken(const std::string& server);
 // Takes the place of any that is saved.
 absl::Status SavePlayerToken(const std::string& server, const std::string& token);
+// Also forgets the next of these.
 void ForgetPlayerToken(const std::string& server);
+// Owns the games that are made here as the player, so that signing out leaves no way to them.
+absl::StatusOr<std::string> PlayersOwnerToken(const std::string& server);
 
 // Nobody, if this terminal has no player or has been signed out.
 absl::StatusOr<Player> FindPlayer(client::Client& client, const std::string& server);

@@ -100,12 +100,14 @@ void SeatBot(int level, v1::Seat& seat) {
 
 absl::StatusOr<Seats> CreateSeats(client::Client& client, const std::string& server,
                                   v1::CreateGameRequest request, SeatKind kind) {
+  ASSIGN_OR_RETURN(*request.mutable_owner_token(), OwnerToken(server));
   if (v1::Seat* own = OnlySeatHere(request); own != nullptr && kind == SeatKind::kPlayers) {
     ASSIGN_OR_RETURN(const Player player, FindOrMakePlayer(client, server, own->name()));
     own->set_player_token(player.token);
+    if (!request.feed()) {
+      ASSIGN_OR_RETURN(*request.mutable_owner_token(), PlayersOwnerToken(server));
+    }
   }
-  ASSIGN_OR_RETURN(const std::string owner, OwnerToken(server));
-  request.set_owner_token(owner);
   request.set_request_id(client::NewSecret());
   (*request.mutable_labels())[kRequestLabel] = request.request_id();
   const std::string pending = PendingPrefix(server) + request.request_id();
@@ -201,6 +203,14 @@ absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& se
 
 void ForgetSeats(const std::string& id) {
   for (const std::string& name : keychain::NamesStartingWith(id + ".")) keychain::Forget(name);
+}
+
+void ForgetPlayersInvitations() {
+  const std::set<std::string> seated = SeatedGames();
+  for (const std::string& name : keychain::NamesStartingWith("")) {
+    const std::string id = name.substr(0, kIdSize);
+    if (name == id + ".code" && !seated.contains(id)) ForgetSeats(id);
+  }
 }
 
 std::set<v1::Mark> SidesHeld(const v1::Game& game, const Player& player) {

@@ -49,6 +49,8 @@ absl::StatusOr<v1::Mark> KeepLinkedSeat(client::Client& client, const std::strin
 absl::StatusOr<Seats> RematchSeats(client::Client& client, const std::string& server,
                                    const Seats& seats, const v1::Game& parent);
 void ForgetSeats(const std::string& id);
+// Those of games that were hosted as a player. Their names would give away the games' ids.
+void ForgetPlayersInvitations();
 
 // The sides that this user holds in `game`, as `player` or by a saved seat.
 std::set<v1::Mark> SidesHeld(const v1::Game& game, const Player& player);

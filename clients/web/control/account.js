@@ -1,7 +1,7 @@
 // What a person can do on their own page: name, devices, notifications, download and deletion.
 
 import { newSecret } from "../../js/index.js";
-import { client, refusedFor } from "../api.js";
+import { client, isSignedOut, refusedFor } from "../api.js";
 import { recall, remember } from "../device.js";
 import { inWords, isAboutName, report } from "../failures.js";
 import { dropSecrets, navigate, playerLink, secretInLink } from "../links.js";
@@ -13,6 +13,7 @@ import { turnPushOff, turnPushOn, unsubscribe } from "./push.js";
 const BAD_CODE =
   "That code is wrong, used or over ten minutes old. Get a new one from the other device.";
 const BAD_RECOVERY = "That recovery link has been signed out, or was not copied whole.";
+const UNKNOWN = "The server does not know you just now. A new game would make you a player again.";
 const NO_PUSH =
   "This browser will not show notifications. Its settings for this site may block them.";
 
@@ -57,7 +58,8 @@ async function attempt(page, work) {
     await work(playerToken);
   } catch (error) {
     if (isAboutName(error)) page.nameProblem = inWords(error);
-    else if (refusedFor(error, "BAD_TOKEN")) forgetPlayer(playerToken);
+    else if (isSignedOut(error)) forgetPlayer(playerToken);
+    else if (refusedFor(error, "BAD_TOKEN")) state.notice = UNKNOWN;
     else report(error);
   }
   update(page, { busy: false });
@@ -83,11 +85,11 @@ async function redeem(code) {
   return { playerToken, profile };
 }
 
-/** @type {(page: PlayerPage, getCode: () => Promise<string>, refusal: string) => void} */
-function becomeAnother(page, getCode, refusal) {
+/** @type {(page: PlayerPage, link: () => ReturnType<typeof redeem>, refusal: string) => void} */
+function becomeAnother(page, link, refusal) {
   attempt(page, async (before) => {
     try {
-      const { playerToken, profile } = await redeem(await getCode());
+      const { playerToken, profile } = await link();
       forgetPlayer(before, "");
       remember("player", "", { token: playerToken, id: "", name: "" });
       keepProfile(playerToken, profile);
@@ -98,6 +100,25 @@ function becomeAnother(page, getCode, refusal) {
     }
     if (before) await client.signOut({ playerToken: before }).catch(() => {});
   });
+}
+
+/**
+ * Whoever has only a recovery link has no other way to make room for one more device.
+ * @type {(page: PlayerPage, playerToken: string, alone?: boolean) => void}
+ */
+function recover(page, playerToken, alone = false) {
+  const link = async () => {
+    if (alone) await client.signOut({ playerToken, otherDevices: true });
+    const { code } = await client.createLinkCode({ playerToken });
+    return redeem(code).catch((error) => {
+      if (error.facts?.limit_name !== "devices") throw error;
+      const text = "You have as many devices as you may. Sign them all out, and go on here?";
+      const act = () => recover(page, playerToken, true);
+      askFirst({ text, yes: "Yes, sign them out", no: "Cancel", danger: true, act });
+      throw new DOMException("The person has been asked.", "AbortError");
+    });
+  };
+  becomeAnother(page, link, BAD_RECOVERY);
 }
 
 /** @param {() => void} act */
@@ -118,13 +139,14 @@ function offerLinkInAddress(page) {
   const playerToken = secretInLink("recover");
   if (!code && !playerToken) return;
   dropSecrets();
-  const getCode = async () => code || (await client.createLinkCode({ playerToken })).code;
-  askToLink(() => becomeAnother(page, getCode, code ? BAD_CODE : BAD_RECOVERY));
+  askToLink(() =>
+    code ? becomeAnother(page, () => redeem(code), BAD_CODE) : recover(page, playerToken),
+  );
 }
 
 /** @param {PlayerPage} page */
 export function takeTypedCode(page) {
-  const act = () => becomeAnother(page, async () => page.code, BAD_CODE);
+  const act = () => becomeAnother(page, () => redeem(page.code), BAD_CODE);
   if (recall("player")?.id) askToLink(act);
   else act();
 }
@@ -191,7 +213,9 @@ export function signOutOthers(page) {
 /** @type {(page: PlayerPage, call: "signOut" | "deletePlayer", notice: string) => void} */
 export function leave(page, call, notice) {
   attempt(page, async (playerToken) => {
-    await client[call]({ playerToken });
+    await client[call]({ playerToken }).catch((error) => {
+      if (call !== "signOut" || !refusedFor(error, "BAD_TOKEN")) throw error;
+    });
     forgetPlayer(playerToken);
     update(state, { notice });
     await unsubscribe();

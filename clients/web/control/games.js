@@ -12,6 +12,7 @@ import { followRematches } from "./rematch.js";
 const PAGE_SIZE = 24;
 // Each takes one of the server's watches. Any more are read once, as the list opens.
 const MOST_FOLLOWED = 30;
+const MOST_STREAMED = 100;
 
 /** @type {(game: Game, signal: AbortSignal) => Promise<void>} */
 async function follow(game, signal) {
@@ -40,11 +41,33 @@ async function loadFinished() {
       pageToken: state.nextFinished ?? "",
     });
     if (recall("player")?.token !== me.token) return;
-    for (const game of games) state.finishedGames.set(game.id, game);
+    for (const game of games) state.listedGames.set(game.id, game);
     update(state, { nextFinished: nextPageToken });
   } catch (error) {
-    if (!refusedFor(error, "BAD_TOKEN")) report(error);
+    if (refusedFor(error, "BAD_TOKEN")) update(state, { nextFinished: "" });
+    else report(error);
   }
+}
+
+/** The player's stream has only the newest of their unfinished games. This reads any others once. */
+async function loadOlderUnfinished() {
+  const playerToken = recall("player")?.token;
+  const { listedGames, standing } = state;
+  if (!playerToken || (standing && standing.games.length < MOST_STREAMED)) return;
+  /** @type {Game[]} */
+  const games = [];
+  let pageToken = "";
+  do {
+    const page = await client.listGames({
+      playerToken,
+      states: ["GAME_STATE_WAITING", "GAME_STATE_IN_PROGRESS"],
+      pageToken,
+    });
+    games.push(...page.games);
+    pageToken = page.nextPageToken;
+  } while (pageToken);
+  for (const game of games.slice(MOST_STREAMED)) listedGames.set(game.id, game);
+  update(state);
 }
 
 /**
@@ -52,8 +75,9 @@ async function loadFinished() {
  * @param {AbortSignal} signal
  */
 export async function openGames(signal) {
-  update(state, { gamesShown: PAGE_SIZE, finishedGames: new Map(), nextFinished: null });
+  update(state, { gamesShown: PAGE_SIZE, listedGames: new Map(), nextFinished: null });
   loadFinished();
+  loadOlderUnfinished().catch((error) => refusedFor(error, "BAD_TOKEN") || report(error));
   let followed = 0;
   for (const [index, stored] of storedGames().entries()) {
     const { id } = stored;

@@ -2,7 +2,7 @@
 // for as long as the page is open.
 
 import { newSecret } from "../../js/index.js";
-import { client, refusedFor } from "../api.js";
+import { client, isSignedOut, refusedFor } from "../api.js";
 import {
   changeSettings,
   holdsSeatToken,
@@ -15,7 +15,7 @@ import { isFinished } from "../game.js";
 import { state, update } from "../state.js";
 
 const SIGNED_OUT = "This browser has been signed out.";
-const FULL_SERVER_PAUSE_MS = 5000;
+const REFUSAL_PAUSE_MS = 5000;
 
 let followedToken = "";
 let following = new AbortController();
@@ -46,13 +46,13 @@ export function keepProfile(token, { id, name }) {
 
 /**
  * Gives the player's token, once they exist and have `name`. It is stored before it is sent.
- * @param {string} name
+ * @type {(name: string, inDoubt?: boolean) => Promise<string>}
  */
-async function ensurePlayer(name) {
+async function ensurePlayer(name, inDoubt = false) {
   const me = recall("player") ?? { token: newSecret(), id: "", name: "" };
   const request = { playerToken: me.token, name };
   remember("player", "", me);
-  if (!me.id) keepProfile(me.token, (await client.createPlayer(request)).profile);
+  if (!me.id || inDoubt) keepProfile(me.token, (await client.createPlayer(request)).profile);
   if (recall("player")?.name !== name.trim()) {
     keepProfile(me.token, (await client.updatePlayer(request)).profile);
   }
@@ -60,27 +60,19 @@ async function ensurePlayer(name) {
 }
 
 /**
- * Runs `work` with the player's token. If that has been signed out, a new player takes their place.
+ * Runs `work` with the player's token. If the server has no such player, it makes one.
  * @type {<T>(work: (playerToken: string) => Promise<T>) => Promise<T>}
  */
 export async function asPlayer(work) {
   const { name } = settings();
-  const before = recall("player")?.token;
   try {
     return await work(await ensurePlayer(name));
   } catch (error) {
-    if (!before || !refusedFor(error, "BAD_TOKEN") || !(await isSignedOut(before))) throw error;
-    forgetPlayer(before);
-    return work(await ensurePlayer(name));
+    if (!refusedFor(error, "BAD_TOKEN")) throw error;
+    if (isSignedOut(error)) forgetPlayer(recall("player")?.token ?? "");
+    return work(await ensurePlayer(name, true));
   }
 }
-
-/** @type {(playerToken: string) => Promise<boolean>} */
-const isSignedOut = (playerToken) =>
-  client.getPlayer({ playerToken }).then(
-    () => false,
-    (error) => refusedFor(error, "BAD_TOKEN"),
-  );
 
 /** @type {(playerToken: string, signal: AbortSignal) => Promise<void>} */
 async function follow(playerToken, signal) {
@@ -92,12 +84,13 @@ async function follow(playerToken, signal) {
       )) {
         if (!profile) continue;
         keepProfile(playerToken, profile);
-        for (const game of games.filter(isFinished)) state.finishedGames.set(game.id, game);
+        for (const game of games.filter(isFinished)) state.listedGames.set(game.id, game);
         update(state, { standing: { games: games.filter((game) => !isFinished(game)), awaiting } });
       }
     } catch (error) {
-      if (refusedFor(error, "BAD_TOKEN")) return forgetPlayer(playerToken);
-      await new Promise((resolve) => setTimeout(resolve, FULL_SERVER_PAUSE_MS));
+      if (isSignedOut(error)) return forgetPlayer(playerToken);
+      if (refusedFor(error, "BAD_TOKEN")) update(state, { standing: { games: [], awaiting: 0 } });
+      await new Promise((resolve) => setTimeout(resolve, REFUSAL_PAUSE_MS));
     }
   }
 }
@@ -110,7 +103,7 @@ export function followPlayer() {
   followedToken = token;
   following.abort();
   following = new AbortController();
-  update(state, { standing: null, finishedGames: new Map(), nextFinished: null });
+  update(state, { standing: null, listedGames: new Map(), nextFinished: null });
   if (token) follow(token, following.signal);
   if (me?.push) import("./push.js").then((push) => push.renewPush()).catch(() => {});
 }

@@ -5,7 +5,6 @@ import { inWords, isAbort, mayPass } from "../failures.js";
 import { hasBot, myMarks, tokenOf } from "../game.js";
 import { changes, state, update } from "../state.js";
 import { advanceServerTime, formatClock, serverNow, setServerTime } from "../time.js";
-import { forgetPlayer } from "./player.js";
 import { followRematches, receiveRematch } from "./rematch.js";
 import { receiveGame } from "./versions.js";
 
@@ -50,7 +49,7 @@ function receive(visit, { game, event, heartbeat, presence }) {
  */
 async function watchToEnd(visit) {
   await refresh(visit);
-  for (;;) {
+  for (let refused = ""; ; ) {
     visit.signal.throwIfAborted();
     const seatToken = tokenToShow(visit);
     const stream = new AbortController();
@@ -60,15 +59,20 @@ async function watchToEnd(visit) {
     const presence = !!visit.game && !hasBot(visit.game) && myMarks(visit.game).length < 2;
     const fromVersion = visit.news?.event.version ?? 1;
     try {
-      const request = { gameId: visit.id, fromVersion, seatToken, presence };
+      const request = {
+        gameId: visit.id,
+        fromVersion,
+        presence,
+        seatToken: seatToken === refused ? "" : seatToken,
+      };
       for await (const message of client.watchGame(request, stream)) {
         if (!message.game || message.game.version > (visit.news?.event.version ?? 0))
           receive(visit, message);
       }
       return;
     } catch (error) {
-      if (refusedFor(error, "BAD_TOKEN")) forgetPlayer(seatToken);
-      if (!stream.signal.aborted && tokenToShow(visit) === seatToken) throw error;
+      if (refusedFor(error, "BAD_TOKEN") && seatToken !== refused) refused = seatToken;
+      else if (!stream.signal.aborted) throw error;
     } finally {
       close();
     }

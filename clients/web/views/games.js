@@ -64,11 +64,7 @@ const listView = (title, games) =>
 
 /** Each once, in its newest version, the latest to change first. */
 function allGames() {
-  const games = [
-    ...storedGames(),
-    ...(state.standing?.games ?? []),
-    ...state.finishedGames.values(),
-  ];
+  const games = [...storedGames(), ...(state.standing?.games ?? []), ...state.listedGames.values()];
   const newest = new Map(
     games.sort((a, b) => a.version - b.version).map((game) => [game.id, game]),
   );

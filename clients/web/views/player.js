@@ -109,7 +109,7 @@ function pushView(page, me) {
 function dataView(page) {
   return section(
     "Your games",
-    "Deleting yourself gives up your unfinished games. Opponents keep the moves, without your name.",
+    "Deleting yourself gives up your unfinished games. Opponents keep the moves, without your name. Games on one screen are no player's, and stay as they are.",
     h(
       "div.actions",
       {},
