@@ -70,7 +70,7 @@ export interface Calls {
 }
 
 /** What DescribePosition gives of a game. */
-export type Position = Omit<Game, "x" | "o">;
+export type Position = Omit<Game, "x" | "o" | "createTime" | "updateTime">;
 
 /** A google.rpc.Status. */
 export interface Status {
@@ -262,9 +262,9 @@ export interface Game {
   turnDeadline?: string;
   /** As given at creation. */
   labels: Record<string, string>;
-  /** The time of the first event. Always set. */
+  /** The time of the first event. Always set, except by DescribePosition. */
   createTime: string;
-  /** The time of the latest event. Always set. */
+  /** The time of the latest event. Always set, except by DescribePosition. */
   updateTime: string;
   /** When the game will be removed if nothing more happens. Unset while a deadline runs, and if the game is kept for ever, as by default it is once anyone has moved. */
   expireTime?: string;
