@@ -67,3 +67,12 @@ export const mayPass = (error) =>
 export function report(error) {
   if (!isAbort(error)) update(state, { notice: inWords(error) });
 }
+
+/**
+ * Says why something failed: in passing, or with a way to try again if that could help.
+ * @type {(visit: Visit, error: unknown, retry: () => void) => void}
+ */
+export function explain(visit, error, retry) {
+  const text = inWords(error);
+  update(visit, mayPass(error) ? { trouble: { text, retry } } : { nudge: text });
+}

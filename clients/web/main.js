@@ -5,7 +5,7 @@ import { followPlayer } from "./control/player.js";
 import { followLink, loadScreens, openAddress } from "./control/router.js";
 import { resumeCreating } from "./control/start.js";
 import { followUpgrades } from "./control/upgrade.js";
-import { EMBEDDED } from "./device.js";
+import { EMBEDDED, recall } from "./device.js";
 import { draw, scrollToCurrentMove } from "./draw.js";
 import { savePlace } from "./links.js";
 import { guardPresses } from "./presses.js";
@@ -28,4 +28,6 @@ if (!EMBEDDED) {
   followPlayer();
   resumeCreating();
   loadScreens();
+  if (recall("player")?.push)
+    import("./control/push.js").then((push) => push.renewPush()).catch(() => {});
 }

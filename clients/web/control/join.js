@@ -3,11 +3,10 @@
 import { newSecret } from "../../js/index.js";
 import { client, refusedFor } from "../api.js";
 import { EMBEDDED, recall, remember, rememberGame, settings } from "../device.js";
-import { inWords, isAboutName } from "../failures.js";
+import { explain, inWords, isAboutName } from "../failures.js";
 import { dropSecrets, secretInLink } from "../links.js";
 import { state, update } from "../state.js";
 import { dropInvitation, EXPIRED, USED } from "./invitation.js";
-import { explain } from "./play.js";
 import { asPlayer } from "./player.js";
 import { receiveGame } from "./versions.js";
 

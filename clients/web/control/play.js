@@ -2,19 +2,10 @@
 
 import { client } from "../api.js";
 import { recall, remember } from "../device.js";
-import { inWords, mayPass } from "../failures.js";
+import { explain } from "../failures.js";
 import { otherMark, tokenOf } from "../game.js";
 import { update } from "../state.js";
 import { receiveGame } from "./versions.js";
-
-/**
- * Says why something failed: in passing, or with a way to try again if that could help.
- * @type {(visit: Visit, error: unknown, retry: () => void) => void}
- */
-export function explain(visit, error, retry) {
-  const text = inWords(error);
-  update(visit, mayPass(error) ? { trouble: { text, retry } } : { nudge: text });
-}
 
 /**
  * Sends the stored move, if there is one. Its number makes a second sending harmless.

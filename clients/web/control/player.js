@@ -105,7 +105,6 @@ export function followPlayer() {
   following = new AbortController();
   update(state, { standing: null, listedGames: new Map(), nextFinished: null });
   if (token) follow(token, following.signal);
-  if (me?.push) import("./push.js").then((push) => push.renewPush()).catch(() => {});
 }
 
 /** How many games wait for the player, besides any that is on the screen. */

@@ -1,10 +1,9 @@
 // Has the server judge each move of a finished game.
 
 import { client } from "../api.js";
-import { isAbort } from "../failures.js";
+import { explain, isAbort } from "../failures.js";
 import { isFinished, queryOf } from "../game.js";
 import { state, update } from "../state.js";
-import { explain } from "./play.js";
 
 // A budget in nodes, unlike one in time, gives both players the same review.
 const NODES_A_MOVE = "300000";
