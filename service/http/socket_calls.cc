@@ -73,7 +73,7 @@ class SocketCalls {
     ended_ = true;
     idle_timer_.cancel();
     // A copy, since a call that is stopped may end at once.
-    for (auto [id, stopper] : std::map(calls_)) stopper.request_stop();
+    for (auto&& [id, stopper] : std::map(calls_)) stopper.request_stop();
     co_await running_.Join();
     co_await socket_.Join();
   }

@@ -54,7 +54,7 @@ PushHosts PushHosts::Usual() {
 absl::StatusOr<std::string> PushHosts::Check(const std::string& endpoint) const {
   if (endpoint.size() > kMaxEndpointBytes)
     return InvalidField("endpoint", "Give at most 2,048 bytes.");
-  const std::string origin = OriginOfUrl(endpoint);
+  std::string origin = OriginOfUrl(endpoint);
   if (origin.empty())
     return InvalidField("endpoint", "Give the URL of the browser's subscription.");
   if (std::ranges::none_of(entries_, [&](const auto& entry) { return Covers(entry, origin); })) {

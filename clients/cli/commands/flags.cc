@@ -112,7 +112,7 @@ bool ReadSpan(absl::string_view text, google::protobuf::Duration& out) {
 
 // The flags that a command reads. Those that say how to connect and to print go with any.
 std::string FlagsUsedBy(const std::string& command, const Flags& flags) {
-  const std::string common = "server tls tls_ca tls_cert tls_key api_key_file json plain ascii ";
+  std::string common = "server tls tls_ca tls_cert tls_key api_key_file json plain ascii ";
   const std::string rules = "variant tiebreak notation ";
   const std::string new_game = rules + "opening clock allow first_move feed x_name o_name ";
   const std::string engine = flags.engine.empty() ? "engine " : "engine time ";
