@@ -9,6 +9,7 @@
 
 #include "service/sql/schema.h"
 #include "service/sql/sqlite_files.h"
+#include "service/sql/sqlite_page_wiper.h"
 
 namespace tictactoe::service {
 namespace {
@@ -55,6 +56,7 @@ class SqliteConnection final : public SqlConnection {
     if (purpose != Purpose::kServe) return absl::OkStatus();
     RETURN_IF_ERROR(CheckIntegrity());
     CheckpointOnClose(true);
+    if (Number("PRAGMA auto_vacuum") == 0) wiper_.Attach(db_.getHandle());
     db_.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON");
     db_.exec("PRAGMA journal_size_limit = 16777216");
     if (blank) db_.exec("PRAGMA application_id = " + std::to_string(kSqliteApplicationId));
@@ -118,6 +120,7 @@ class SqliteConnection final : public SqlConnection {
     const int result = sqlite3_wal_checkpoint_v2(db_.getHandle(), nullptr,
                                                  SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr);
     db_.setBusyTimeout(kSqliteBusyMilliseconds);
+    sqlite3_db_release_memory(db_.getHandle());  // The pages in memory have not been wiped.
     return result == SQLITE_OK;
   }
 
@@ -194,6 +197,7 @@ class SqliteConnection final : public SqlConnection {
 
   const std::shared_ptr<SqliteFiles> files_;
   std::mutex mutex_;  // For the connection in memory, which threads share.
+  SqlitePageWiper wiper_;
   SQLite::Database db_;
   std::unordered_map<std::string, SQLite::Statement> prepared_;
   bool condition_held_ = false;

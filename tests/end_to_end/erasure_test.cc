@@ -85,6 +85,30 @@ TEST_P(Erasure, ACopyOfTheStoreHasEveryPlayerAndDevice) {
   EXPECT_EQ(api.Move(id, phone, 1).outcome, "OK");
 }
 
+using SqlitePages = ServerTest;
+
+// Rows that move between pages leave copies there, of which a name or an id is only now and then
+// one.
+TEST_F(SqlitePages, HoldNothingBetweenTheirPointersAndTheirCells) {
+  const Someone ann = NewPlayer(api_, "Ann");
+  const Someone bob = NewPlayer(api_, "Bob");
+  for (int i = 0; i < 200; ++i) api_.Resign(NewGameOf(api_, ann, bob), ann.token);
+  server_.Stop(SIGTERM);
+  const std::string file = Contents(file_);
+  int leaves = 0;
+  for (size_t page = 4096; page < file.size(); page += 4096) {
+    const auto byte = [&](size_t place) -> size_t {
+      return static_cast<uint8_t>(file[page + place]);
+    };
+    if (byte(0) != 10 && byte(0) != 13) continue;
+    ++leaves;
+    const size_t end_of_pointers = 8 + 2 * (256 * byte(3) + byte(4));
+    EXPECT_GE(file.find_first_not_of('\0', page + end_of_pointers), page + 256 * byte(5) + byte(6));
+  }
+  EXPECT_GT(leaves, 40);
+  EXPECT_EQ(Execute({"sqlite3", file_, "PRAGMA integrity_check"}).output, "ok\n");
+}
+
 using IdlePlayers = ServerTest;
 
 TEST_F(IdlePlayers, OneWithNoGameGoesAndOneWithAGameStays) {
