@@ -10,6 +10,8 @@ namespace {
 constexpr const char* kPushJob = "push";
 constexpr absl::Duration kSignatureLife = absl::Hours(12);
 constexpr absl::Duration kLongestDelivery = absl::Hours(7 * 24);
+// A device that has fallen asleep can seem to be present for nearly this long.
+constexpr absl::Duration kLongestSilence = absl::Minutes(1);
 // Each wait for another try is as long as all that has gone before, within these.
 constexpr absl::Duration kFirstRetry = absl::Seconds(5);
 constexpr absl::Duration kLastRetry = absl::Hours(12);
@@ -85,7 +87,10 @@ Task<absl::StatusOr<absl::Time>> Pusher::Run(const Call& call, const Job& job) {
 
   const TopicId place = PresenceTopic(*player);
   CO_ASSIGN_OR_RETURN(const auto whereabouts, co_await parts_.presence.Find(call, place));
-  // For a player who is present, this is kDone.
+  if (whereabouts[0].left == Whereabouts::kPresent) {
+    const absl::Time second_look = game->update_time() + kLongestSilence;
+    co_return call.arrival < second_look ? second_look : JobRunner::kDone;
+  }
   const absl::Time away_from = whereabouts[0].left + PresenceKeeper::kGrace;
   if (away_from > call.arrival) co_return away_from;
 

@@ -86,6 +86,10 @@ function definePushTests() {
       assert.equal(stream.status, 200);
       assert.equal(service.count("ann"), 3);
       present.abort();
+      const client = new Client(server.url, { WebSocket: null });
+      for await (const { presence } of client.watchGame({ gameId: quick, presence: true })) {
+        if (presence?.o === false) break;
+      }
       await server.play(slow, tokens.toReversed(), ["3", "7"]);
       await service.receives("ann", 4);
 
