@@ -13,6 +13,8 @@ import { unlockSound } from "./sound.js";
 import { changes } from "./state.js";
 
 changes.addEventListener("change", draw);
+changes.addEventListener("change", followPlayer);
+followPlayer();
 guardPresses();
 addEventListener("popstate", openAddress);
 addEventListener("click", unlockSound);
@@ -24,8 +26,6 @@ document.addEventListener("visibilitychange", savePlace);
 followUpgrades();
 await openAddress();
 if (!EMBEDDED) {
-  changes.addEventListener("change", followPlayer);
-  followPlayer();
   resumeCreating();
   loadScreens();
   if (recall("player")?.push)

@@ -22,7 +22,7 @@ export const state = {
   playerPage: null,
   standing: null,
   listedGames: new Map(),
-  nextFinished: null,
+  nextFinished: "",
   gamesShown: 0,
   goneGames: new Set(),
 };

@@ -12,7 +12,6 @@ import { followRematches } from "./rematch.js";
 const PAGE_SIZE = 24;
 // Each takes one of the server's watches. Any more are read once, as the list opens.
 const MOST_FOLLOWED = 30;
-const MOST_STREAMED = 100;
 
 /** @type {(game: Game, signal: AbortSignal) => Promise<void>} */
 async function follow(game, signal) {
@@ -49,13 +48,10 @@ async function loadFinished() {
   }
 }
 
-/** The player's stream has only the newest of their unfinished games. This reads any others once. */
-async function loadOlderUnfinished() {
+/** The player's stream can be a moment behind, and has only the newest hundred. */
+async function loadUnfinished() {
   const playerToken = recall("player")?.token;
-  const { listedGames, standing } = state;
-  if (!playerToken || (standing && standing.games.length < MOST_STREAMED)) return;
-  /** @type {Game[]} */
-  const games = [];
+  if (!playerToken) return;
   let pageToken = "";
   do {
     const page = await client.listGames({
@@ -63,11 +59,12 @@ async function loadOlderUnfinished() {
       states: ["GAME_STATE_WAITING", "GAME_STATE_IN_PROGRESS"],
       pageToken,
     });
-    games.push(...page.games);
+    if (recall("player")?.token !== playerToken) return;
+    for (const game of page.games) {
+      if (!state.listedGames.has(game.id)) state.listedGames.set(game.id, game);
+    }
     pageToken = page.nextPageToken;
   } while (pageToken);
-  for (const game of games.slice(MOST_STREAMED)) listedGames.set(game.id, game);
-  update(state);
 }
 
 /**
@@ -76,8 +73,9 @@ async function loadOlderUnfinished() {
  */
 export async function openGames(signal) {
   update(state, { gamesShown: PAGE_SIZE, listedGames: new Map(), nextFinished: null });
-  loadFinished();
-  loadOlderUnfinished().catch((error) => refusedFor(error, "BAD_TOKEN") || report(error));
+  loadUnfinished()
+    .catch((error) => refusedFor(error, "BAD_TOKEN") || report(error))
+    .then(loadFinished);
   let followed = 0;
   for (const [index, stored] of storedGames().entries()) {
     const { id } = stored;

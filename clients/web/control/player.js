@@ -84,12 +84,14 @@ async function follow(playerToken, signal) {
       )) {
         if (!profile) continue;
         keepProfile(playerToken, profile);
+        for (const game of state.standing?.games ?? []) state.listedGames.delete(game.id);
         for (const game of games.filter(isFinished)) state.listedGames.set(game.id, game);
         update(state, { standing: { games: games.filter((game) => !isFinished(game)), awaiting } });
       }
     } catch (error) {
       if (isSignedOut(error)) return forgetPlayer(playerToken);
-      if (refusedFor(error, "BAD_TOKEN")) update(state, { standing: { games: [], awaiting: 0 } });
+      if (refusedFor(error, "BAD_TOKEN"))
+        update(state, { standing: { games: [], awaiting: 0 }, listedGames: new Map() });
       await new Promise((resolve) => setTimeout(resolve, REFUSAL_PAUSE_MS));
     }
   }
@@ -103,7 +105,7 @@ export function followPlayer() {
   followedToken = token;
   following.abort();
   following = new AbortController();
-  update(state, { standing: null, listedGames: new Map(), nextFinished: null });
+  update(state, { standing: null, listedGames: new Map(), nextFinished: "" });
   if (token) follow(token, following.signal);
 }
 

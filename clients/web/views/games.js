@@ -75,7 +75,7 @@ function allGames() {
 
 function emptyView() {
   const hasPlayer = !!recall("player")?.id;
-  if (hasPlayer && (!state.standing || state.nextFinished === null)) {
+  if (hasPlayer && state.nextFinished === null) {
     return h("h1.loading", {}, "Loading your games…");
   }
   return messageView(
