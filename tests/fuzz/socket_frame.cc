@@ -1,5 +1,6 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <sstream>
@@ -44,11 +45,12 @@ class FuzzedServer {
     const std::string upgrade = tictactoe::testing::kSocketUpgrade;
     send(connection.get(), upgrade.data(), upgrade.size(), MSG_NOSIGNAL);
     std::array<char, 4096> reply{};
-    recv(connection.get(), reply.data(), reply.size() - 1, 0);
+    // libFuzzer's timer interrupts a wait now and then.
+    TEMP_FAILURE_RETRY(recv(connection.get(), reply.data(), reply.size() - 1, 0));
     if (!std::string_view(reply.data()).starts_with("HTTP/1.1 101")) std::abort();
     send(connection.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
     shutdown(connection.get(), SHUT_WR);
-    while (recv(connection.get(), reply.data(), reply.size(), 0) > 0) {
+    while (TEMP_FAILURE_RETRY(recv(connection.get(), reply.data(), reply.size(), 0)) > 0) {
     }
     // A reset leaves no port waiting, of which millions of runs would have too few.
     const linger at_once = {1, 0};
