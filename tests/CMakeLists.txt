@@ -26,7 +26,8 @@ add_library(faulty_disk MODULE faults/preload.cc)
 target_link_libraries(faulty_disk PRIVATE test_faulty_disk)
 set_target_properties(faulty_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
-add_library(test_checkers STATIC robustness/acts.cc robustness/checkers.cc robustness/lives.cc)
+add_library(test_checkers STATIC robustness/acts.cc robustness/checkers.cc robustness/evenings.cc
+  robustness/evening_checkers.cc robustness/lives.cc)
 set_target_properties(test_checkers PROPERTIES UNITY_BUILD ON)
 target_link_libraries(test_checkers PUBLIC tictactoe_messages tictactoe::engine absl::statusor absl::strings absl::time)
 
@@ -58,7 +59,7 @@ endfunction()
 add_library(test_all_messages INTERFACE)
 target_link_libraries(test_all_messages INTERFACE tictactoe_messages $<TARGET_OBJECTS:tictactoe_messages>)
 
-foreach(folder contract end_to_end neighbours service terminal)
+foreach(folder contract end_to_end features neighbours service terminal)
   file(GLOB ${folder}_sources CONFIGURE_DEPENDS ${folder}/*.cc)
 endforeach()
 
@@ -68,10 +69,14 @@ tictactoe_test(core_tests SHARDS 1
   LIBRARIES test_all_messages test_checkers test_faulty_database test_faulty_disk tictactoe_core)
 tictactoe_test(simulation_tests SHARDS 1
   SOURCES simulation/crowd.cc simulation/simulation_test.cc simulation/world.cc
-  LIBRARIES test_checkers test_faulty_database tictactoe_players)
+  LIBRARIES test_checkers test_faulty_database tictactoe_lobby tictactoe_players tictactoe_ratings
+    tictactoe_tournaments)
 set_tests_properties(simulation_tests.1 PROPERTIES COST 1000 TIMEOUT 1800)  # It is the longest.
 target_compile_options(simulation_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(core_tests simulation_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+tictactoe_test(feature_tests SHARDS 1
+  SOURCES ${features_sources} LIBRARIES tictactoe_lobby tictactoe_ratings tictactoe_tournaments)
+set_target_properties(feature_tests PROPERTIES UNITY_BUILD ON)
 tictactoe_test(end_to_end_tests SHARDS 4
   SOURCES ${end_to_end_sources} ${terminal_sources}
   LIBRARIES test_all_messages test_faulty_disk test_server tictactoe::client)

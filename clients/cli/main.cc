@@ -4,11 +4,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "clients/cli/commands/admin.h"
+#include "clients/cli/commands/bot.h"
 #include "clients/cli/commands/flags.h"
+#include "clients/cli/commands/lobby_commands.h"
 #include "clients/cli/commands/play_commands.h"
 #include "clients/cli/commands/player_commands.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/commands/review.h"
+#include "clients/cli/commands/tournament_commands.h"
 #include "clients/cli/session/my_games.h"
 #include "clients/cli/session/server_clock.h"
 #include "clients/cli/text/clocks.h"
@@ -32,7 +35,8 @@ class Commands {
         connection_(flags_.connection),
         client_(connection_.client()),
         play_(flags_, console_, connection_),
-        player_(console_, connection_) {
+        player_(console_, connection_),
+        lobby_(flags_, console_, connection_, play_) {
     // Outside a game, which listens for itself, every call is made on this thread.
     connection_.Listen([this](bool lost) { console_.Say(DescribeConnection(lost)); });
   }
@@ -60,22 +64,24 @@ class Commands {
     if (is("show", 1)) return WithId(std::bind_front(&Commands::Show, this));
     if (is("export", 1)) return WithId(std::bind_front(&Commands::ExportGame, this));
     if (is("delete", 1)) return WithId(std::bind_front(&Commands::Delete, this));
-    if (is("export", 0)) return player_.ExportAll();
-    if (is("player", 0)) return player_.Show();
-    if (is("link", 0)) return player_.GiveCode();
-    if (is("sign-out", 0)) return player_.SignOut(/*other_devices=*/false);
-    if (is("sign-out", 1) && words[1] == "others") return player_.SignOut(/*other_devices=*/true);
-    if (is("delete-player", 0)) return player_.Delete();
+    if (is("export", 0) && flags_.all) return player_.ExportAll();
+    if (is("seek", 0)) return lobby_.Seek();
+    if (is("challenge", 1) && !words[1].empty()) return lobby_.Seek(words[1]);
+    if (is("top", 0)) return lobby_.Top();
+    if (is("bot", 0)) return RunBot(flags_, console_, connection_);
     if (!words.empty()) {
       const std::span<const std::string> rest = std::span(words).subspan(1);
-      if (words[0] == "player") return player_.Rename(absl::StrJoin(rest, " "));
-      if (words[0] == "link") return player_.TakeCode(absl::StrJoin(rest, " "));
+      if (words[0] == "player") return player_.Run(rest);
+      if (words[0] == "lobby") return lobby_.Lobby(rest);
+      if (words[0] == "tournament")
+        return TournamentCommands(flags_, console_, connection_, play_).Run(rest);
       if (words[0] == "admin") return RunAdminCommand(client_, console_, rest);
       if (words[0] == "analyze") return Analyze(absl::StrJoin(rest, " "));
     }
     return absl::InvalidArgumentError(
         "Expected play, host, join CODE, resume ID, watch ID, show ID, export ID, list, feed, "
-        "delete ID, analyze GAME, link, player, sign-out, delete-player or admin. See --help.");
+        "delete ID, analyze GAME, seek, challenge WHO, lobby, top, tournament, bot, player or "
+        "admin. See --help.");
   }
 
  private:
@@ -173,11 +179,7 @@ class Commands {
 
   absl::Status ExportGame(const std::string& id) {
     ASSIGN_OR_RETURN(const v1::Game game, client_.GetGame(id));
-    if (console_.json()) {
-      console_.SayJson(Console::JsonFields{{"record", Export(game)}});
-    } else {
-      console_.Say(Export(game));
-    }
+    RecordPrinter(console_).Print(Export(game));
     return absl::OkStatus();
   }
 
@@ -208,6 +210,7 @@ class Commands {
   client::Client& client_;
   PlayCommands play_;
   PlayerCommands player_;
+  LobbyCommands lobby_;
 };
 
 int Run(int argc, char** argv) {

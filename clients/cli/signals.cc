@@ -24,7 +24,7 @@ struct {
   termios terminal_modes;
   std::atomic<const std::string*> terminal_reset;  // Null unless the terminal is borrowed.
   std::atomic<const std::string*> farewell;
-  std::atomic<pid_t> child_group;
+  std::array<std::atomic<pid_t>, kMostChildGroups> child_groups;  // 0 is a free place.
   std::atomic<bool> stop_requested;
 } signal_state;
 
@@ -49,7 +49,9 @@ void EndBySignal(int signal) {
     WriteFromHandler(STDOUT_FILENO, reset);
     tcsetattr(STDIN_FILENO, TCSANOW, &signal_state.terminal_modes);
   }
-  if (const pid_t group = signal_state.child_group) kill(-group, SIGKILL);
+  for (const pid_t group : signal_state.child_groups) {
+    if (group != 0) kill(-group, SIGKILL);
+  }
   WriteFromHandler(STDERR_FILENO, signal_state.farewell.exchange(nullptr));
   if (signal == SIGINT) _exit(128 + SIGINT);
   sigaction(signal, &signal_state.earlier_actions[signal], nullptr);
@@ -72,6 +74,12 @@ void Handle(int signal, void (*handler)(int)) {
   std::signal(signal, handler);
 }
 
+void ReplaceChildGroup(pid_t before, pid_t after) {
+  for (std::atomic<pid_t>& place : signal_state.child_groups) {
+    if (pid_t expected = before; place.compare_exchange_strong(expected, after)) return;
+  }
+}
+
 void InstallHandlers() {
   static bool installed = false;
   if (installed) return;
@@ -88,10 +96,12 @@ void SetFarewell(const std::string& farewell) {
   signal_state.farewell = farewell.empty() ? nullptr : KeepForHandlers('\n' + farewell + '\n');
 }
 
-void SetChildGroup(pid_t group) {
+void AddChildGroup(pid_t group) {
   InstallHandlers();
-  signal_state.child_group = group;
+  ReplaceChildGroup(0, group);
 }
+
+void RemoveChildGroup(pid_t group) { ReplaceChildGroup(group, 0); }
 
 void BorrowTerminal() {
   InstallHandlers();

@@ -1,5 +1,5 @@
-// What must be put right when a signal ends or stops the program. Call all of it from the main
-// thread.
+// What must be put right when a signal ends or stops the program. Call it from the main thread,
+// unless it says otherwise.
 #pragma once
 
 #include <sys/types.h>
@@ -11,8 +11,11 @@ namespace tictactoe::cli {
 // What to say if a signal ends the program. After Ctrl-C it exits with 130.
 void SetFarewell(const std::string& farewell);
 
-// A process group to kill if a signal ends the program, or 0 for none.
-void SetChildGroup(pid_t group);
+// Notes and forgets a process group to kill if a signal ends the program. Once the main thread has
+// added one, any thread may call these.
+inline constexpr int kMostChildGroups = 64;
+void AddChildGroup(pid_t group);
+void RemoveChildGroup(pid_t group);
 
 // Notes the terminal's modes, before they are changed. Until ReturnTerminal, a signal that ends the
 // program restores them, and one that would stop it waits for TakeStopRequest.

@@ -15,6 +15,8 @@ export async function makeRepeatable(rpc, request, nextMoveNumber) {
   if (rpc === "CreateGame") {
     filled.ownerToken ||= newSecret();
     filled.requestId ||= newSecret();
+  } else if (rpc === "CreateSeek" || rpc === "CreateTournament") {
+    filled.requestId ||= newSecret();
   } else if (rpc === "JoinGame" && !filled.playerToken) {
     filled.seatToken ||= newSecret();
   } else if (rpc === "MakeMove" || rpc === "MakeOffer") {

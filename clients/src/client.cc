@@ -6,6 +6,16 @@
 #include "clients/src/connection.h"
 
 namespace tictactoe::client {
+namespace {
+
+template <typename Response>
+auto WithoutHeartbeats(const std::function<void(const Response&)>& on_state) {
+  return [&on_state](const Response& message) {
+    if (!message.has_heartbeat()) on_state(message);
+  };
+}
+
+}  // namespace
 
 std::string NewSecret() {
   std::string bytes(16, '\0');
@@ -173,10 +183,89 @@ absl::Status Client::WatchPlayer(
     const v1::WatchPlayerRequest& request,
     const std::function<void(const v1::WatchPlayerResponse&)>& on_state,
     const std::stop_token& stop) {
-  const auto pass_on = [&](const v1::WatchPlayerResponse& message) {
-    if (message.has_profile()) on_state(message);
-  };
-  return connection_->Stream(&v1::PlayerService::Stub::WatchPlayer, request, pass_on, stop);
+  return connection_->Stream(&v1::PlayerService::Stub::WatchPlayer, request,
+                             WithoutHeartbeats(on_state), stop);
+}
+
+absl::StatusOr<v1::GetRatingHistoryResponse> Client::GetRatingHistory(
+    const v1::GetRatingHistoryRequest& request) {
+  return connection_->Call(&v1::RatingService::Stub::GetRatingHistory, request, stop_);
+}
+
+absl::StatusOr<v1::ListLevelsResponse> Client::ListLevels(const v1::ListLevelsRequest& request) {
+  return connection_->Call(&v1::RatingService::Stub::ListLevels, request, stop_);
+}
+
+absl::Status Client::ResetRating(const v1::ResetRatingRequest& request) {
+  return connection_->Call(&v1::RatingService::Stub::ResetRating, request, stop_).status();
+}
+
+absl::StatusOr<v1::CreateSeekResponse> Client::CreateSeek(v1::CreateSeekRequest request) {
+  if (request.request_id().empty()) request.set_request_id(NewSecret());
+  return connection_->Call(&v1::LobbyService::Stub::CreateSeek, request, stop_);
+}
+
+absl::StatusOr<v1::AcceptSeekResponse> Client::AcceptSeek(const v1::AcceptSeekRequest& request) {
+  return connection_->Call(&v1::LobbyService::Stub::AcceptSeek, request, stop_);
+}
+
+absl::StatusOr<v1::CancelSeekResponse> Client::CancelSeek(const v1::CancelSeekRequest& request) {
+  return connection_->Call(&v1::LobbyService::Stub::CancelSeek, request, stop_);
+}
+
+absl::StatusOr<v1::CreateTournamentResponse> Client::CreateTournament(
+    v1::CreateTournamentRequest request) {
+  if (request.request_id().empty()) request.set_request_id(NewSecret());
+  return connection_->Call(&v1::TournamentService::Stub::CreateTournament, request, stop_);
+}
+
+absl::StatusOr<v1::JoinTournamentResponse> Client::JoinTournament(
+    const v1::JoinTournamentRequest& request) {
+  return connection_->Call(&v1::TournamentService::Stub::JoinTournament, request, stop_);
+}
+
+absl::StatusOr<v1::LeaveTournamentResponse> Client::LeaveTournament(
+    const v1::LeaveTournamentRequest& request) {
+  return connection_->Call(&v1::TournamentService::Stub::LeaveTournament, request, stop_);
+}
+
+absl::StatusOr<v1::StartTournamentResponse> Client::StartTournament(
+    const v1::StartTournamentRequest& request) {
+  return connection_->Call(&v1::TournamentService::Stub::StartTournament, request, stop_);
+}
+
+absl::StatusOr<v1::EndTournamentResponse> Client::EndTournament(
+    const v1::EndTournamentRequest& request) {
+  return connection_->Call(&v1::TournamentService::Stub::EndTournament, request, stop_);
+}
+
+absl::StatusOr<v1::SetResultResponse> Client::SetResult(const v1::SetResultRequest& request) {
+  return connection_->Call(&v1::TournamentService::Stub::SetResult, request, stop_);
+}
+
+absl::StatusOr<v1::GetTournamentResponse> Client::GetTournament(
+    const v1::GetTournamentRequest& request) {
+  return connection_->Call(&v1::TournamentService::Stub::GetTournament, request, stop_);
+}
+
+absl::StatusOr<v1::ExportStandingsResponse> Client::ExportStandings(
+    const v1::ExportStandingsRequest& request) {
+  return connection_->Call(&v1::TournamentService::Stub::ExportStandings, request, stop_);
+}
+
+absl::Status Client::WatchLobby(const v1::WatchLobbyRequest& request,
+                                const std::function<void(const v1::WatchLobbyResponse&)>& on_state,
+                                const std::stop_token& stop) {
+  return connection_->Stream(&v1::LobbyService::Stub::WatchLobby, request,
+                             WithoutHeartbeats(on_state), stop);
+}
+
+absl::Status Client::WatchTournament(
+    const v1::WatchTournamentRequest& request,
+    const std::function<void(const v1::WatchTournamentResponse&)>& on_state,
+    const std::stop_token& stop) {
+  return connection_->Stream(&v1::TournamentService::Stub::WatchTournament, request,
+                             WithoutHeartbeats(on_state), stop);
 }
 
 absl::Status Client::ReviewGame(const v1::ReviewGameRequest& request,

@@ -28,7 +28,7 @@ absl::Status Client::Connection::Watch(
     grpc::ClientContext context;
     channel_.Prepare(context);
     const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
-    const auto stream = games_.WatchGame(&context, request);
+    const auto stream = std::get<v1::GameService::Stub>(stubs_).WatchGame(&context, request);
     for (v1::WatchGameResponse message; stream->Read(&message);) {
       backoff.Reset();
       if (message.has_presence()) {

@@ -5,7 +5,10 @@
 #include "proto/glue/status_macros.h"
 #include "tictactoe/v1/analysis_service.grpc.pb.h"
 #include "tictactoe/v1/game_service.grpc.pb.h"
+#include "tictactoe/v1/lobby_service.grpc.pb.h"
 #include "tictactoe/v1/player_service.grpc.pb.h"
+#include "tictactoe/v1/rating_service.grpc.pb.h"
+#include "tictactoe/v1/tournament_service.grpc.pb.h"
 
 namespace tictactoe::client {
 
@@ -14,9 +17,8 @@ class Client::Connection {
   explicit Connection(Options options)
       : options_(std::move(options)),
         channel_(options_),
-        games_(channel_.get()),
-        analysis_(channel_.get()),
-        players_(channel_.get()) {}
+        stubs_(channel_.get(), channel_.get(), channel_.get(), channel_.get(), channel_.get(),
+               channel_.get()) {}
 
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
@@ -24,7 +26,7 @@ class Client::Connection {
                                 const Request& request, const std::stop_token& stop,
                                 int* unsettled_attempts = nullptr) {
     RETURN_IF_ERROR(channel_.status());
-    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_, players_));
+    Stub& stub = std::get<Stub>(stubs_);
     for (Backoff backoff = NewBackoff();;) {
       grpc::ClientContext context;
       channel_.Prepare(context);
@@ -58,7 +60,7 @@ class Client::Connection {
                       const Request& request, const Handler& on_message,
                       const std::stop_token& stop) {
     RETURN_IF_ERROR(channel_.status());
-    Stub& stub = std::get<Stub&>(std::tie(games_, analysis_, players_));
+    Stub& stub = std::get<Stub>(stubs_);
     bool begun = false;
     for (Backoff backoff = NewBackoff();;) {
       grpc::ClientContext context;
@@ -95,9 +97,9 @@ class Client::Connection {
   const Options options_;
   Channel channel_;
   Contact contact_;
-  v1::GameService::Stub games_;
-  v1::AnalysisService::Stub analysis_;
-  v1::PlayerService::Stub players_;
+  std::tuple<v1::GameService::Stub, v1::AnalysisService::Stub, v1::PlayerService::Stub,
+             v1::RatingService::Stub, v1::LobbyService::Stub, v1::TournamentService::Stub>
+      stubs_;
 };
 
 }  // namespace tictactoe::client

@@ -17,6 +17,8 @@ const DEFAULT_SETTINGS = {
   clock: "none",
   days: "1",
   tiebreak: "TIEBREAK_NONE",
+  rated: false,
+  ratedOnline: true,
   name: "",
   secondName: "",
   sound: true,

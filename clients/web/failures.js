@@ -7,6 +7,7 @@ const TOO_LATE_TO_MOVE = "The game moved on before that arrived. This is how it 
 
 /** @type {Record<string, string | undefined>} */
 const BY_REASON = {
+  ALREADY_PLAYING: "One of you is in another quick game. That has to end first.",
   BAD_HTTP_REQUEST: "That is too long to send.",
   BAD_ORIGIN: "This server does not take calls from this address. Tell whoever runs it.",
   BAD_TOKEN: "This device does not hold a seat in this game.",
@@ -21,9 +22,15 @@ const BY_REASON = {
   NOTHING_TO_TAKE_BACK: "You have no move to take back.",
   OFFER_PENDING: "Another offer is waiting for its answer.",
   PLAYER_NOT_FOUND: "That player has been deleted, or never was.",
+  SEEK_CLOSED: "Too late: that player is no longer waiting.",
+  SEEK_NOT_FOUND: "That player is no longer waiting.",
   STALE_MOVE_NUMBER: TOO_LATE_TO_MOVE,
   TOO_EARLY: "Your opponent has not been away for long enough.",
   TOO_LATE: "It is too late for that.",
+  TOO_MANY_SEEKS: "You are waiting for as many games as you may. Cancel one first.",
+  TOURNAMENT_FULL: "This tournament is full.",
+  TOURNAMENT_NOT_FOUND: "The link is wrong, or its tournament never began and has been removed.",
+  TOURNAMENT_OVER: "This tournament is over.",
 };
 
 /** @type {Record<string, string | undefined>} */
@@ -48,6 +55,8 @@ export function inWords(error) {
   const { field, limit_name: limit } = error.facts;
   if (isAboutName(error)) return "A name has up to 64 characters, with no tabs or line breaks.";
   if (field === "game_id") return "The link is wrong: what it holds is not a game's id.";
+  if (field === "tournament_id") return "The link is wrong: what it holds is not a tournament's id.";
+  if (field === "room") return "The link is wrong: what it holds is not a room's name.";
   if (field === "record" || field === "position") return error.message.slice(`${field}: `.length);
   return BY_LASTING_LIMIT[limit] ?? BY_REASON[error.reason] ?? "The server would not do that.";
 }

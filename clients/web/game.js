@@ -82,8 +82,15 @@ export function timeToClaim(game, presence) {
  */
 export const myMarks = (game) => MARKS.filter((mark) => tokenOf(game, mark));
 
+/**
+ * Whether the players are meant to stay at the board: a bank or a move lasts under an hour.
+ * @type {(terms: {timeControl?: TimeControl}) => boolean}
+ */
+export const isQuick = ({ timeControl }) =>
+  [timeControl?.initial, timeControl?.perMove].some((span) => span && milliseconds(span) < 3_600_000);
+
 /** @type {(game: Game) => boolean} */
-export const mayAnalyse = (game) => isFinished(game) || hasBot(game);
+export const mayAnalyse = (game) => isFinished(game) || (hasBot(game) && !game.rated);
 
 /** @type {(game: Position, record?: string) => PositionQuery} */
 export const queryOf = (game, record = game.record) => ({

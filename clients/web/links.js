@@ -28,6 +28,19 @@ export const reviewLink = (id) => pageLink({ game: id, view: "review" });
 /** @type {(id?: string) => string} */
 export const playerLink = (id) => pageLink({ view: "player", player: id });
 
+/** @type {(id: string, view?: string) => string} */
+export const tournamentLink = (id, view) => pageLink({ tournament: id, view });
+
+/**
+ * A room's name is its key, and so stays out of the query.
+ * @type {(room: string, view?: string) => string}
+ */
+export const roomLink = (room, view) =>
+  (view ? pageLink({ view }) : "./") + (room ? `#${new URLSearchParams({ room })}` : "");
+
+/** @type {(link: string) => boolean} */
+export const isLoopback = (link) => /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/.test(link);
+
 /** @type {(query: Partial<PositionQuery>, ply?: number) => string} */
 export const analysisLink = (query, ply) =>
   pageLink({ view: "analysis", ...query, ply: ply?.toString() });

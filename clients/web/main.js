@@ -4,6 +4,7 @@ import { pressPageKey } from "./control/keyboard.js";
 import { followPlayer } from "./control/player.js";
 import { followLink, loadScreens, openAddress } from "./control/router.js";
 import { resumeCreating } from "./control/start.js";
+import { answerSummons } from "./control/summons.js";
 import { followUpgrades } from "./control/upgrade.js";
 import { EMBEDDED, recall } from "./device.js";
 import { draw, scrollToCurrentMove } from "./draw.js";
@@ -14,6 +15,7 @@ import { changes } from "./state.js";
 
 changes.addEventListener("change", draw);
 changes.addEventListener("change", followPlayer);
+changes.addEventListener("change", answerSummons);
 followPlayer();
 guardPresses();
 addEventListener("popstate", openAddress);

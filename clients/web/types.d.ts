@@ -7,6 +7,14 @@ type OfferKind = import("../js/index.js").OfferKind;
 type Move = import("../js/index.js").Move;
 type Player = import("../js/index.js").Player;
 type Profile = import("../js/index.js").Profile;
+type Rating = import("../js/index.js").Rating;
+type RatingChange = import("../js/index.js").RatingChange;
+type Seek = import("../js/index.js").Seek;
+type Lobby = import("../js/index.js").WatchLobbyResponse;
+type Tournament = import("../js/index.js").Tournament;
+type Entrant = import("../js/index.js").Standing;
+type Pairing = import("../js/index.js").Pairing;
+type GameResult = import("../js/index.js").GameResult;
 type Presence = import("../js/index.js").Presence;
 type TimeControl = import("../js/index.js").TimeControl;
 type Position = import("../js/index.js").Position;
@@ -42,6 +50,9 @@ interface Settings {
   /** For a daily clock, how many a move may take. */
   days: string;
   tiebreak: Tiebreak;
+  /** Whether games against the computer or a friend are rated, and whether those online are. */
+  rated: boolean;
+  ratedOnline: boolean;
   name: string;
   secondName: string;
   sound: boolean;
@@ -70,7 +81,7 @@ interface Seats {
   parentId?: string;
 }
 
-/** What the device stores, by kind. All but the first three are kept for each game. */
+/** What the device stores, by kind. All but the first three are kept for each game or tournament. */
 interface Stored {
   settings: Partial<Settings>;
   key: string;
@@ -78,6 +89,8 @@ interface Stored {
   seats: Seats;
   /** A game with a seat's own token, as last seen, for the list. */
   game: Game;
+  /** A tournament that is run from this device. */
+  organiser: { token: string; webUrl?: string; name: string; createTime: string };
   /** A move that was sent and not yet answered. */
   move: { move: Move; moveNumber: number; seatToken: string };
   /** A join that the person agreed to, not yet answered. With no token, it is the player's. */
@@ -122,6 +135,8 @@ interface Visit {
   /** The latest that has been asked for, and its latest event. */
   rematch: Game | null;
   rematchEvent: GameEvent | null;
+  /** What this game did to the player's rating, once that is known. */
+  ratingChange: RatingChange | null;
   /** The review so far, or null if none has begun. */
   verdicts: Verdict[] | null;
 }
@@ -175,6 +190,8 @@ interface Question {
   no: string;
   danger: boolean;
   act: () => void;
+  /** More answers, beside `yes`. */
+  others?: [label: string, act: () => void][];
   applies?: () => boolean;
 }
 
@@ -209,6 +226,61 @@ interface PlayerPage {
   nameProblem: string;
   codeProblem: string;
   busy: boolean;
+  /** By variant. */
+  history: Map<Variant, RatingChange[]>;
+  /** Their latest games in the public lobby. */
+  games: Game[];
+}
+
+/** One stay on the start screen. */
+interface Home {
+  /** Empty for the public one. */
+  room: string;
+  lobby: Lobby | null;
+  /** Why the room cannot be shown. */
+  problem: string;
+  asksName: boolean;
+}
+
+interface Ladder {
+  variant: Variant;
+  engines: boolean;
+  profiles: Profile[] | null;
+  nextPageToken: string;
+}
+
+/** One stay on a tournament's page. */
+interface TournamentPage {
+  id: string;
+  forProjector: boolean;
+  tournament: Tournament | null;
+  boards: Game[];
+  /** Why it cannot be shown. */
+  problem: string;
+  nameProblem: string;
+  /** The link that players open, and its QR code once that has come. */
+  invitation: { link: string; code?: string[] };
+  busy: boolean;
+}
+
+/** What the organiser has chosen for a new tournament. */
+interface TournamentForm {
+  name: string;
+  variant: string;
+  system: string;
+  rounds: string;
+  games: string;
+  clock: string;
+  /** In the device's time zone. Empty if the organiser will start it. */
+  startTime: string;
+  rated: boolean;
+  listed: boolean;
+  room: string;
+  /** They stay the same, so that a second press cannot make a second tournament. */
+  ownerToken: string;
+  requestId: string;
+  problem: string;
+  busy: boolean;
 }
 
 /** What a file in screens/ gives the router. */
@@ -221,6 +293,16 @@ interface PageScreen {
   step?(down: number, across: number): boolean;
   /** Whether a reload would now cost the person something. */
   isBusy?(): boolean;
+}
+
+/** What the player's stream last said, without the games that have ended. */
+interface PlayerStanding {
+  games: Game[];
+  /** How many at the front of those wait for the player. */
+  awaiting: number;
+  seeks: Seek[];
+  tournaments: Tournament[];
+  ratings: Rating[];
 }
 
 interface State {
@@ -250,8 +332,14 @@ interface State {
   lastGameId: string;
   analysis: Analysis | null;
   playerPage: PlayerPage | null;
-  /** The player's unfinished games, and how many at the front wait for them. Null until known. */
-  standing: { games: Game[]; awaiting: number } | null;
+  home: Home | null;
+  ladder: Ladder | null;
+  tournamentPage: TournamentPage | null;
+  tournamentForm: TournamentForm | null;
+  /** Whether a request about a seek is on its way. */
+  seeking: boolean;
+  /** Null until it is known. */
+  standing: PlayerStanding | null;
   /** The player's other games, as far as they have been loaded. */
   listedGames: Map<string, Game>;
   /** The token of the next page of finished ones. Empty after the last, and null before the first. */

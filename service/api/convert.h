@@ -9,12 +9,23 @@
 
 namespace tictactoe::service {
 
-absl::StatusOr<GameId> ReadGameId(const std::string& text);
-absl::StatusOr<PlayerId> ReadPlayerId(const std::string& text);
+absl::StatusOr<GameId> ReadId(absl::string_view field, const std::string& text);
+inline absl::StatusOr<GameId> ReadGameId(const std::string& text) {
+  return ReadId("game_id", text);
+}
+inline absl::StatusOr<PlayerId> ReadPlayerId(const std::string& text) {
+  return ReadId("player_id", text);
+}
+// Gives the name in the form in which rooms are told apart.
+absl::StatusOr<std::string> ReadRoom(const std::string& name);
 absl::StatusOr<int> ReadPageSize(int given);
 absl::StatusOr<Rules> ReadRules(v1::Variant variant, v1::Tiebreak tiebreak);
 absl::StatusOr<absl::Duration> ReadDuration(absl::string_view field,
                                             const google::protobuf::Duration& duration);
+absl::StatusOr<Variant> ReadVariant(v1::Variant variant);
+// For the games of a seek or a tournament, in which leaving `forgive_outages` unset and setting it
+// are the same request.
+absl::StatusOr<TimeControl> ReadArrangedTimeControl(const v1::TimeControl& given);
 absl::StatusOr<OfferKind> ReadOfferKind(v1::OfferKind kind);
 absl::StatusOr<Result> ReadResult(v1::GameResult result);
 absl::StatusOr<Labels> ReadLabels(const google::protobuf::Map<std::string, std::string>& given);
@@ -23,6 +34,10 @@ absl::StatusOr<Settings> ReadSettings(const v1::CreateGameRequest& request);
 absl::StatusOr<ListQuery> ReadListQuery(const v1::ListGamesRequest& request);
 
 v1::Mark ToProto(Mark mark);
+v1::Variant ToProto(Variant variant);
+v1::Tiebreak ToProto(Tiebreak tiebreak);
+void WriteTimeControl(const TimeControl& control, v1::TimeControl& out);
+void WriteRating(Variant variant, const Rating& rating, v1::Rating& out);
 void WriteTime(absl::Time time, google::protobuf::Timestamp& out);
 void WriteGame(const Game& game, v1::Game& out);
 void WriteEvent(const Game& game, int version, v1::Event& out);

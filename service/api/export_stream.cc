@@ -61,9 +61,7 @@ Task<absl::Status> ExportStream::Run(const v1::ExportGamesRequest& request) {
   }
   do {
     // For each page, since the token may be signed out meanwhile.
-    CO_ASSIGN_OR_RETURN(
-        query.owner,
-        co_await WhoseGames(call_, parts_.roster, request.owner_token(), request.player_token()));
+    CO_ASSIGN_OR_RETURN(query.owner, co_await WhoseGames(call_, parts_.roster, request));
     CO_ASSIGN_OR_RETURN(Page page, co_await parts_.reads.List(call_, query));
     query.from = page.next;
     if (!page.games.empty()) CO_RETURN_IF_ERROR(co_await Send(std::move(page.games)));
@@ -78,6 +76,7 @@ Task<absl::Status> ExportStream::Send(std::vector<GamePtr> games) {
   for (const GamePtr& game : std::exchange(games, {})) {
     v1::ExportGamesResponse response;
     response.set_record(RecordWithTags(*game));
+    response.set_game_id(game->id().ToString());
     response.set_cursor(WritePageToken(ListKey::Of(*game)));
     messages.push_back(std::make_shared<const std::string>(stream_.encoder()(response)));
     bytes += std::ssize(*messages.back());

@@ -280,7 +280,7 @@ GameRpcs::Done GameRpcs::WatchFeed(const Call& call, const v1::WatchFeedRequest&
 GameRpcs::Done GameRpcs::ListGames(const Call& call, const v1::ListGamesRequest& request,
                                    v1::ListGamesResponse& response) {
   CO_ASSIGN_OR_RETURN(ListQuery query, ReadListQuery(request));
-  CO_ASSIGN_OR_RETURN(query.owner, co_await WhoseGames(call, parts_.roster, request));
+  CO_RETURN_IF_ERROR(co_await SetWhoseGames(call, parts_.roster, request, query));
   CO_ASSIGN_OR_RETURN(const Page page, co_await parts_.store.reads.List(call, query));
   WritePage(page, response);
   co_return absl::OkStatus();

@@ -10,6 +10,7 @@ namespace tictactoe::service {
 Task<absl::StatusOr<SeatedPlayers>> SeatPlayers(const Call& call, const Roster& roster,
                                                 const v1::CreateGameRequest& request,
                                                 Settings& settings) {
+  CO_RETURN_IF_ERROR(CheckCanRate(roster, settings.rated));
   SeatedPlayers players;
   for (const Mark mark : kMarks) {
     const v1::Seat& seat = mark == Mark::kX ? request.x() : request.o();
@@ -45,23 +46,39 @@ Task<absl::StatusOr<Verifier>> WhoseGames(const Call& call, const Roster& roster
   co_return Verifier::OfPlayer(player.id);
 }
 
-Task<absl::StatusOr<std::optional<Verifier>>> WhoseGames(const Call& call, const Roster& roster,
-                                                         const v1::ListGamesRequest& request) {
+Task<absl::Status> SetWhoseGames(const Call& call, const Roster& roster,
+                                 const v1::ListGamesRequest& request, ListQuery& query) {
   const bool has_token = !request.owner_token().empty() || !request.player_token().empty();
   if (!request.player_id().empty()) {
-    if (!call.admin) co_return OnlyAnAdminMay("list games by a player's id");
     if (has_token) co_return InvalidField("player_id", "Give this or a token, and not both.");
     CO_ASSIGN_OR_RETURN(const PlayerId player, ReadPlayerId(request.player_id()));
-    LogAdminAct(call, "ListGames", player.ToString());
-    co_return std::optional(Verifier::OfPlayer(player));
-  }
-  if (call.admin && !has_token) {
+    query.owner = Verifier::OfPlayer(player);
+    if (call.admin) LogAdminAct(call, "ListGames", player.ToString());
+    if (!call.admin) query.within = OwnerOfVenue(RoomIdOf(""));
+  } else if (call.admin && !has_token) {
     LogAdminAct(call, "ListGames");
-    co_return std::optional<Verifier>();
+  } else {
+    CO_ASSIGN_OR_RETURN(query.owner, co_await WhoseGames(call, roster, request.owner_token(),
+                                                         request.player_token()));
   }
-  CO_ASSIGN_OR_RETURN(const Verifier whose, co_await WhoseGames(call, roster, request.owner_token(),
-                                                                request.player_token()));
-  co_return std::optional(whose);
+  co_return absl::OkStatus();
+}
+
+Task<absl::StatusOr<Verifier>> WhoseGames(const Call& call, const Roster& roster,
+                                          const v1::ExportGamesRequest& request) {
+  if (request.tournament_id().empty()) {
+    co_return co_await WhoseGames(call, roster, request.owner_token(), request.player_token());
+  }
+  if (!request.owner_token().empty() || !request.player_token().empty()) {
+    co_return InvalidField("tournament_id", "Give this or a token, and not both.");
+  }
+  CO_ASSIGN_OR_RETURN(const GameId id, ReadId("tournament_id", request.tournament_id()));
+  co_return OwnerOfVenue(VenueOfTournament(id));
+}
+
+absl::Status CheckCanRate(const Roster& roster, bool rated) {
+  if (!rated || roster.rates()) return absl::OkStatus();
+  return InvalidField("rated", "This server keeps no ratings.");
 }
 
 }  // namespace tictactoe::service

@@ -20,8 +20,14 @@ Task<absl::Status> CheckIsNoPlayers(const Call& call, const Roster& roster,
 Task<absl::StatusOr<Verifier>> WhoseGames(const Call& call, const Roster& roster,
                                           const std::string& owner_token,
                                           const std::string& player_token);
-// The same, but an admin can also name a player by id, or get nothing, which is everyone.
-Task<absl::StatusOr<std::optional<Verifier>>> WhoseGames(const Call& call, const Roster& roster,
-                                                         const v1::ListGamesRequest& request);
+// The same, or a tournament's.
+Task<absl::StatusOr<Verifier>> WhoseGames(const Call& call, const Roster& roster,
+                                          const v1::ExportGamesRequest& request);
+// A player can also be named by id, which shows anyone but an admin only their public games. An
+// admin who names nobody gets everyone's.
+Task<absl::Status> SetWhoseGames(const Call& call, const Roster& roster,
+                                 const v1::ListGamesRequest& request, ListQuery& query);
+
+absl::Status CheckCanRate(const Roster& roster, bool rated);
 
 }  // namespace tictactoe::service

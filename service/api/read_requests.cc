@@ -1,6 +1,7 @@
 // The reading half of convert.h.
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "service/api/convert.h"
 #include "tictactoe/engine/levels.h"
 #include "tictactoe/engine/notation.h"
@@ -37,15 +38,29 @@ absl::StatusOr<TimeControl> ReadTimeControl(const v1::TimeControl& given) {
 
 }  // namespace
 
-absl::StatusOr<GameId> ReadGameId(const std::string& text) {
+absl::StatusOr<GameId> ReadId(absl::string_view field, const std::string& text) {
   if (const std::optional<GameId> id = GameId::Parse(text)) return *id;
   // It is not quoted, in case a secret was sent in the wrong field.
-  return InvalidField("game_id", "Give a UUID, such as 123e4567-e89b-42d3-a456-426614174000.");
+  return InvalidField(field, "Give a UUID, such as 123e4567-e89b-42d3-a456-426614174000.");
 }
 
-absl::StatusOr<PlayerId> ReadPlayerId(const std::string& text) {
-  if (const std::optional<PlayerId> id = PlayerId::Parse(text)) return *id;
-  return InvalidField("player_id", "Give a UUID, such as 123e4567-e89b-42d3-a456-426614174000.");
+absl::StatusOr<std::string> ReadRoom(const std::string& name) {
+  ASSIGN_OR_RETURN(const std::string room, CheckName("room", name));
+  // A name that shows nothing must not be taken for the public room's.
+  if (room.empty() && !name.empty()) return InvalidField("room", "Give a name, or leave it out.");
+  return absl::AsciiStrToLower(room);
+}
+
+absl::StatusOr<TimeControl> ReadArrangedTimeControl(const v1::TimeControl& given) {
+  ASSIGN_OR_RETURN(TimeControl control, ReadTimeControl(given));
+  control.forgive_outages = control.forgive_outages || !control.forgiveness_stated;
+  control.forgiveness_stated = false;
+  return control;
+}
+
+absl::StatusOr<Variant> ReadVariant(v1::Variant variant) {
+  ASSIGN_OR_RETURN(const Rules rules, ReadRules(variant, v1::TIEBREAK_UNSPECIFIED));
+  return rules.variant;
 }
 
 absl::StatusOr<int> ReadPageSize(int given) {
@@ -113,6 +128,9 @@ absl::StatusOr<Settings> ReadSettings(const v1::CreateGameRequest& request) {
     control.forgive_outages = control.has_clock() || settings.join_timeout > absl::ZeroDuration();
   }
   settings.feed = request.feed();
+  settings.rated = request.rated();
+  RETURN_IF_ERROR(CheckRated(
+      settings, {!request.x().player_token().empty(), !request.o().player_token().empty()}));
   return settings;
 }
 

@@ -24,10 +24,13 @@ inline absl::StatusOr<std::string> ChosenOrNewToken(absl::string_view field,
   return chosen;
 }
 
+inline absl::Status CheckRequestId(const std::string& request_id) {
+  if (request_id.size() > 128) return InvalidField("request_id", "Give at most 128 bytes.");
+  return absl::OkStatus();
+}
+
 inline absl::Status CheckRequestId(const v1::CreateGameRequest& request) {
-  if (request.request_id().size() > 128) {
-    return InvalidField("request_id", "Give at most 128 bytes.");
-  }
+  RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   if (!request.request_id().empty() && request.owner_token().empty()) {
     return InvalidField("request_id",
                         "Send an owner_token with it: a repeat returns secrets, so it has to come "

@@ -62,6 +62,9 @@ void WritePlayer(const Game& game, Mark mark, v1::Player& out) {
   out.set_keep_name(game.seat(mark).keep_name);
   if (const std::optional<PlayerId> player = game.player(mark))
     out.set_player_id(player->ToString());
+  if (const auto& ratings = game.setup().ratings; ratings && !game.HasOpenSeat()) {
+    WriteRating(game.settings().rules.variant, (*ratings)[Index(mark)], *out.mutable_rating());
+  }
   if (game.settings().time_control.has_bank()) {
     Put(game.clocks().bank(mark), *out.mutable_time_left());
   }
@@ -69,8 +72,8 @@ void WritePlayer(const Game& game, Mark mark, v1::Player& out) {
 
 void WriteBoard(const Position& position, std::span<const Move> moves, GameState state,
                 v1::Game& out) {
-  out.set_variant(AfterZero<v1::Variant>(position.rules().variant));
-  out.set_tiebreak(AfterZero<v1::Tiebreak>(position.rules().tiebreak));
+  out.set_variant(ToProto(position.rules().variant));
+  out.set_tiebreak(ToProto(position.rules().tiebreak));
   out.set_state(AfterZero<v1::GameState>(state));
   if (state == GameState::kInProgress) {
     out.set_turn(ToProto(position.turn()));
@@ -99,15 +102,6 @@ void WriteEnding(Result result, EndReason reason, v1::Game& out) {
   out.set_result(static_cast<v1::GameResult>(result));
 }
 
-void WriteTimeControl(const TimeControl& control, v1::TimeControl& out) {
-  const absl::Duration none;
-  if (control.initial > none) Put(control.initial, *out.mutable_initial());
-  if (control.increment > none) Put(control.increment, *out.mutable_increment());
-  if (control.per_move > none) Put(control.per_move, *out.mutable_per_move());
-  if (control.first_move > none) Put(control.first_move, *out.mutable_first_move());
-  out.set_forgive_outages(control.forgive_outages);
-}
-
 void WriteTimes(const Game& game, v1::Game& out) {
   const TimeControl& control = game.settings().time_control;
   if (control.has_clock() || (control.forgive_outages && control.forgiveness_stated)) {
@@ -128,6 +122,8 @@ void WriteTimes(const Game& game, v1::Game& out) {
 void WriteWhatIsTurnedOn(const Game& game, v1::Game& out) {
   const Settings& settings = game.settings();
   out.set_feed(settings.feed);
+  out.set_rated(settings.rated);
+  if (settings.tournament) out.set_tournament_id(settings.tournament->ToString());
   if (settings.join_timeout > absl::ZeroDuration()) {
     Put(settings.join_timeout, *out.mutable_join_timeout());
   }
@@ -152,6 +148,26 @@ void WriteOfferEvent(v1::Mark mark, bool draw, OfferEvent& out) {
 }  // namespace
 
 v1::Mark ToProto(Mark mark) { return mark == Mark::kX ? v1::MARK_X : v1::MARK_O; }
+
+v1::Variant ToProto(Variant variant) { return AfterZero<v1::Variant>(variant); }
+
+v1::Tiebreak ToProto(Tiebreak tiebreak) { return AfterZero<v1::Tiebreak>(tiebreak); }
+
+void WriteTimeControl(const TimeControl& control, v1::TimeControl& out) {
+  const absl::Duration none;
+  if (control.initial > none) Put(control.initial, *out.mutable_initial());
+  if (control.increment > none) Put(control.increment, *out.mutable_increment());
+  if (control.per_move > none) Put(control.per_move, *out.mutable_per_move());
+  if (control.first_move > none) Put(control.first_move, *out.mutable_first_move());
+  out.set_forgive_outages(control.forgive_outages);
+}
+
+void WriteRating(Variant variant, const Rating& rating, v1::Rating& out) {
+  out.set_variant(ToProto(variant));
+  out.set_value(rating.value);
+  out.set_deviation(rating.deviation);
+  out.set_games(rating.games);
+}
 
 void WriteTime(absl::Time time, google::protobuf::Timestamp& out) { Put(time, out); }
 

@@ -25,6 +25,8 @@ Core::Core(Loops& loops, const Database& database, Metrics& metrics, const CoreO
       scheduler({background, store, referee, remover, bots, outages}, options.poll_interval),
       upkeep({background, store, jobs, referee, remover, outages}, options.poll_interval,
              options.games.feed_retention),
+      states({notices, shares.unsent_bytes, options.games.heartbeat_interval}, background,
+             store.reads),
       game_rpcs({loops.clock(), store, hub, watches, referee, maker, remover, shares.unsent_bytes,
                  roster, presence, notices},
                 options.games),

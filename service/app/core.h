@@ -2,7 +2,9 @@
 #pragma once
 
 #include "service/api/api.h"
+#include "service/api/directory.h"
 #include "service/api/game_rpcs.h"
+#include "service/api/shared_states.h"
 #include "service/play/health.h"
 #include "service/play/scheduler.h"
 #include "service/play/upkeep.h"
@@ -68,6 +70,8 @@ struct Core {
   GameRemover remover;
   Scheduler scheduler;
   Upkeep upkeep;
+  Directory directory;
+  SharedStates states;
   GameRpcs game_rpcs;
   Api api;
   std::vector<std::shared_ptr<void>> feature_objects;

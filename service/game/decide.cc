@@ -69,6 +69,9 @@ Decision Rule(const Game& game, const Join& command, absl::Time now) {
                    "Someone has already taken this seat. You can still watch the game.")};
   }
   if (Decision decision = RequireUnfinished(game, now); !decision.answer.ok()) return decision;
+  if (game.settings().rated && !token.is_a_players()) {
+    return {InvalidField("player_token", "This game is rated, so only a player can join it.")};
+  }
   if (token.is_a_players() && SeatOfToken(game, token))
     return {OnePlayerInBothSeats("player_token")};
   if (SeatOfToken(game, token) || SeatOfInvitation(game, token) ||

@@ -150,6 +150,7 @@ Game Game::WithoutNamesOrLabels() const {
   const auto setup = std::make_shared<Setup>(*setup_);
   setup->request_id.clear();
   setup->settings.labels.clear();
+  setup->settings.tournament.reset();  // Its pairings would give the names.
   Game anonymous = *this;
   anonymous.setup_ = setup;
   for (size_t seat = 0; seat < guests_.size(); ++seat) {
@@ -187,6 +188,14 @@ Game Game::WithHolder(Mark mark, const std::string& name, std::optional<Verifier
   return changed;
 }
 
+Game Game::WithRatings(const std::array<Rating, 2>& ratings) const {
+  const auto setup = std::make_shared<Setup>(*setup_);
+  setup->ratings = ratings;
+  Game rated = *this;
+  rated.setup_ = setup;
+  return rated;
+}
+
 Game Game::Redated(absl::Time now) const {
   const absl::Duration leap = update_time() - now;
   Game dated = *this;
@@ -203,6 +212,7 @@ Game Game::Redated(absl::Time now) const {
 
 void Game::CatchUp(const Game& later, int version) {
   retention_ = later.retention_;
+  if (later.setup_->ratings && !setup_->ratings) setup_ = later.setup_;
   events_.reserve(later.events_.size());
   const Guest nobody;
   while (this->version() < version) {

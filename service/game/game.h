@@ -24,6 +24,13 @@ struct Origin {
   bool swapped;  // Whether X here was O there.
 };
 
+// What a game shows of a seat's strength.
+struct Rating {
+  double value = 1500;
+  double deviation = 350;
+  int games = 0;
+};
+
 // What is fixed at creation.
 struct Setup {
   GameId id;
@@ -33,6 +40,8 @@ struct Setup {
   // Of each seat's token or, for an open seat, its invitation. A rematch has only tokens.
   std::array<Verifier, 2> seat_secrets;
   std::optional<Origin> origin = {};  // Only for a rematch.
+  // The one part that comes later: a rated game is given these as it begins.
+  std::optional<std::array<Rating, 2>> ratings = {};
 };
 
 // Someone who took an open seat.
@@ -67,6 +76,7 @@ class Game {
   Game WithoutPlayers() const;
   // A copy in which the seat has another name. Empty is its letter.
   Game WithName(Mark mark, const std::string& name) const;
+  Game WithRatings(const std::array<Rating, 2>& ratings) const;
   // A copy of an unfinished game in which the events that a wrong clock dated after `now` are moved
   // back, so that the last is at `now`.
   Game Redated(absl::Time now) const;
@@ -110,6 +120,8 @@ class Game {
   std::optional<PlayerId> player(Mark mark) const;
   // Whether any seat is a player's, or was until they were erased.
   bool has_players() const;
+  // Whether it is rated, and has just begun without being given its ratings.
+  bool needs_ratings() const { return settings().rated && !setup_->ratings && !HasOpenSeat(); }
   // The level of the bot that is to move, or 0.
   int bot_to_move() const;
 

@@ -49,8 +49,15 @@ constexpr auto kReasons = std::to_array<std::pair<absl::string_view, Code>>({
     {"TOO_EARLY", Code::kFailedPrecondition},
     {"PLAYER_NOT_FOUND", Code::kNotFound},
     {"NOT_ADMIN", Code::kPermissionDenied},
+    {"SEEK_NOT_FOUND", Code::kNotFound},
+    {"SEEK_CLOSED", Code::kFailedPrecondition},
+    {"ALREADY_PLAYING", Code::kFailedPrecondition},
+    {"TOURNAMENT_NOT_FOUND", Code::kNotFound},
+    {"TOURNAMENT_OVER", Code::kFailedPrecondition},
+    {"TOURNAMENT_FULL", Code::kFailedPrecondition},
+    {"TOO_MANY_SEEKS", Code::kFailedPrecondition},
 });
-static_assert(kReasons.size() == static_cast<size_t>(Reason::kNotAdmin) + 1);
+static_assert(kReasons.size() == static_cast<size_t>(Reason::kTooManySeeks) + 1);
 
 }  // namespace
 

@@ -45,6 +45,13 @@ enum class Reason : uint8_t {
   kTooEarly,
   kPlayerNotFound,
   kNotAdmin,
+  kSeekNotFound,
+  kSeekClosed,
+  kAlreadyPlaying,
+  kTournamentNotFound,
+  kTournamentOver,
+  kTournamentFull,
+  kTooManySeeks,
 };
 
 // The reason decides the code. `message` tells the caller what to do, and holds no secret.

@@ -41,6 +41,23 @@ absl::Status CheckTimeControl(const TimeControl& control) {
   return absl::OkStatus();
 }
 
+absl::Status CheckRated(const Settings& settings, std::array<bool, 2> is_a_players) {
+  if (!settings.rated) return absl::OkStatus();
+  if (!settings.opening.empty() || settings.allow.takeback || settings.allow.adjudication) {
+    return InvalidField("rated",
+                        "A rated game has no opening, allow.takeback or allow.adjudication.");
+  }
+  if (settings.seats[0].bot_level != 0 && settings.seats[1].bot_level != 0) {
+    return InvalidField("rated", "A game between two bots cannot be rated.");
+  }
+  for (const Mark mark : kMarks) {
+    const Seat& seat = settings.seats[Index(mark)];
+    if (seat.open || seat.bot_level != 0 || is_a_players[Index(mark)]) continue;
+    return InvalidField("rated", "Each seat needs a player_token or a bot_level, or to be open.");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckLabels(const Labels& labels) {
   if (labels.size() > 16) return InvalidField("labels", "Give at most 16.");
   for (const auto& [key, value] : labels) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -68,6 +69,10 @@ struct Settings {
   Allow allow = {};
   absl::Duration join_timeout = {};  // Zero means none.
   bool feed = false;
+  bool rated = false;
+  // Where the game was arranged, if it was not by a caller. At most one is set.
+  std::optional<GameId> room = {};
+  std::optional<GameId> tournament = {};
 
   bool has_bot() const { return seats[0].bot_level != 0 || seats[1].bot_level != 0; }
 
@@ -81,6 +86,8 @@ bool IsRepeatOf(const Settings& asked, Settings stored);
 absl::Status CheckRules(Rules rules);
 absl::Status CheckTimeLimit(absl::string_view field, absl::Duration limit);
 absl::Status CheckTimeControl(const TimeControl& control);
+// `is_a_players` says whether each seat has been given to a player.
+absl::Status CheckRated(const Settings& settings, std::array<bool, 2> is_a_players);
 absl::Status CheckLabels(const Labels& labels);
 // Returns the name trimmed, or empty if it would show nothing.
 absl::StatusOr<std::string> CheckName(absl::string_view field, const std::string& name);

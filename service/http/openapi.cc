@@ -163,7 +163,7 @@ class OpenApiWriter {
     const bool streams = rpc.server_streaming();
     const std::string description = streams ? kStreamDescription : CommentOf(*rpc.output_type());
     const char* media_type = streams ? "text/event-stream" : "application/json";
-    json_t* content = route.gives_file() ? json_pack("{s{}}", "image/*")
+    json_t* content = route.gives_file() ? json_pack("{s{}}", "*/*")
                                          : json_pack("{s{so}}", media_type, "schema",
                                                      Reference(*rpc.output_type()));
     json_t* responses =

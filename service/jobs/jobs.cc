@@ -59,6 +59,13 @@ SqlStatement LeaveJob(const Job& job) { return LeaveJobWhere(job, "true"); }
 
 SqlStatement LeaveJobIfHeld(const Job& job) { return LeaveJobWhere(job, "condition_held()"); }
 
+SqlStatement LeaveJobNowIfHeld(const Job& job) {
+  return {
+      "INSERT INTO jobs (kind, key, due_at, leased_until) SELECT $1, $2, 0, 0 WHERE "
+      "condition_held() ON CONFLICT (kind, key) DO UPDATE SET leased_until = 0, due_at = 0",
+      {job.kind, job.key}};
+}
+
 SqlStatement MoveJob(const Job& job) {
   return {"UPDATE jobs SET due_at = $3, leased_until = 0 WHERE kind = $1 AND key = $2",
           {job.kind, job.key, TimeOrNull(job.due)}};
@@ -84,8 +91,14 @@ absl::StatusOr<absl::Time> FindJobDue(SqlConnection& sql, const std::string& kin
 }
 
 void JobRunner::Start() {
-  for (const auto& [kind, handler] : handlers_) {
-    background_.Repeat(std::bind_front(&JobRunner::RunDue, this, kind));
+  for (auto& [name, kind] : kinds_) background_.Spawn(Serve(name, kind.alarm));
+}
+
+Task<> JobRunner::Serve(const std::string& kind, Alarm& alarm) {
+  while (!background_.stopping()) {
+    const Call call = background_.NewCall();
+    const absl::Duration rest = co_await RunDue(kind, call);
+    co_await alarm.Wait(background_.clock().After(rest), call.stop);
   }
 }
 
@@ -114,7 +127,7 @@ Task<absl::Duration> JobRunner::RunDue(const std::string& kind, const Call& call
 }
 
 Task<> JobRunner::RunOne(const Call& call, const Job& job, absl::StatusOr<absl::Time>& next_due) {
-  next_due = co_await handlers_.at(job.kind)(call, job);
+  next_due = co_await kinds_.at(job.kind).handler(call, job);
 }
 
 }  // namespace tictactoe::service

@@ -28,6 +28,9 @@ SqlStatement LeaveJob(const Job& job);
 SqlStatement LeaveJobIfHeld(const Job& job);
 // The same, only if `condition` is true. Any parameters that it has are to be added, from $4 on.
 SqlStatement LeaveJobWhere(const Job& job, const char* condition);
+// If the last condition held, makes `job` due at once, whatever its time and whether or not it is
+// there.
+SqlStatement LeaveJobNowIfHeld(const Job& job);
 // Gives a job that is there its new time, earlier or later. It runs again even if it is running
 // now.
 SqlStatement MoveJob(const Job& job);
@@ -52,18 +55,33 @@ class JobRunner {
       : background_(background), writer_(writer), poll_interval_(poll_interval) {}
 
   // Only before Start. A job of a kind that has no handler waits for a replica that has one.
-  void Add(const std::string& kind, Handler handler) { handlers_[kind] = std::move(handler); }
+  void Add(const std::string& kind, Handler handler) {
+    kinds_.try_emplace(kind, std::move(handler), background_.loop());
+  }
+
+  // Says that a job of this kind has just become due here, so that it need not wait for the poll.
+  // Any thread may call it.
+  void Hurry(const std::string& kind) { kinds_.at(kind).alarm.Ring(); }
   // Goes on until the background is stopped.
   void Start();
 
  private:
+  struct Kind {
+    Kind(Handler handler, Loop& loop) : handler(std::move(handler)), alarm(loop) {}
+
+    Handler handler;
+    Alarm alarm;
+  };
+
+  Task<> Serve(const std::string& kind, Alarm& alarm);
+  // Gives how long to rest.
   Task<absl::Duration> RunDue(const std::string& kind, const Call& call);
   Task<> RunOne(const Call& call, const Job& job, absl::StatusOr<absl::Time>& next_due);
 
   Background& background_;
   SqlWorker& writer_;
   const absl::Duration poll_interval_;
-  std::map<std::string, Handler> handlers_;
+  std::map<std::string, Kind> kinds_;
 };
 
 }  // namespace tictactoe::service

@@ -24,6 +24,7 @@ Task<absl::StatusOr<GamePtr>> GameMaker::Create(const Call& call, const Settings
   };
   for (Backoff backoff = parts_.recorder.NewBackoff(call);;) {
     std::optional<Game> game = NewGame(call, settings, owner, request_id, players);
+    CO_RETURN_IF_ERROR(co_await parts_.roster.GiveRatings(call, *game));
     const Change change = parts_.recorder.NewChange(call, nullptr, std::move(game));
     const absl::StatusOr<GamePtr> made = co_await Add(call, change);
     if (made.value_or(nullptr)) co_return made;
@@ -60,6 +61,7 @@ Task<absl::StatusOr<GamePtr>> GameMaker::Rematch(const Call& call, const GameId&
     CO_ASSIGN_OR_RETURN(const Verifier asker, co_await parts_.roster.Recognize(call, *game, token));
     CO_ASSIGN_OR_RETURN(std::optional<Game> rematch,
                         DecideRematch(*game, asker, rematch_id, call.arrival));
+    CO_RETURN_IF_ERROR(co_await parts_.roster.GiveRatings(call, *rematch));
     Change change = parts_.recorder.NewChange(call, nullptr, std::move(rematch));
     // The game must still be there, or the rematch would bring back names that an admin has
     // deleted.
@@ -75,6 +77,23 @@ Task<absl::StatusOr<GamePtr>> GameMaker::Rematch(const Call& call, const GameId&
     }
     CO_RETURN_IF_ERROR(co_await backoff.Pause());
   }
+}
+
+Task<absl::StatusOr<GamePtr>> GameMaker::Arrange(const Call& call, const Arrangement& arrangement) {
+  Setup setup = {arrangement.id, arrangement.settings, OwnerOfVenue(arrangement.venue)};
+  for (const Mark mark : kMarks) {
+    const std::optional<PlayerId>& player = arrangement.players[Index(mark)];
+    if (player) setup.seat_secrets[Index(mark)] = Verifier::OfPlayer(*player);
+    std::string& name = setup.settings.seats[Index(mark)].name;
+    if (name.empty()) name = Letter(mark);
+  }
+  Game game(std::make_shared<Setup>(std::move(setup)), parts_.recorder.clock().Now());
+  CO_RETURN_IF_ERROR(co_await parts_.roster.GiveRatings(call, game));
+  Change change = parts_.recorder.NewChange(call, nullptr, std::move(game));
+  change.riders.Add(arrangement.riders);
+  std::ranges::copy(arrangement.topics, std::back_inserter(change.topics));
+  CO_ASSIGN_OR_RETURN(const bool made, co_await parts_.recorder.Record(call, change));
+  co_return made ? change.after : nullptr;
 }
 
 Task<absl::StatusOr<GamePtr>> GameMaker::Add(const Call& call, const Change& change) {

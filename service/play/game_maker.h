@@ -9,6 +9,16 @@ namespace tictactoe::service {
 // The player, if any, who is to have each seat of a new game.
 using SeatedPlayers = std::array<std::optional<PlayerId>, 2>;
 
+// A game that a feature makes, between players or bots.
+struct Arrangement {
+  GameId id;
+  GameId venue;  // The game is filed under this, and has no other owner.
+  Settings settings;
+  SeatedPlayers players;
+  Riders riders;  // Their conditions are tried once the players' rows are locked.
+  std::vector<TopicId> topics;
+};
+
 // Each method can also fail as the store does, or because its caller has gone.
 class GameMaker {
  public:
@@ -31,6 +41,9 @@ class GameMaker {
   // Makes the rematch of game `id`, or seats `token` in it if it has been made. Gives the rematch.
   Task<absl::StatusOr<GamePtr>> Rematch(const Call& call, const GameId& id,
                                         const std::string& token);
+
+  // Tries once, and gives null after a conflict.
+  Task<absl::StatusOr<GamePtr>> Arrange(const Call& call, const Arrangement& arrangement);
 
  private:
   // Records a new game, unless there is no room for it. Gives null after a conflict.

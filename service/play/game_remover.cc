@@ -68,6 +68,10 @@ Task<absl::Status> GameRemover::DeleteOne(const Call& call, const GameId& id,
     if (absl::IsDataLoss(game.status())) co_return co_await EraseDamaged(call, id, owner);
     CO_RETURN_IF_ERROR(game.status());
     if (owner && (*game)->setup().owner != *owner) co_return NotTheOwner();
+    // Its result is put down in the commit that ends it, so a later removal cannot undo that.
+    if (owner && (*game)->settings().rated && (*game)->state() == GameState::kInProgress) {
+      co_return Refuse(Reason::kGameNotOver, "A rated game can be deleted once it is over.");
+    }
     CO_ASSIGN_OR_RETURN(const bool erased, co_await Erase(call, *game));
     if (erased) co_return absl::OkStatus();
     CO_RETURN_IF_ERROR(co_await backoff.Pause());

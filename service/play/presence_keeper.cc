@@ -53,13 +53,32 @@ Task<absl::StatusOr<std::array<Whereabouts, 2>>> PresenceKeeper::Find(const Call
   const auto find = [&topic](SqlConnection& sql) { return FindWhereabouts(sql, topic); };
   CO_ASSIGN_OR_RETURN(auto seats, co_await parts_.store.reads.Query(call, find));
   const MutexLock lock(mutex_);
-  for (size_t seat = 0; seat < seats.size(); ++seat) {
-    if (const auto change = unwritten_.find({topic, seat}); change != unwritten_.end()) {
-      seats[seat].Add(change->second);
-    }
-    if (watches_.contains({topic, seat})) seats[seat].left = Whereabouts::kPresent;
-  }
+  for (size_t seat = 0; seat < seats.size(); ++seat) AddOwn({topic, seat}, seats[seat]);
   co_return seats;
+}
+
+Task<absl::StatusOr<std::map<PlayerId, absl::Time>>> PresenceKeeper::AwaySince(
+    const Call& call, std::span<const PlayerId> players) {
+  std::vector<TopicId> topics;
+  std::ranges::transform(players, std::back_inserter(topics), PresenceTopic);
+  const auto find = [&topics](SqlConnection& sql) { return FindWhereaboutsOfEach(sql, topics); };
+  CO_ASSIGN_OR_RETURN(auto found, co_await parts_.store.reads.SlowQuery(call, find));
+  {
+    const MutexLock lock(mutex_);
+    for (const TopicId& topic : topics) AddOwn({topic}, found[topic]);
+  }
+  std::map<PlayerId, absl::Time> since;
+  for (size_t i = 0; i < players.size(); ++i) {
+    since[players[i]] = AbsencesOf({found[topics[i]]})[0].since;
+  }
+  co_return since;
+}
+
+void PresenceKeeper::AddOwn(const Place& place, Whereabouts& where) const {
+  if (const auto change = unwritten_.find(place); change != unwritten_.end()) {
+    where.Add(change->second);
+  }
+  if (watches_.contains(place)) where.left = Whereabouts::kPresent;
 }
 
 std::array<Absence, 2> PresenceKeeper::AbsencesOf(const std::array<Whereabouts, 2>& seats) const {

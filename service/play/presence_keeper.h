@@ -41,6 +41,11 @@ class PresenceKeeper {
   bool IsHere(const Place& place) const;
   Task<absl::StatusOr<std::array<Whereabouts, 2>>> Find(const Call& call, const TopicId& topic);
 
+  // Since when each player has been away, without time that was lost by our fault. It is
+  // InfiniteFuture for one who is present.
+  Task<absl::StatusOr<std::map<PlayerId, absl::Time>>> AwaySince(const Call& call,
+                                                                 std::span<const PlayerId> players);
+
   // By the outages that are known here so far.
   std::array<Absence, 2> AbsencesOf(const std::array<Whereabouts, 2>& seats) const;
   // As of the call's arrival, with every outage until then accounted for.
@@ -53,6 +58,8 @@ class PresenceKeeper {
   void Enter(const Place& place);
   void Leave(const Place& place, bool by_our_fault);
   Task<> Serve();
+  // Adds what this replica knows, and may not have written.
+  void AddOwn(const Place& place, Whereabouts& where) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Gives how long to rest.
   Task<absl::Duration> Flush(const Call& call);
   Task<absl::StatusOr<absl::Time>> Vacate(const Call& call, const Job& lease);

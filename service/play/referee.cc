@@ -56,6 +56,9 @@ Task<absl::StatusOr<GamePtr>> Referee::Judge(const Call& call, const GameId& id,
       continue;
     }
 
+    if (decision.next->needs_ratings()) {
+      CO_RETURN_IF_ERROR(co_await roster_.GiveRatings(call, *decision.next));
+    }
     Change change = recorder_.NewChange(call, game, std::move(decision.next));
     change.guessed = guessed;
     CO_ASSIGN_OR_RETURN(const bool made, co_await recorder_.Record(call, change));

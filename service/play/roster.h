@@ -1,5 +1,5 @@
-// All that games know of players: whose a token is. The players' feature supplies the answers, and
-// without it no token is anybody's.
+// All that games know of players: whose a token is, and how they are rated. Features supply the
+// answers, and without them no token is anybody's and no game is rated.
 #pragma once
 
 #include <functional>
@@ -28,8 +28,22 @@ class Roster {
   };
   using Lookup = std::function<Task<absl::StatusOr<Identity>>(const Call&, std::string_view, Age)>;
 
+  using Rater =
+      std::function<Task<absl::StatusOr<std::array<Rating, 2>>>(const Call&, const Game&)>;
+
   // Only before the first call.
   void SetLookup(Lookup lookup) { lookup_ = std::move(lookup); }
+  void SetRater(Rater rater) { rater_ = std::move(rater); }
+
+  bool rates() const { return rater_ != nullptr; }
+
+  // Gives a game that needs them its seats' present ratings.
+  Task<absl::Status> GiveRatings(const Call& call, Game& game) const {
+    if (!game.needs_ratings() || !rates()) co_return absl::OkStatus();
+    CO_ASSIGN_OR_RETURN(const auto ratings, co_await rater_(call, game));
+    game = game.WithRatings(ratings);
+    co_return absl::OkStatus();
+  }
 
   // Refuses with BAD_TOKEN if it is no player's, and can fail as the store does.
   Task<absl::StatusOr<Identity>> Identify(const Call& call, std::string_view token,
@@ -55,6 +69,7 @@ class Roster {
   }
 
   Lookup lookup_ = Nobody;
+  Rater rater_;
 };
 
 }  // namespace tictactoe::service

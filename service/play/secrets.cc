@@ -53,17 +53,28 @@ GameId AsRandomUuid(GameId id) {
   return id;
 }
 
+GameId IdOfHash(const Verifier& hash) {
+  GameId id;
+  std::copy_n(hash.bytes.begin(), id.bytes.size(), id.bytes.begin());
+  return AsRandomUuid(id);
+}
+
 }  // namespace
 
 GameId NewGameId() { return AsRandomUuid(RandomBytes()); }
 
 GameId DeriveId(const GameId& id, std::string_view purpose) {
   // No token can be this short, so the hash is never a verifier.
-  const Verifier hash = VerifierOf(id, purpose);
-  GameId derived;
-  std::copy_n(hash.bytes.begin(), derived.bytes.size(), derived.bytes.begin());
-  return AsRandomUuid(derived);
+  return IdOfHash(VerifierOf(id, purpose));
 }
+
+GameId IdFrom(const Verifier& key, std::string_view text) {
+  return IdOfHash(Hmac(key.ToBytes(), text));
+}
+
+GameId RoomIdOf(std::string_view name) { return IdFrom(Verifier(), name); }
+
+Verifier OwnerOfVenue(const GameId& venue) { return VerifierOf(venue, "venue"); }
 
 GameId RematchIdOf(const GameId& id) { return DeriveId(id, "rematch"); }
 

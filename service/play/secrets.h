@@ -14,6 +14,14 @@ std::string NewToken();
 
 // An id that follows from `id`, and does not give it away. `purpose` has under 16 characters.
 GameId DeriveId(const GameId& id, std::string_view purpose);
+// Follows from `key` and any `text`, and gives neither away.
+GameId IdFrom(const Verifier& key, std::string_view text);
+// The empty name is the public room's.
+GameId RoomIdOf(std::string_view name);
+// What the games of a room, a challenge or a tournament are filed under. No token is its owner's.
+Verifier OwnerOfVenue(const GameId& venue);
+// A tournament's venue is not its id, or a room's or a challenge's id could be passed off as one.
+inline GameId VenueOfTournament(const GameId& id) { return DeriveId(id, "games"); }
 // Follows from `id` alone, so that two players who ask at once make one game.
 GameId RematchIdOf(const GameId& id);
 

@@ -77,6 +77,32 @@ Task<absl::StatusOr<Accounts::NamePage>> Accounts::List(const Call& call,
   co_return page;
 }
 
+Task<absl::Status> Accounts::Describe(const Call& call, const Profile& profile, v1::Profile& out) {
+  Profiles one;
+  WriteProfile(profile, one[profile.id]);
+  if (directory_.add_ratings) {
+    const auto add = [&](SqlConnection& sql) { return directory_.add_ratings(sql, one); };
+    CO_RETURN_IF_ERROR(co_await store_.reads.Query(call, add));
+  }
+  out = one[profile.id];
+  co_return absl::OkStatus();
+}
+
+Task<absl::Status> Accounts::AnnounceName(const Call& call, const PlayerId& player) {
+  std::vector<TopicId> topics;
+  const auto find = [&](SqlConnection& sql) -> absl::Status {
+    for (const Directory::Part& part : directory_.parts) {
+      if (!part.topics) continue;
+      ASSIGN_OR_RETURN(const std::vector<TopicId> more, part.topics(sql, player));
+      topics.insert(topics.end(), more.begin(), more.end());
+    }
+    return absl::OkStatus();
+  };
+  CO_RETURN_IF_ERROR(co_await store_.reads.SlowQuery(call, find));
+  if (topics.empty()) co_return absl::OkStatus();
+  co_return (co_await notices_.Write(call, SqlStatements(), topics)).status();
+}
+
 Task<absl::StatusOr<Profile>> Accounts::Rename(const Call& call, const Actor& actor,
                                                const std::string& name) {
   const std::string id = actor.player.ToBytes();
@@ -95,6 +121,7 @@ Task<absl::StatusOr<Profile>> Accounts::Rename(const Call& call, const Actor& ac
   }
   const std::vector<TopicId> topics = {PlayerTopic(actor.player)};
   CO_ASSIGN_OR_RETURN(const auto results, co_await WriteAs(call, actor, statements, topics));
+  CO_RETURN_IF_ERROR(co_await AnnounceName(call, actor.player));
   co_return ProfileOf(results[1].rows[0]);
 }
 

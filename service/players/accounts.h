@@ -25,8 +25,8 @@ class Accounts {
     std::optional<NamePlace> next;
   };
 
-  Accounts(const Clock& clock, Store& store, Notices& notices)
-      : store_(store), notices_(notices), cache_(clock) {}
+  Accounts(const Clock& clock, Store& store, Notices& notices, const Directory& directory)
+      : store_(store), notices_(notices), directory_(directory), cache_(clock) {}
 
   // For a device that has a player already, gives that one.
   Task<absl::StatusOr<Profile>> Create(const Call& call, const std::string& device,
@@ -40,6 +40,11 @@ class Accounts {
                                           Roster::Age age);
   Task<absl::StatusOr<NamePage>> List(const Call& call, const std::string& name_prefix,
                                       const std::optional<NamePlace>& from, int size);
+
+  // Writes the profile, with its ratings.
+  Task<absl::Status> Describe(const Call& call, const Profile& profile, v1::Profile& out);
+  // Has whatever other features show of the player's name read again.
+  Task<absl::Status> AnnounceName(const Call& call, const PlayerId& player);
 
   // An admin's new name is also written into the player's games, by their job.
   Task<absl::StatusOr<Profile>> Rename(const Call& call, const Actor& actor,
@@ -60,6 +65,7 @@ class Accounts {
 
   Store& store_;
   Notices& notices_;
+  const Directory& directory_;
   TokenCache cache_;
 };
 

@@ -35,6 +35,7 @@ Task<absl::StatusOr<absl::Time>> Chores::Run(const Call& call, const Job& job) {
   if (work.chore == Chore::kRename) {
     CO_RETURN_IF_ERROR(co_await NoteRenaming(call, work, finished));
   } else if (finished) {
+    CO_RETURN_IF_ERROR(co_await EraseFromFeatures(call, work.player));
     CO_RETURN_IF_ERROR(co_await FinishErasure(call, job, work.player));
   }
   if (finished) parts_.upkeep.NoteErasure();
@@ -132,6 +133,14 @@ Task<absl::Status> Chores::NoteRenaming(const Call& call, const Work& work, bool
   note.text += " WHERE id = $1 AND chore_name = $2";
   const auto write = [&note](SqlConnection& sql) { return sql.Write(note); };
   co_return (co_await parts_.store.committer.Write(call, write)).status();
+}
+
+Task<absl::Status> Chores::EraseFromFeatures(const Call& call, const PlayerId& player) {
+  CO_RETURN_IF_ERROR(co_await parts_.accounts.AnnounceName(call, player));
+  for (const Directory::Part& part : parts_.directory.parts) {
+    if (part.erase) CO_RETURN_IF_ERROR(co_await part.erase(call, player));
+  }
+  co_return absl::OkStatus();
 }
 
 // The job's key is the last trace of the player, so it goes with their row.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "service/play/upkeep.h"
-#include "service/players/tables.h"
+#include "service/players/accounts.h"
 
 namespace tictactoe::service {
 
@@ -17,6 +17,8 @@ class Chores {
     GameRemover& remover;
     OutageDetector& outages;
     Upkeep& upkeep;
+    Accounts& accounts;
+    const Directory& directory;
   };
 
   explicit Chores(const Parts& parts) : parts_(parts) {}
@@ -39,6 +41,7 @@ class Chores {
   Task<> RewriteInto(const Call& call, const Work& work, GameId id, absl::Status& status);
   Task<absl::Status> Rewrite(const Call& call, const Work& work, const GameId& id);
   Task<absl::Status> NoteRenaming(const Call& call, const Work& work, bool finished);
+  Task<absl::Status> EraseFromFeatures(const Call& call, const PlayerId& player);
   Task<absl::Status> FinishErasure(const Call& call, const Job& job, const PlayerId& player);
 
   const Parts parts_;

@@ -66,8 +66,7 @@ PlayerRpcs::Done PlayerRpcs::CreatePlayer(const Call& call, const v1::CreatePlay
   const Profile wanted = {
       .id = parts_.new_id(), .name = name, .engine = request.engine(), .created = call.arrival};
   CO_ASSIGN_OR_RETURN(const Profile profile, co_await parts_.accounts.Create(call, device, wanted));
-  WriteProfile(profile, *response.mutable_profile());
-  co_return absl::OkStatus();
+  co_return co_await parts_.accounts.Describe(call, profile, *response.mutable_profile());
 }
 
 PlayerRpcs::Done PlayerRpcs::GetPlayer(const Call& call, const v1::GetPlayerRequest& request,
@@ -75,13 +74,12 @@ PlayerRpcs::Done PlayerRpcs::GetPlayer(const Call& call, const v1::GetPlayerRequ
   if (request.player_token().empty()) {
     CO_ASSIGN_OR_RETURN(const PlayerId player, ReadPlayerId(request.player_id()));
     CO_ASSIGN_OR_RETURN(const Profile profile, co_await parts_.accounts.Find(call, player));
-    WriteProfile(profile, *response.mutable_profile());
-    co_return absl::OkStatus();
+    co_return co_await parts_.accounts.Describe(call, profile, *response.mutable_profile());
   }
   if (!request.player_id().empty()) co_return IdAndToken();
   const std::string device = HashOfSecret(request.player_token());
   CO_ASSIGN_OR_RETURN(const Profile profile, co_await parts_.accounts.FindByDevice(call, device));
-  WriteProfile(profile, *response.mutable_profile());
+  CO_RETURN_IF_ERROR(co_await parts_.accounts.Describe(call, profile, *response.mutable_profile()));
   if (parts_.pusher != nullptr) {
     CO_ASSIGN_OR_RETURN(const VapidKey key, co_await parts_.pusher->Key(call));
     response.set_push_key(key.PublicKey());
@@ -94,8 +92,7 @@ PlayerRpcs::Done PlayerRpcs::UpdatePlayer(const Call& call, const v1::UpdatePlay
   CO_ASSIGN_OR_RETURN(const std::string name, CheckName("name", request.name()));
   CO_ASSIGN_OR_RETURN(const Actor actor, co_await ActorOf(call, "UpdatePlayer", request));
   CO_ASSIGN_OR_RETURN(const Profile profile, co_await parts_.accounts.Rename(call, actor, name));
-  WriteProfile(profile, *response.mutable_profile());
-  co_return absl::OkStatus();
+  co_return co_await parts_.accounts.Describe(call, profile, *response.mutable_profile());
 }
 
 PlayerRpcs::Done PlayerRpcs::DeletePlayer(const Call& call, const v1::DeletePlayerRequest& request,
@@ -126,8 +123,7 @@ PlayerRpcs::Done PlayerRpcs::RedeemLinkCode(const Call& call,
   const std::string device = HashOfSecret(request.player_token());
   CO_ASSIGN_OR_RETURN(const Profile profile,
                       co_await parts_.codes.Redeem(call, request.code(), device));
-  WriteProfile(profile, *response.mutable_profile());
-  co_return absl::OkStatus();
+  co_return co_await parts_.accounts.Describe(call, profile, *response.mutable_profile());
 }
 
 PlayerRpcs::Done PlayerRpcs::SignOut(const Call& call, const v1::SignOutRequest& request,
@@ -162,13 +158,21 @@ PlayerRpcs::Done PlayerRpcs::SetPushEndpoint(const Call& call,
 
 PlayerRpcs::Done PlayerRpcs::ListPlayers(const Call& call, const v1::ListPlayersRequest& request,
                                          v1::ListPlayersResponse& response) {
-  if (!call.admin) co_return OnlyAnAdminMay("list players");
+  const bool names_a_ladder = request.variant() != v1::VARIANT_UNSPECIFIED || request.engines();
+  if (request.name_prefix().empty() && (names_a_ladder || !call.admin)) {
+    if (!parts_.directory.list_ladder) co_return absl::OkStatus();
+    co_return co_await parts_.directory.list_ladder(call, request, response);
+  }
+  if (!call.admin) co_return OnlyAnAdminMay("find players by name");
+  if (names_a_ladder) co_return InvalidField("name_prefix", "A ladder cannot be searched by name.");
   CO_ASSIGN_OR_RETURN(const int size, ReadPageSize(request.page_size()));
   CO_ASSIGN_OR_RETURN(const auto from, ReadNamePlace(request.page_token()));
   LogAdminAct(call, "ListPlayers");
   CO_ASSIGN_OR_RETURN(const Accounts::NamePage page,
                       co_await parts_.accounts.List(call, request.name_prefix(), from, size));
-  for (const Profile& profile : page.profiles) WriteProfile(profile, *response.add_profiles());
+  for (const Profile& profile : page.profiles) {
+    CO_RETURN_IF_ERROR(co_await parts_.accounts.Describe(call, profile, *response.add_profiles()));
+  }
   if (page.next) response.set_next_page_token(WriteNamePlace(*page.next));
   co_return absl::OkStatus();
 }

@@ -14,6 +14,7 @@ class PlayerRpcs {
     Accounts& accounts;
     LinkCodes& codes;
     Pusher* pusher;  // Null if Web Push is off.
+    const Directory& directory;
     PlayerStream::Parts stream;
     std::function<GameId()> new_id;
     std::string public_url;

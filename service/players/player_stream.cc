@@ -19,13 +19,6 @@ bool Awaits(const Game& game, const PlayerId& player) {
 
 }  // namespace
 
-void WriteProfile(const Profile& profile, v1::Profile& out) {
-  out.set_id(profile.id.ToString());
-  out.set_name(profile.name);
-  out.set_engine(profile.engine);
-  WriteTime(profile.created, *out.mutable_create_time());
-}
-
 Task<absl::Status> PlayerStream::Run(std::string device) {
   device_ = std::move(device);
   CO_ASSIGN_OR_RETURN(const Profile profile, co_await parts_.accounts.FindByDevice(call_, device_));
@@ -35,44 +28,54 @@ Task<absl::Status> PlayerStream::Run(std::string device) {
 }
 
 Task<absl::Status> PlayerStream::Follow() {
-  Notices::Reader changes(parts_.notices, PlayerTopic(player_), alarm_);
+  const Clock& clock = stream_.clock();
+  Notices::Reader changes(parts_.stream.notices, PlayerTopic(player_), stream_.alarm());
   bool stale = false;
-  for (SteadyTime next_look = clock_.SteadyNow();;) {
-    CO_RETURN_IF_ERROR(call_.CheckWanted(clock_));
+  for (SteadyTime next_look = clock.SteadyNow();;) {
     CO_ASSIGN_OR_RETURN(const bool news, changes.TakeNews());
     stale = stale || news;
-    if (stale && clock_.SteadyNow() >= next_look) {
+    if (stale && clock.SteadyNow() >= next_look) {
       const absl::Status sent = co_await SendState();
       // When every stream looks at once, the store's queue fills. Those it turns away can wait.
-      stale = last_sent_ && absl::IsResourceExhausted(sent);
+      stale = stream_.has_begun() && absl::IsResourceExhausted(sent);
       if (!stale) CO_RETURN_IF_ERROR(sent);
-      next_look = clock_.After(kRestBetweenLooks);
-    } else if (clock_.SteadyNow() >= heartbeat_time_) {
-      CO_RETURN_IF_ERROR(co_await SendHeartbeat());
+      next_look = clock.After(kRestBetweenLooks);
     }
-    const SteadyTime until = std::min(heartbeat_time_, stale ? next_look : kNever);
-    co_await alarm_.Wait(until, call_.stop);
+    CO_RETURN_IF_ERROR(co_await stream_.Rest(stale ? next_look : kNever));
   }
 }
 
 Task<absl::Status> PlayerStream::SendState() {
-  const auto look = [this](SqlConnection& sql) { return Look(sql); };
+  CO_ASSIGN_OR_RETURN(EncodedState state, co_await ReadState());
+  co_return co_await stream_.Offer(std::move(state));
+}
+
+Task<absl::StatusOr<EncodedState>> PlayerStream::ReadState() {
+  v1::WatchPlayerResponse response;
+  const auto look = [&](SqlConnection& sql) { return Look(sql, response); };
   CO_ASSIGN_OR_RETURN(Sight sight, co_await parts_.store.reads.SlowQuery(call_, look));
   // The token is checked last, so that it is shown nothing from after its signing out.
-  CO_ASSIGN_OR_RETURN(const Profile profile, co_await parts_.accounts.FindByDevice(call_, device_));
+  CO_RETURN_IF_ERROR((co_await parts_.accounts.FindByDevice(call_, device_)).status());
   unfinished_ = std::move(sight.unfinished);
   newest_ = std::move(sight.newest);
+  co_await parts_.stream.notices.loop().Enter();
+  WriteGames(std::move(sight.games), response);
+  co_return EncodedState(response, stream_.encoder());
+}
 
-  co_await parts_.notices.loop().Enter();
-  std::string message = Encode(profile, std::move(sight.games));
-  const size_t hash = std::hash<std::string>()(message);
-  if (!last_sent_) CO_RETURN_IF_ERROR(co_await stream_.Begin());
-  if (std::exchange(last_sent_, hash) == hash) co_return absl::OkStatus();
-  co_return co_await Send(std::move(message));
+// The games are read last, so that a seek which is shown as paired has its game beside it.
+absl::StatusOr<PlayerStream::Sight> PlayerStream::Look(SqlConnection& sql,
+                                                       v1::WatchPlayerResponse& response) const {
+  ASSIGN_OR_RETURN(Profiles profiles, parts_.directory.FindProfiles(sql, {&player_, 1}));
+  *response.mutable_profile() = std::move(profiles[player_]);
+  for (const Directory::Part& part : parts_.directory.parts) {
+    if (part.show) RETURN_IF_ERROR(part.show(sql, player_, response));
+  }
+  return LookAtGames(sql);
 }
 
 // A game that has ended since the last look was unfinished then, or is new.
-absl::StatusOr<PlayerStream::Sight> PlayerStream::Look(SqlConnection& sql) const {
+absl::StatusOr<PlayerStream::Sight> PlayerStream::LookAtGames(SqlConnection& sql) const {
   const Verifier whose = Verifier::OfPlayer(player_);
   const Retention& retention = parts_.store.retention();
   const ListQuery query = {
@@ -85,7 +88,7 @@ absl::StatusOr<PlayerStream::Sight> PlayerStream::Look(SqlConnection& sql) const
   std::set<GameId> missing = unfinished_;
   for (const ListKey& key : keys) {
     sight.newest.insert(key.id);
-    if (last_sent_ && !newest_.contains(key.id)) missing.insert(key.id);
+    if (stream_.has_begun() && !newest_.contains(key.id)) missing.insert(key.id);
   }
   for (const GamePtr& game : sight.games) {
     sight.unfinished.insert(game->id());
@@ -102,33 +105,15 @@ absl::StatusOr<PlayerStream::Sight> PlayerStream::Look(SqlConnection& sql) const
   return sight;
 }
 
-std::string PlayerStream::Encode(const Profile& profile, std::vector<GamePtr> games) const {
+void PlayerStream::WriteGames(std::vector<GamePtr> games, v1::WatchPlayerResponse& response) const {
   const auto rank = [this](const GamePtr& game) {
     return std::tuple(Awaits(*game, player_), game->update_time(), game->id());
   };
   std::ranges::sort(games, std::greater(), rank);
-  v1::WatchPlayerResponse response;
-  WriteProfile(profile, *response.mutable_profile());
   for (const GamePtr& game : games) {
     WriteGame(*game, *response.add_games());
     if (Awaits(*game, player_)) response.set_awaiting(response.awaiting() + 1);
   }
-  return stream_.encoder()(response);
-}
-
-Task<absl::Status> PlayerStream::SendHeartbeat() {
-  v1::WatchPlayerResponse response;
-  WriteTime(clock_.Now(), *response.mutable_heartbeat()->mutable_server_time());
-  return Send(stream_.encoder()(response));
-}
-
-Task<absl::Status> PlayerStream::Send(std::string message) {
-  FairShare::Holding memory;
-  parts_.unsent_bytes.Take(call_.party, memory, stream_.stopper, std::ssize(message));
-  const Bytes bytes = std::make_shared<const std::string>(std::move(message));
-  CO_RETURN_IF_ERROR(co_await stream_.Send(bytes));
-  heartbeat_time_ = clock_.After(parts_.heartbeat_interval);
-  co_return absl::OkStatus();
 }
 
 }  // namespace tictactoe::service

@@ -3,32 +3,27 @@
 
 #include <set>
 
-#include "service/api/exchange.h"
+#include "service/api/state_stream.h"
 #include "service/play/presence_keeper.h"
 #include "service/players/accounts.h"
 #include "tictactoe/v1/player_service.pb.h"
 
 namespace tictactoe::service {
 
-void WriteProfile(const Profile& profile, v1::Profile& out);
-
 class PlayerStream {
  public:
   struct Parts {
     Store& store;
     Accounts& accounts;
-    Notices& notices;
     PresenceKeeper& presence;
-    FairShare& unsent_bytes;
-    absl::Duration heartbeat_interval;
+    const Directory& directory;
+    const StateStream::Parts& stream;
   };
 
-  PlayerStream(const Parts& parts, const Call& call, Exchange& stream)
+  PlayerStream(const Parts& parts, const Call& call, Exchange& exchange)
       : parts_(parts),
-        clock_(parts.notices.loop().clock()),
         call_(call),
-        stream_(stream),
-        alarm_(parts.notices.loop()) {}
+        stream_(parts.stream, call, exchange, EncodeHeartbeatOf<v1::WatchPlayerResponse>) {}
 
   Task<absl::Status> Run(std::string device);
 
@@ -40,24 +35,20 @@ class PlayerStream {
   };
 
   Task<absl::Status> Follow();
-  // Sends nothing if nothing has changed.
   Task<absl::Status> SendState();
-  Task<absl::Status> SendHeartbeat();
-  Task<absl::Status> Send(std::string message);
-  absl::StatusOr<Sight> Look(SqlConnection& sql) const;
-  std::string Encode(const Profile& profile, std::vector<GamePtr> games) const;
+  Task<absl::StatusOr<EncodedState>> ReadState();
+  // Writes all but the games, which are left for another thread.
+  absl::StatusOr<Sight> Look(SqlConnection& sql, v1::WatchPlayerResponse& response) const;
+  absl::StatusOr<Sight> LookAtGames(SqlConnection& sql) const;
+  void WriteGames(std::vector<GamePtr> games, v1::WatchPlayerResponse& response) const;
 
-  const Parts parts_;
-  const Clock& clock_;
+  const Parts& parts_;
   const Call& call_;
-  Exchange& stream_;
-  Alarm alarm_;
+  StateStream stream_;
   std::string device_;
   PlayerId player_;
   std::set<GameId> unfinished_;
   std::set<GameId> newest_;
-  std::optional<size_t> last_sent_;  // A hash of the message.
-  SteadyTime heartbeat_time_ = kNever;
 };
 
 }  // namespace tictactoe::service

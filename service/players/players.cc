@@ -18,19 +18,21 @@ std::unique_ptr<Pusher> NewPusher(Core& core) {
 
 struct Players {
   explicit Players(Core& core)
-      : accounts(core.loops.clock(), core.store, core.notices),
+      : accounts(core.loops.clock(), core.store, core.notices, core.directory),
         codes(core.store, accounts, core.options.new_id),
         chores({core.store, core.notices, core.recorder, core.referee, core.remover, core.outages,
-                core.upkeep}),
+                core.upkeep, accounts, core.directory}),
         pusher(NewPusher(core)),
         rpcs({.accounts = accounts,
               .codes = codes,
               .pusher = pusher.get(),
-              .stream = {core.store, accounts, core.notices, core.presence,
-                         core.shares.unsent_bytes, core.options.games.heartbeat_interval},
+              .directory = core.directory,
+              .stream = {core.store, accounts, core.presence, core.directory, core.states.parts()},
               .new_id = core.options.new_id,
               .public_url = core.options.games.public_url}) {
     core.roster.SetLookup(std::bind_front(&Accounts::Identify, &accounts));
+    core.directory.find_players = FindPlayers;
+    core.directory.player_is_there = PlayerIsThere;
     core.recorder.AddRiderSource(AddPlayerRiders);
     if (pusher) core.recorder.AddRiderSource(Pusher::AddRiders);
     core.jobs.Add(kPlayerJob, std::bind_front(&Chores::Run, &chores));

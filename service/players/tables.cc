@@ -1,5 +1,7 @@
 #include "service/players/tables.h"
 
+#include "service/api/convert.h"
+
 namespace tictactoe::service {
 namespace {
 
@@ -54,6 +56,23 @@ absl::StatusOr<Profile> ProfileOfDevice(const SqlRows& rows) {
   if (rows[0][0] == SqlValue())
     return RetiredToken(IntegerOf(rows[0][4]) == 0 ? "signed_out" : "erased");
   return ProfileOf(rows[0]);
+}
+
+void WriteProfile(const Profile& profile, v1::Profile& out) {
+  out.set_id(profile.id.ToString());
+  out.set_name(profile.name);
+  out.set_engine(profile.engine);
+  WriteTime(profile.created, *out.mutable_create_time());
+}
+
+absl::StatusOr<Profiles> FindPlayers(SqlConnection& sql, std::span<const PlayerId> ids) {
+  ASSIGN_OR_RETURN(
+      const SqlRows rows,
+      SelectAmong(sql, "SELECT id, name, engine, created FROM players WHERE chore <> 2 AND id",
+                  ids));
+  Profiles profiles;
+  for (const SqlRow& row : rows) WriteProfile(ProfileOf(row), profiles[IdOf(row[0])]);
+  return profiles;
 }
 
 SqlStatement ForgetOldRetiredDevices(absl::Time now) {

@@ -1,6 +1,7 @@
 // The tables `players` and `devices`, and what the feature's parts all ask of them.
 #pragma once
 
+#include "service/api/directory.h"
 #include "service/jobs/jobs.h"
 #include "service/play/secrets.h"
 #include "service/store/games.h"
@@ -8,9 +9,6 @@
 namespace tictactoe::service {
 
 Schema PlayersSchema();
-
-// Changes when the player's profile, devices or games do.
-inline TopicId PlayerTopic(const PlayerId& player) { return DeriveId(player, "player"); }
 
 // What a device's token or a link code is stored as. No game has the id that is its salt.
 inline std::string HashOfSecret(std::string_view secret) {
@@ -32,13 +30,17 @@ inline constexpr const char* kPlayerJob = "player";
 // How long a player with no game is kept, and a token that has been signed out is remembered.
 inline constexpr absl::Duration kIdleLife = absl::Hours(30 * 24);
 
-// A player who is being erased is found by neither of these.
+// A player who is being erased is not found by the first, and has no device for the second.
 SqlStatement SelectPlayer(const PlayerId& player);
 SqlStatement SelectPlayerOfDevice(const std::string& device);
 // From a row of either.
 Profile ProfileOf(const SqlRow& row);
 // From the rows of the second. Refuses with BAD_TOKEN, and says if the token has been retired.
 absl::StatusOr<Profile> ProfileOfDevice(const SqlRows& rows);
+void WriteProfile(const Profile& profile, v1::Profile& out);
+// As Directory::find_players.
+absl::StatusOr<Profiles> FindPlayers(SqlConnection& sql, std::span<const PlayerId> ids);
+
 SqlStatement ForgetOldRetiredDevices(absl::Time now);
 
 // A condition that the player is there, and is not being erased. It also locks their row, which

@@ -10,6 +10,12 @@ namespace tictactoe::service {
 
 // Other writes that are made together with a change, or not at all.
 struct Riders {
+  void Add(const Riders& more) {
+    conditions.insert(conditions.end(), more.conditions.begin(), more.conditions.end());
+    writes.insert(writes.end(), more.writes.begin(), more.writes.end());
+    hopes.insert(hopes.end(), more.hopes.begin(), more.hopes.end());
+  }
+
   // These run first, and the change is made only if each meets a row. They must alter nothing, as
   // in "UPDATE seeks SET id = id WHERE ...", which also locks the row. Each must have
   // condition_held() in its WHERE, which says that those before it did.
@@ -45,6 +51,11 @@ struct Change {
   // The newer of the two.
   const Game& game() const { return after ? *after : *before; }
   const GameId& id() const { return game().id(); }
+  // Whether the game was in that state before and is no longer, or is gone; and the reverse.
+  bool Leaves(GameState state) const { return Is(before, state) && !Is(after, state); }
+  bool Enters(GameState state) const { return !Is(before, state) && Is(after, state); }
+
+  static bool Is(const GamePtr& game, GameState state) { return game && game->state() == state; }
 };
 
 }  // namespace tictactoe::service

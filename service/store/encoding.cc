@@ -18,6 +18,7 @@ namespace {
 uint32_t FormatFor(const Game& game) {
   const Allow& allow = game.settings().allow;
   if (game.has_players() || allow.claim) return 3;
+  if (game.settings().rated || game.settings().tournament) return 3;
   if (game.end_reason() == EndReason::kAdjudication && !allow.adjudication) return 3;
   const TimeControl& control = game.settings().time_control;
   if (!control.forgive_outages) return 2;
@@ -90,6 +91,10 @@ bool DecodeVerifier(const std::string& bytes, Verifier& verifier) {
   return true;
 }
 
+Rating DecodeRating(const stored::Game::Rating& stored) {
+  return {.value = stored.value(), .deviation = stored.deviation(), .games = stored.games()};
+}
+
 std::shared_ptr<const Setup> DecodeSetup(const stored::Game& stored) {
   auto setup = std::make_shared<Setup>();
   Settings& settings = setup->settings;
@@ -115,6 +120,13 @@ std::shared_ptr<const Setup> DecodeSetup(const stored::Game& stored) {
                     .claim = stored.allow_claim()};
   settings.join_timeout = absl::Microseconds(stored.join_timeout());
   settings.feed = stored.feed();
+  settings.rated = stored.rated();
+  settings.room = GameId::FromBytes(stored.room());
+  settings.tournament = GameId::FromBytes(stored.tournament());
+  if (stored.seats(0).has_rating()) {
+    setup->ratings = {DecodeRating(stored.seats(0).rating()),
+                      DecodeRating(stored.seats(1).rating())};
+  }
   if (const std::optional<GameId> first_id = GameId::FromBytes(stored.first_id())) {
     setup->origin = {*first_id, stored.swapped()};
   }
@@ -180,6 +192,9 @@ void EncodeWhatIsTurnedOn(const Setup& setup, stored::Game& stored) {
   stored.set_forgive_outages(settings.time_control.forgive_outages);
   stored.set_forgiveness_stated(settings.time_control.forgiveness_stated);
   stored.set_feed(settings.feed);
+  stored.set_rated(settings.rated);
+  if (settings.room) stored.set_room(settings.room->ToBytes());
+  if (settings.tournament) stored.set_tournament(settings.tournament->ToBytes());
   if (setup.origin) {
     stored.set_first_id(setup.origin->first_id.ToBytes());
     stored.set_swapped(setup.origin->swapped);
@@ -201,6 +216,12 @@ void SetFieldsThroughSeats(const Game& game, stored::Game& stored) {
     if (const std::optional<Guest>& guest = game.guest(mark)) {
       seat.set_guest_name(guest->name);
       seat.set_guest_token(guest->token.ToBytes());
+    }
+    if (const auto& ratings = game.setup().ratings) {
+      const Rating& rating = (*ratings)[Index(mark)];
+      seat.mutable_rating()->set_value(rating.value);
+      seat.mutable_rating()->set_deviation(rating.deviation);
+      seat.mutable_rating()->set_games(rating.games);
     }
   }
 }

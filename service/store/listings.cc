@@ -96,6 +96,7 @@ std::vector<Term> TermsOf(const ListQuery& query) {
     terms.emplace_back(Indexes{{LabelIndex(PrefixOf(query), key, value)}, !query.owner});
   }
   if (terms.empty() || !query.states.empty()) terms.emplace_back(StateIndexes(query));
+  if (query.within) terms.emplace_back(StateIndexes({.owner = query.within}));
   return terms;
 }
 
@@ -163,6 +164,15 @@ SqlStatement DelistDamaged(const Verifier& owner, const GameId& id) {
 absl::StatusOr<std::vector<ListKey>> ListKeys(SqlConnection& sql, const Verifier& owner,
                                               std::optional<ListKey> from, int limit) {
   return Scan(sql, StateIndexes({.owner = owner}), from.value_or(kGreatestKey), limit);
+}
+
+absl::StatusOr<int> CountListed(SqlConnection& sql, const Verifier& owner, GameState state,
+                                int most) {
+  ASSIGN_OR_RETURN(
+      const SqlRows rows,
+      sql.Query({"SELECT count(*) FROM (SELECT 1 FROM listings WHERE name = $1 LIMIT $2) AS part",
+                 {StateIndex(IndexPrefix(owner), state), most}}));
+  return static_cast<int>(IntegerOf(rows[0][0]));
 }
 
 absl::StatusOr<Page> ListPage(SqlConnection& sql, const ListQuery& query,

@@ -38,6 +38,9 @@ SqlStatement DelistDamaged(const Verifier& owner, const GameId& id);
 // Up to `limit` of the games in the indexes of `owner`, from `from` down, without reading them.
 absl::StatusOr<std::vector<ListKey>> ListKeys(SqlConnection& sql, const Verifier& owner,
                                               std::optional<ListKey> from, int limit);
+// How many games `owner` has in `state`, counted up to `most`.
+absl::StatusOr<int> CountListed(SqlConnection& sql, const Verifier& owner, GameState state,
+                                int most);
 // The greatest key below `key`.
 ListKey Before(ListKey key);
 
@@ -46,7 +49,8 @@ struct ListQuery {
   std::set<GameState> states;     // Empty is all.
   Labels labels;
   int size = 50;
-  std::optional<ListKey> from;  // The greatest key to return.
+  std::optional<ListKey> from;          // The greatest key to return.
+  std::optional<Verifier> within = {};  // Keeps the games that this owner has too.
 };
 
 struct Page {

@@ -40,6 +40,18 @@ absl::StatusOr<std::array<Whereabouts, 2>> FindWhereabouts(SqlConnection& sql,
   return seats;
 }
 
+absl::StatusOr<std::map<TopicId, Whereabouts>> FindWhereaboutsOfEach(
+    SqlConnection& sql, std::span<const TopicId> topics) {
+  ASSIGN_OR_RETURN(
+      const SqlRows rows,
+      SelectAmong(sql,
+                  "SELECT topic, left_at, excused_until FROM presence WHERE seat = 0 AND topic",
+                  topics));
+  std::map<TopicId, Whereabouts> found;
+  for (const SqlRow& row : rows) found[IdOf(row[0])].Add({TimeOf(row[1]), TimeOf(row[2])});
+  return found;
+}
+
 SqlStatement ForgetDeparturesBefore(absl::Time time) {
   return {"DELETE FROM presence WHERE left_at < $1", {TimeOrNull(time)}};
 }

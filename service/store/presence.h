@@ -36,6 +36,10 @@ SqlStatement SetWhereabouts(const Place& place, const std::string& replica,
 // Over all replicas.
 absl::StatusOr<std::array<Whereabouts, 2>> FindWhereabouts(SqlConnection& sql,
                                                            const TopicId& topic);
+// The same for the first seat of each topic. One that has no rows is left out.
+absl::StatusOr<std::map<TopicId, Whereabouts>> FindWhereaboutsOfEach(
+    SqlConnection& sql, std::span<const TopicId> topics);
+
 SqlStatement ForgetDeparturesBefore(absl::Time time);
 
 absl::StatusOr<std::vector<TopicId>> TopicsHeldBy(SqlConnection& sql, const std::string& replica);

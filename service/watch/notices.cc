@@ -19,8 +19,9 @@ void Notices::Close() {
 Task<absl::StatusOr<std::vector<SqlResult>>> Notices::Write(const Call& call,
                                                             SqlStatements statements,
                                                             std::vector<TopicId> topics) {
-  if (store_.shared && !topics.empty()) statements.push_back(LogNotice(topics));
-  const auto write = [&statements](SqlConnection& sql) {
+  AddLog(topics, statements);
+  const auto write = [&statements](SqlConnection& sql) -> absl::StatusOr<std::vector<SqlResult>> {
+    if (statements.empty()) return std::vector<SqlResult>();
     return sql.Transact(SqlConnection::kWrite, statements);
   };
   absl::StatusOr<std::vector<SqlResult>> results = co_await store_.committer.Write(call, write);

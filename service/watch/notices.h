@@ -27,6 +27,10 @@ class Notices {
   // Runs `statements` as one transaction that changes `topics`, and announces those.
   Task<absl::StatusOr<std::vector<SqlResult>>> Write(const Call& call, SqlStatements statements,
                                                      std::vector<TopicId> topics);
+  // For work that runs its own transaction: adds what logs `topics`. Announce them afterwards.
+  void AddLog(std::span<const TopicId> topics, SqlStatements& statements) const {
+    if (store_.shared && !topics.empty()) statements.push_back(LogNotice(topics));
+  }
   // After a commit here that has logged `topics`, or may have.
   void Announce(std::span<const TopicId> topics);
   // Wakes this replica's readers of `topic`.

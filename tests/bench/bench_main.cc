@@ -14,7 +14,8 @@
 ABSL_FLAG(bool, quick, false, "Shorter and smaller runs, with rougher figures.");
 ABSL_FLAG(std::string, baseline, "",
           "baseline, watchers: another tictactoe-server, to measure in turns with this one.");
-ABSL_FLAG(std::string, only, "", "baseline: measure only this, such as sqlite or postgres_timed.");
+ABSL_FLAG(std::string, only, "",
+          "baseline, lobby: measure only this, such as sqlite, postgres_timed or seeks.");
 ABSL_FLAG(bool, json, false, "Print one JSON object at the end.");
 
 namespace tictactoe::bench {
@@ -38,6 +39,7 @@ constexpr Program kProgram = {"tictactoe-bench", R"(Measures the real server, on
   replicas         two servers on PostgreSQL, beside pgbench
   feed             what a feed costs its writers and its readers
   players          a player's token, idle players, and My games at ten times the size
+  lobby            a rush of seeks, rounds of 512, a crowd in the lobby, the ladder
   overload         ten times each limit, under a memory cap
   soak             memory over ten minutes of play and cancellations
 
@@ -63,6 +65,7 @@ int Run(std::vector<std::string> names) {
                                                             {"replicas", Replicas},
                                                             {"feed", Feed},
                                                             {"players", People},
+                                                            {"lobby", Lobby},
                                                             {"overload", Overload},
                                                             {"soak", Soak}};
   if (names.empty()) names = {"moves", "watchers"};
@@ -80,7 +83,7 @@ int Run(std::vector<std::string> names) {
 }  // namespace
 
 std::string Baseline() { return absl::GetFlag(FLAGS_baseline); }
-std::string OnlyStore() { return absl::GetFlag(FLAGS_only); }
+std::string OnlyPart() { return absl::GetFlag(FLAGS_only); }
 
 void Report(const std::string& name, double value) {
   if (!absl::GetFlag(FLAGS_json))

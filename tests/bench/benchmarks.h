@@ -18,8 +18,8 @@ inline void ReportLatency(const std::string& name, const Samples& milliseconds) 
 
 // Another build of tictactoe-server, to measure in turns with this one. Empty if there is none.
 std::string Baseline();
-// The one kind of store on which to compare them. Empty for all.
-std::string OnlyStore();
+// The one part of a benchmark to run, such as a kind of store. Empty for all.
+std::string OnlyPart();
 
 // `quick` trades accuracy for time.
 void Moves(bool quick);
@@ -36,6 +36,7 @@ void Timeouts(bool quick);
 void Replicas(bool quick);
 void Feed(bool quick);
 void People(bool quick);
+void Lobby(bool quick);
 void Overload(bool quick);
 void Soak(bool quick);
 

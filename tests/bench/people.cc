@@ -1,6 +1,7 @@
 // What players cost: a token in place of a seat's, many who are connected and idle, and My games.
 #include "absl/strings/str_cat.h"
 #include "tests/bench/benchmarks.h"
+#include "tests/bench/club.h"
 #include "tests/bench/players.h"
 #include "tests/support/postgres.h"
 #include "tests/support/server.h"
@@ -11,67 +12,14 @@ namespace {
 constexpr int kTables = 64;
 constexpr int kGamesOfEach = 20;
 
-std::string TokenOfPlayer(int number) { return absl::StrCat("the-token-of-player-", number); }
-
-// A server with `count` players, and a generator's way to it.
-struct Club {
-  Club(Generator& generator, const std::string& store, int count)
-      : generator(generator),
-        server({"--store=" + store}),
-        target(generator.Connect(server.address())),
-        count(count) {
-    CallMany(count, "PlayerService/CreatePlayer", [](int number) {
-      v1::CreatePlayerRequest request;
-      request.set_player_token(TokenOfPlayer(number));
-      return request;
-    });
-  }
-
-  template <typename MakeRequest>
-  void CallMany(int calls, const char* method, const MakeRequest& request_for) {
-    int started = 0;
-    int ended = 0;
-    const auto on_end = [&ended](int code) {
-      Require(code == 0, "every player and game is made");
-      ++ended;
-    };
-    generator.RunUntil([&] {
-      for (; started < calls && started - ended < kTables; ++started) {
-        generator.Call(target, method, request_for(started), {.on_end = on_end});
-      }
-      return ended == calls;
-    });
-  }
-
-  void MakeGames(int of_each) {
-    CallMany(count * of_each / 2, "GameService/CreateGame", [this](int number) {
-      v1::CreateGameRequest request;
-      request.mutable_x()->set_player_token(TokenOfPlayer(number % count));
-      request.mutable_o()->set_player_token(TokenOfPlayer((number + 1) % count));
-      return request;
-    });
-  }
-
-  // Returns once each has been sent how their games stand.
-  void ConnectAll() {
-    const int streams = generator.Connect(server.address(), /*connections=*/count / 100);
-    for (int started = 0; started < count; ++started) {
-      v1::WatchPlayerRequest request;
-      request.set_player_token(TokenOfPlayer(started));
-      generator.Call(streams, "PlayerService/WatchPlayer", request,
-                     {[this](std::string_view bytes) { connected += bytes.size() > 40 ? 1 : 0; },
-                      [](int) { Require(false, "every player stays connected"); }});
-      generator.RunUntil([&] { return started - connected < kTables; });
-    }
-    generator.RunUntil([&] { return connected >= count; });
-  }
-
-  Generator& generator;
-  testing::Server server;
-  const int target;
-  const int count;
-  int connected = 0;
-};
+void MakeGames(Club& club, int of_each) {
+  club.CallMany(club.count * of_each / 2, "GameService/CreateGame", [&club](int number) {
+    v1::CreateGameRequest request;
+    request.mutable_x()->set_player_token(TokenOfPlayer(number % club.count));
+    request.mutable_o()->set_player_token(TokenOfPlayer((number + 1) % club.count));
+    return request;
+  });
+}
 
 void Idle(Generator& generator, double seconds) {
   const Stopwatch watch;
@@ -97,9 +45,9 @@ void CompareIdleness(const std::string& name, const std::array<std::string, 2>& 
   const int count = quick ? 1000 : 10'000;
   std::array<Club, 2> clubs = {Club(generator, stores[0], count),
                                Club(generator, stores[1], count)};
-  for (Club& club : clubs) club.MakeGames(/*of_each=*/2);
+  for (Club& club : clubs) MakeGames(club, /*of_each=*/2);
   const int64_t kib_before = clubs[1].server.process().ResidentKib();
-  clubs[1].ConnectAll();
+  clubs[1].Connect(count, "PlayerService/WatchPlayer", RequestBy<v1::WatchPlayerRequest>);
   Report(name + ".kib_per_idle_player",
          static_cast<double>(clubs[1].server.process().ResidentKib() - kib_before) / count);
   Idle(generator, 3);
@@ -125,7 +73,7 @@ void CompareSizes(const std::string& name, const std::array<std::string, 2>& sto
   const int count = quick ? 100 : 1000;
   std::array<Club, 2> clubs = {Club(generator, stores[0], count),
                                Club(generator, stores[1], 10 * count)};
-  for (Club& club : clubs) club.MakeGames(kGamesOfEach);
+  for (Club& club : clubs) MakeGames(club, kGamesOfEach);
   const std::array apis = {testing::Api(clubs[0].server.address()),
                            testing::Api(clubs[1].server.address())};
   std::array<Samples, 2> times;

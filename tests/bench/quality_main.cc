@@ -11,7 +11,7 @@
 #include "absl/strings/str_format.h"
 #include "command_line/command_line.h"
 #include "engine/src/search/calibration.h"
-#include "tictactoe/engine/search.h"
+#include "tictactoe/engine/levels.h"
 #include "tictactoe/engine/walk.h"
 
 ABSL_FLAG(int, count, 200, "Positions of each size, or games.");
@@ -27,16 +27,18 @@ constexpr Program kProgram = {"tictactoe-quality", R"(Measures the engine on gam
 
   tictactoe-quality proofs   the share of endings that it proves in a second
   tictactoe-quality scores   the result that follows each band of its scores
+  tictactoe-quality levels   each level's lead over the one below, in rating points
 )"};
 
-// Runs `work` --count times, each with a seed of its own and a searcher that remembers nothing.
-void Repeat(uint64_t salt, const std::function<void(Searcher&, Random&)>& work) {
+// Runs `work` `count` times, each with a seed of its own and a searcher that remembers nothing.
+void Repeat(uint64_t salt, const std::function<void(Searcher&, Random&)>& work,
+            int count = absl::GetFlag(FLAGS_count)) {
   std::atomic<int> next = 0;
   std::vector<std::jthread> jobs(std::max(absl::GetFlag(FLAGS_jobs), 1));
   for (std::jthread& job : jobs) {
     job = std::jthread([&] {
       Searcher searcher;
-      for (int i = next++; i < absl::GetFlag(FLAGS_count); i = next++) {
+      for (int i = next++; i < count; i = next++) {
         searcher.Forget();
         Random random(Scramble(absl::GetFlag(FLAGS_seed) * 100 + salt) + i);
         work(searcher, random);
@@ -159,6 +161,35 @@ void MeasureScores() {
   absl::PrintF("worst gap %.3f, best curve {%g, %g}\n", worst, best.steepness, best.draw_margin);
 }
 
+// Gives X's half points, in a game from the empty board.
+int PlayLevels(Variant variant, std::array<int, 2> levels, Searcher& searcher, uint64_t seed) {
+  Position position(Rules{variant});
+  while (!position.over()) {
+    position.Play(ChooseMove(searcher, position, levels[Index(position.turn())], {.seed = seed}));
+  }
+  if (position.outcome() == Outcome::kDrawn) return 1;
+  return position.outcome() == Outcome::kXWon ? 2 : 0;
+}
+
+void MeasureLevels(Variant variant, const char* name) {
+  for (int level = 2; level <= kMaxLevel; ++level) {
+    // Ultimate's top level thinks for a hundred times as long as the next.
+    const bool is_slow = variant == Variant::kUltimate && level == kMaxLevel;
+    const int pairs = std::max(absl::GetFlag(FLAGS_count) / (is_slow ? 10 : 1), 1);
+    std::atomic<int> half_points = 0;
+    const auto play_a_pair = [&](Searcher& searcher, Random& random) {
+      half_points += PlayLevels(variant, {level, level - 1}, searcher, random.Next());
+      half_points += 2 - PlayLevels(variant, {level - 1, level}, searcher, random.Next());
+    };
+    Repeat(level, play_a_pair, pairs);
+    // One draw is added, so that a clean sweep still gives a number.
+    const double score = (half_points + 1.0) / (4 * pairs + 2);
+    absl::PrintF("%s level %d scores %.3f in %d games, and leads by %.0f\n", name, level, score,
+                 2 * pairs, 400 * std::log10(score / (1 - score)));
+    std::fflush(stdout);
+  }
+}
+
 }  // namespace
 }  // namespace tictactoe
 
@@ -169,8 +200,11 @@ int main(int argc, char** argv) {
     tictactoe::MeasureProofs();
   } else if (words == Words{"scores"}) {
     tictactoe::MeasureScores();
+  } else if (words == Words{"levels"}) {
+    tictactoe::MeasureLevels(tictactoe::Variant::kClassic, "classic");
+    tictactoe::MeasureLevels(tictactoe::Variant::kUltimate, "ultimate");
   } else {
-    std::cerr << "Expected proofs or scores. See --help.\n";
+    std::cerr << "Expected proofs, scores or levels. See --help.\n";
     return 1;
   }
 }

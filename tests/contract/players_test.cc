@@ -198,14 +198,16 @@ TEST_P(Players, TheirStreamHasYourTurnFirstAndEachEnding) {
   });
 }
 
-TEST_P(Players, AnIdAloneShowsNoGameAndChangesNothing) {
+TEST_P(Players, AnIdAloneShowsNoPrivateGameAndChangesNothing) {
   NewGameOf(api_, ann_, bob_);
   const std::string by_id = Named(ann_.id);
-  const Words needing_an_admin = {api_.List(by_id).outcome,
-                                  api_.Ask<v1::UpdatePlayerResponse>(by_id).outcome,
+  const Words needing_an_admin = {api_.Ask<v1::UpdatePlayerResponse>(by_id).outcome,
                                   api_.Ask<v1::DeletePlayerResponse>(by_id).outcome,
                                   api_.Ask<v1::CreateLinkCodeResponse>(by_id).outcome,
-                                  api_.Ask<v1::ListPlayersResponse>("").outcome};
+                                  api_.Ask<v1::ListPlayersResponse>("name_prefix: 'A'").outcome};
+  EXPECT_EQ(api_.List(by_id).outcome, "OK");
+  EXPECT_THAT(api_.List(by_id)->games(), ::testing::IsEmpty());
+  EXPECT_THAT(api_.Ask<v1::ListPlayersResponse>("")->profiles(), ::testing::IsEmpty());
   EXPECT_THAT(needing_an_admin, Each("PERMISSION_DENIED/NOT_ADMIN"));
   const Words as_a_token = {api_.List(By(ann_.id)).outcome, api_.Export(By(ann_.id))->Finish(),
                             api_.WatchPlayer(ann_.id)->Finish()};

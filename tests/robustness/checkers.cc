@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tests/robustness/evenings.h"
+
 namespace tictactoe::testing {
 namespace {
 
@@ -123,6 +125,10 @@ std::vector<std::string> Check(const History& history) {
     for (const auto& [name, holds] : checkers_of_lives) {
       if (!holds(life)) violations.push_back(std::string(name).append(": ").append(life.id));
     }
+  }
+  for (const Evening& evening : history.evenings) {
+    for (const std::string& name : CheckEvening(evening))
+      violations.push_back(name + ": " + evening.name);
   }
   for (const FeedLog& log : history.feeds) {
     for (const std::string& id : GamesWrongInFeed(history, log)) {

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "tictactoe/v1/seek.pb.h"
+#include "tictactoe/v1/tournament.pb.h"
 
 namespace tictactoe::testing {
 
@@ -72,11 +74,24 @@ struct Life {
   bool erased = true;         // Whether the name and the id left the games, and the moves stayed.
 };
 
+// One evening at a club: seeks that race with acceptances and cancels, and then a tournament.
+struct Evening {
+  std::string name;
+  std::vector<v1::Seek> cancelled;        // Each answer to a cancel that raced.
+  std::vector<v1::Game> accepted;         // Each answer to an acceptance.
+  std::vector<v1::Seek> seeks;            // As they were in the end.
+  std::vector<v1::Tournament> sights;     // In order. The last is how it finished.
+  std::map<std::string, v1::Game> games;  // All that the players were in, by id.
+  // By player: the games in their rating's history, and how many their rating says that it is from.
+  std::map<std::string, std::pair<std::multiset<std::string>, int>> counted;
+};
+
 struct History {
   std::map<std::string, Story> games;
   std::vector<std::string> failures;  // Errors that the client library passed on.
   std::vector<FeedLog> feeds;
   std::vector<Life> lives;
+  std::vector<Evening> evenings;
 };
 
 }  // namespace tictactoe::testing

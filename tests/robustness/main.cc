@@ -53,8 +53,8 @@ int Run(int64_t moves, int faults, uint64_t seed) {
   std::ranges::copy(Check(history), std::back_inserter(problems));
   for (const std::string& problem : problems) std::cout << problem << '\n';
   std::cout << users.moves() << " answered moves in " << history.games.size() << " games, "
-            << history.lives.size() << " players erased, " << faults << " faults, "
-            << problems.size() << " violations\n";
+            << history.lives.size() << " players erased, " << history.evenings.size()
+            << " tournaments, " << faults << " faults, " << problems.size() << " violations\n";
   return problems.empty() ? 0 : 1;
 }
 

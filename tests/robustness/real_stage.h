@@ -26,6 +26,8 @@ class RealStage final : public Stage {
     if (verdict.outcome.starts_with("PERMISSION_DENIED"))
       co_return absl::PermissionDeniedError(verdict.message);
     if (verdict.outcome.starts_with("NOT_FOUND")) co_return absl::NotFoundError(verdict.message);
+    if (verdict.outcome.starts_with("FAILED_PRECONDITION"))
+      co_return absl::FailedPreconditionError(verdict.message);
     co_return absl::UnknownError(verdict.outcome + " " + verdict.message);
   }
 

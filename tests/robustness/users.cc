@@ -4,6 +4,7 @@
 #include "absl/time/clock.h"
 #include "tests/faults/faulty_disk.h"
 #include "tests/robustness/acts.h"
+#include "tests/robustness/evenings.h"
 #include "tests/robustness/real_stage.h"
 #include "tests/support/server.h"
 
@@ -54,6 +55,7 @@ Users::Users(std::vector<std::string> addresses, uint64_t seed, bool with_player
   for (int i = 0; with_players && i < kLivesAtOnce; ++i) {
     players_.emplace_back(std::bind_front(&Users::LiveLives, this));
   }
+  if (with_players) players_.emplace_back(std::bind_front(&Users::HoldEvenings, this));
 }
 
 void Users::LiveLives(const std::stop_token& stop) {
@@ -63,6 +65,18 @@ void Users::LiveLives(const std::stop_token& stop) {
     service::Launch(LiveALife(stage, client::NewSecret().substr(0, 16), own)).get();
   const std::scoped_lock lock(mutex_);
   std::ranges::move(own.lives, std::back_inserter(history_.lives));
+  std::ranges::move(own.failures, std::back_inserter(history_.failures));
+}
+
+void Users::HoldEvenings(const std::stop_token& stop) {
+  RealStage stage(addresses_);
+  History own;
+  for (bool quick_games = true; !stop.stop_requested(); quick_games = !quick_games) {
+    service::Launch(HoldAnEvening(stage, client::NewSecret().substr(0, 16), quick_games, own))
+        .get();
+  }
+  const std::scoped_lock lock(mutex_);
+  history_.evenings = std::move(own.evenings);
   std::ranges::move(own.failures, std::back_inserter(history_.failures));
 }
 

@@ -31,6 +31,7 @@ class Users {
   void WatchByHand(const std::string& id, Random random);
   void ReadFeed(size_t reader, Random random);
   void LiveLives(const std::stop_token& stop);
+  void HoldEvenings(const std::stop_token& stop);
   void ReadBack();
   void Note(const v1::Game& game, Moment start, const Act& act = {});
   void Fail(const absl::Status& status);

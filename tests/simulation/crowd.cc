@@ -1,6 +1,7 @@
 #include "tests/simulation/crowd.h"
 
 #include "tests/robustness/acts.h"
+#include "tests/robustness/evenings.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -35,6 +36,11 @@ Task<> Crowd::Live() {
   service::TaskGroup lives;
   for (const char* name : {"Ann", "Bob"}) lives.Spawn(LiveALife(*this, name, history_));
   co_await lives.Join();
+  co_await late_copies_.Join();
+}
+
+Task<> Crowd::Meet() {
+  co_await HoldAnEvening(*this, "The club", /*quick_games=*/world_.OneIn(2), history_);
   co_await late_copies_.Join();
 }
 

@@ -16,6 +16,8 @@ class Crowd final : private Stage {
 
   // Has two players live their lives side by side.
   service::Task<> Live();
+  // Has a club hold one evening.
+  service::Task<> Meet();
 
   const History& history() const { return history_; }
 

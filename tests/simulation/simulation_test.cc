@@ -58,34 +58,64 @@ TEST(Simulation, EveryScheduleKeepsEveryPromise) {
   }
 }
 
-TEST(Simulation, EveryScheduleKeepsEveryPromiseToPlayers) {
+// Runs a tenth of the schedules, since each is longer.
+void ExpectEveryPromiseKept(service::Task<> (Crowd::*act)(), const char* whose) {
   const uint64_t only = Setting("TICTACTOE_SEED", 0);
   const uint64_t first = only != 0 ? only : 1;
   const uint64_t count = only != 0 ? 1 : Setting("TICTACTOE_SCHEDULES", 3000) / 10;
   uint64_t faults = 0;
   for (uint64_t seed = first; seed < first + count; ++seed) {
-    const Outcome outcome = Simulate(seed, {}, &Crowd::Live);
+    const Outcome outcome = Simulate(seed, {}, act);
     ASSERT_THAT(outcome.violations, ::testing::IsEmpty()) << "Replay with TICTACTOE_SEED=" << seed;
     faults += outcome.faults;
   }
-  std::cout << count << " schedules of players, " << faults << " faults\n";
+  std::cout << count << " schedules of " << whose << ", " << faults << " faults\n";
   EXPECT_GT(faults, 5 * count);
 }
 
+// For each checker, a part of a statement and what to put in its place.
+using Edits = std::map<std::string, std::pair<std::string, std::string>>;
+
+void ExpectEachCaught(service::Task<> (Crowd::*act)(), const Edits& edits) {
+  for (const auto& [checker, edit] : edits) {
+    const auto is_caught = ::testing::Matches(::testing::Contains(::testing::StartsWith(checker)));
+    uint64_t seed = 1;
+    while (seed <= 200 && !is_caught(Simulate(seed, {.edits = {edit}}, act).violations)) ++seed;
+    EXPECT_LE(seed, 200) << checker;
+  }
+}
+
+TEST(Simulation, EveryScheduleKeepsEveryPromiseToPlayers) {
+  ExpectEveryPromiseKept(&Crowd::Live, "players");
+}
+
+TEST(Simulation, EveryScheduleKeepsEveryPromiseToAClub) {
+  ExpectEveryPromiseKept(&Crowd::Meet, "a club");
+}
+
 TEST(Simulation, EachCheckerOfPlayersCatchesAStatementThatBreaksItsPromise) {
-  const std::map<std::string, std::pair<std::string, std::string>> edits = {
+  const Edits edits = {
       {"ASignedOutTokenNeverActs", {"SET player = NULL, since = $3", "SET since = $3"}},
       {"OneCodeGivesOneDevice", {"AND device IS NULL AND expires", "AND expires"}},
       {"WatchPlayerComesToAgreeWithTheStore",
        {"(topics) VALUES ($1)", "(topics) VALUES (substr($1, 1, 0))"}},
       {"AnErasureFinishes", {"AND leased_until <= $2", "AND leased_until = 0"}}};
-  for (const auto& [checker, edit] : edits) {
-    const auto is_caught = ::testing::Matches(::testing::Contains(::testing::StartsWith(checker)));
-    uint64_t seed = 1;
-    while (seed <= 200 && !is_caught(Simulate(seed, {.edits = {edit}}, &Crowd::Live).violations))
-      ++seed;
-    EXPECT_LE(seed, 200) << checker;
-  }
+  ExpectEachCaught(&Crowd::Live, edits);
+}
+
+TEST(Simulation, EachCheckerOfAClubCatchesAStatementThatBreaksItsPromise) {
+  const Edits edits = {
+      {"ASeekMakesAtMostOneGame",
+       {"AND closed IS NULL AND condition_held()", "AND condition_held()"}},
+      {"ACancelAndAPairingHaveOneOutcome",
+       {"$3 WHERE id = $1 AND closed IS NULL", "$3 WHERE id = $1"}},
+      {"NobodyIsPairedIntoTwoQuickGames", {"AND began > $3", "AND began < $3"}},
+      {"EachRatedGameCountsOnce", {"games = $6 WHERE", "games = $6 + 1 WHERE"}},
+      {"EachRoundIsMadeOnce", {"AND version = $2 AND condition_held()", "AND condition_held()"}},
+      {"StandingsAgreeWithTheGames",
+       {"outcome = $2 WHERE game = $1 AND condition",
+        "outcome = 3 WHERE game = $1 AND condition"}}};
+  ExpectEachCaught(&Crowd::Meet, edits);
 }
 
 TEST(Simulation, ASeedDecidesTheWholeRun) {

@@ -120,6 +120,8 @@ template class Stream<v1::WatchFeedResponse>;
 template class Stream<v1::ReviewGameResponse>;
 template class Stream<v1::WatchPlayerResponse>;
 template class Stream<v1::ExportGamesResponse>;
+template class Stream<v1::WatchLobbyResponse>;
+template class Stream<v1::WatchTournamentResponse>;
 
 struct Api::Channel {
   void Prepare(grpc::ClientContext& context, std::chrono::milliseconds deadline) const {
@@ -293,6 +295,15 @@ std::unique_ptr<GameStream> Api::WatchWith(const std::string& id, const std::str
 std::unique_ptr<PlayerStream> Api::WatchPlayer(const std::string& token) const {
   return Open<v1::WatchPlayerResponse>(
       Text<v1::WatchPlayerRequest>("player_token: '" + token + "'"));
+}
+
+std::unique_ptr<Stream<v1::WatchLobbyResponse>> Api::WatchLobby(const std::string& request) const {
+  return Open<v1::WatchLobbyResponse>(Text<v1::WatchLobbyRequest>(request));
+}
+
+std::unique_ptr<Stream<v1::WatchTournamentResponse>> Api::WatchTournament(
+    const std::string& request) const {
+  return Open<v1::WatchTournamentResponse>(Text<v1::WatchTournamentRequest>(request));
 }
 
 std::unique_ptr<ExportStream> Api::Export(const std::string& request) const {

@@ -7,7 +7,10 @@
 #include "tests/support/http_call.h"
 #include "tictactoe/v1/analysis_service.pb.h"
 #include "tictactoe/v1/game_service.pb.h"
+#include "tictactoe/v1/lobby_service.pb.h"
 #include "tictactoe/v1/player_service.pb.h"
+#include "tictactoe/v1/rating_service.pb.h"
+#include "tictactoe/v1/tournament_service.pb.h"
 
 namespace tictactoe::testing {
 
@@ -102,6 +105,9 @@ class Api {
                                     bool wait_for_game = false) const;
   std::unique_ptr<GameStream> WatchWith(const std::string& id, const std::string& rest) const;
   std::unique_ptr<PlayerStream> WatchPlayer(const std::string& token) const;
+  std::unique_ptr<Stream<v1::WatchLobbyResponse>> WatchLobby(const std::string& request = "") const;
+  std::unique_ptr<Stream<v1::WatchTournamentResponse>> WatchTournament(
+      const std::string& request) const;
   std::unique_ptr<ExportStream> Export(const std::string& request) const;
   std::unique_ptr<FeedStream> Feed(const std::string& request) const;
   std::unique_ptr<ReviewStream> Review(const std::string& request) const;

@@ -6,8 +6,6 @@
 
 #include <fstream>
 
-#include "tictactoe/v1/analysis_service.pb.h"
-
 namespace tictactoe::testing {
 namespace {
 
@@ -42,6 +40,22 @@ std::string RouteOf(const std::string& rpc) {
       {"WatchPlayer", "POST /v1/players:watch"},
       {"SetPushEndpoint", "POST /v1/players:push"},
       {"ListPlayers", "POST /v1/players:list"},
+      {"GetRatingHistory", "POST /v1/ratings:history"},
+      {"ListLevels", "GET /v1/levels"},
+      {"ResetRating", "POST /v1/ratings:reset"},
+      {"CreateSeek", "POST /v1/seeks"},
+      {"AcceptSeek", "POST /v1/seeks:accept"},
+      {"CancelSeek", "POST /v1/seeks:cancel"},
+      {"WatchLobby", "POST /v1/lobby:watch"},
+      {"CreateTournament", "POST /v1/tournaments"},
+      {"JoinTournament", "POST /v1/tournaments:join"},
+      {"LeaveTournament", "POST /v1/tournaments:leave"},
+      {"StartTournament", "POST /v1/tournaments:start"},
+      {"EndTournament", "POST /v1/tournaments:end"},
+      {"SetResult", "POST /v1/tournaments:setResult"},
+      {"GetTournament", "GET /v1/tournament"},
+      {"WatchTournament", "GET /v1/tournament/events"},
+      {"ExportStandings", "GET /v1/tournament/standings"},
       {"DrawBoard", "GET /v1/picture"},
       {"WatchGame", "GET /v1/games/*/events"},
       {"WatchFeed", "POST /v1/feed"},
@@ -124,10 +138,12 @@ bool HttpRpc::Read(Message& response) {
     call_.reset();
     return http_status == 200;
   }
-  if (const std::string type = call_->header("content-type"); type.starts_with("image/")) {
-    auto& picture = dynamic_cast<v1::DrawBoardResponse&>(response);
-    picture.set_content_type(type);
-    picture.set_data(call_->ReadBody());
+  if (const std::string type = call_->header("content-type");
+      type.starts_with("image/") || type.starts_with("text/csv")) {
+    const auto& fields = *response.GetDescriptor();
+    response.GetReflection()->SetString(&response, fields.FindFieldByName("content_type"), type);
+    response.GetReflection()->SetString(&response, fields.FindFieldByName("data"),
+                                        call_->ReadBody());
     call_.reset();
     return true;
   }

@@ -18,10 +18,11 @@ struct Someone {
   std::string id;
 };
 
-inline Someone NewPlayer(const Api& api, const std::string& name) {
+inline Someone NewPlayer(const Api& api, const std::string& name, bool engine = false) {
   static std::atomic<int> made = 0;
   const std::string token = "the token of device " + std::to_string(++made) + " & more";
-  const auto created = api.Ask<v1::CreatePlayerResponse>(By(token) + "name: '" + name + "'");
+  const auto created = api.Ask<v1::CreatePlayerResponse>(By(token) + "name: '" + name +
+                                                         (engine ? "' engine: true" : "'"));
   EXPECT_EQ(created.outcome, "OK") << created.message;
   return {token, created->profile().id()};
 }
@@ -55,6 +56,17 @@ std::optional<Response> ReadUntil(Stream<Response>& stream, const Wanted& wanted
   return std::nullopt;
 }
 
+// Waits until the player's rating in classic comes from that many games.
+inline v1::Rating AwaitRating(const Api& api, const Someone& player, int games) {
+  v1::Rating rating;
+  EXPECT_TRUE(Eventually([&] {
+    const v1::Profile profile = api.Ask<v1::GetPlayerResponse>(Named(player.id))->profile();
+    rating = profile.ratings().empty() ? v1::Rating() : profile.ratings(0);
+    return rating.games() == games;
+  }));
+  return rating;
+}
+
 inline std::optional<v1::Presence> AwaitPresence(GameStream& stream, bool x, bool o) {
   const auto message = ReadUntil(stream, [&](const v1::WatchGameResponse& each) {
     return each.has_presence() && each.presence().x() == x && each.presence().o() == o;
@@ -65,8 +77,11 @@ inline std::optional<v1::Presence> AwaitPresence(GameStream& stream, bool x, boo
 // A server on each store in turn, with a key for anyone and a key for an admin.
 class OnEachStore : public ::testing::TestWithParam<std::string> {
  protected:
+  explicit OnEachStore(std::string claim_after = "1m") : claim_after_(std::move(claim_after)) {}
+
   bool on_sqlite() const { return GetParam() == "sqlite"; }
 
+  const std::string claim_after_;
   Scratch folder_;
   const std::string file_ = folder_ / "games.db";
   const std::string store_ =
@@ -75,7 +90,7 @@ class OnEachStore : public ::testing::TestWithParam<std::string> {
       {"name": "anyone", "keys": ["the-key-of-anyone"]},
       {"name": "moderator", "keys": ["the-key-of-an-admin"], "admin": true}]})");
   Server server_{{"--store=" + store_, "--callers_file=" + callers_, "--poll_interval=50ms",
-                  "--public_url=http://games.example"}};
+                  "--public_url=http://games.example", "--claim_after=" + claim_after_}};
   Api api_{server_.address(), {"Bearer the-key-of-anyone"}};
   Api admin_{server_.address(), {"Bearer the-key-of-an-admin"}};
   const Someone ann_ = NewPlayer(api_, "Annika Quist");

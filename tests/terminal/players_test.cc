@@ -15,7 +15,7 @@ class TerminalPlayers : public TmuxTest {
   }
   void Link(const std::string& user, const Someone& someone) const {
     const std::string code = api_.Ask<v1::CreateLinkCodeResponse>(By(someone.token))->code();
-    ASSERT_THAT(Run(user, "link " + code.substr(0, 6) + " " + code.substr(6)).output,
+    ASSERT_THAT(Run(user, "player login " + code.substr(0, 6) + " " + code.substr(6)).output,
                 HasSubstr("is now"));
   }
 
@@ -24,29 +24,31 @@ class TerminalPlayers : public TmuxTest {
 };
 
 TEST_F(TerminalPlayers, TheFirstGameMakesAPlayerWhomACodeBringsToAnotherTerminal) {
-  EXPECT_THAT(Run("cy", "link").output, HasSubstr("no player"));
+  EXPECT_THAT(Run("cy", "player link").output, HasSubstr("no player"));
   Open("cy", client_ + " host --name=Cy --clock=3d/move");
   const std::string command = JoinCommand("cy");
   const std::string id = IdIn(command);
   const std::string invitation = command.substr(command.find(id) + 37, 32);
   ASSERT_EQ(api_.Join(id, invitation, By(bob_.token)).outcome, "OK");
 
-  const std::string code = Run("cy", "link").output.substr(std::string("The code is ").size(), 12);
-  EXPECT_THAT(Run("laptop", "link ABCD-ABCD-ABCD").output, HasSubstr("This code is wrong"));
-  EXPECT_EQ(Run("laptop", "link 'https://games.example/?view=player#link=" + code + "'").output,
-            "This terminal is now Cy.\n");
+  const std::string code =
+      Run("cy", "player link").output.substr(std::string("The code is ").size(), 12);
+  EXPECT_THAT(Run("laptop", "player login ABCD-ABCD-ABCD").output, HasSubstr("This code is wrong"));
+  EXPECT_EQ(
+      Run("laptop", "player login 'https://games.example/?view=player#link=" + code + "'").output,
+      "This terminal is now Cy.\n");
   EXPECT_THAT(Run("laptop", "list").output,
               HasSubstr("Cy vs Bob  (your turn)\nYour turn in 1 game."));
   Open("laptop", client_ + " resume");
   ASSERT_TRUE(Follow(
       {{"laptop", "3d/move", {}}, {"laptop", "Bob (away)", {"5", "Enter"}}, {"cy", "1.[5]", {}}}));
-  EXPECT_THAT(Run("laptop", "link " + code).output, HasSubstr("sign-out` first"));
+  EXPECT_THAT(Run("laptop", "player login " + code).output, HasSubstr("player logout` first"));
 
-  EXPECT_EQ(Run("laptop", "sign-out others").code, 0);
+  EXPECT_EQ(Run("laptop", "player logout others").code, 0);
   EXPECT_TRUE(Shows("cy", "signed out"));
-  EXPECT_EQ(Run("laptop", "player Cyrus the Second").output,
+  EXPECT_EQ(Run("laptop", "player rename Cyrus the Second").output,
             api_.Get(id)->game().x().player_id() + " Cyrus the Second\n");
-  EXPECT_EQ(Run("laptop", "sign-out").output, "Signed out.\n");
+  EXPECT_EQ(Run("laptop", "player logout").output, "Signed out.\n");
   for (const char* user : {"laptop", "cy"})
     EXPECT_THAT(Run(user, "list").output, HasSubstr("no games"));
 }
@@ -56,9 +58,9 @@ TEST_F(TerminalPlayers, WhoeverComesAfterASigningOutFindsNoWayToTheGames) {
   for (int i = 0; i < 2; ++i) Run("ann", "play --bot=1", "quit\n");
   const auto games = api_.List(By(ann_.token))->games();
   EXPECT_EQ(Run("ann", "delete " + games.at(0).id()).code, 0);
-  Run("ann", "sign-out");
+  Run("ann", "player logout");
   EXPECT_EQ(Run("ann", "delete " + games.at(1).id()).code, 1);
-  EXPECT_EQ(Run("ann", "export").output, "");
+  EXPECT_EQ(Run("ann", "export --all").output, "");
 }
 
 TEST_F(TerminalPlayers, TheMenuCountsYourTurnsAndPutsThemFirst) {
@@ -98,12 +100,12 @@ TEST_F(TerminalPlayers, AllGamesAreExportedOnceAndAPersonIsAskedBeforeDeletion) 
   const std::string won = NewGameOf(api_, ann_, bob_, {1, 4, 2, 5, 3});
   Run("ann", "play --bot=1", "quit\n");
   Run("ann", "play --x_name=Ann --o_name=Dee", "5\nquit\n");
-  const std::string file = Run("ann", "export").output;
+  const std::string file = Run("ann", "export --all").output;
   EXPECT_EQ(CountOf(file, "[Game "), 3) << file;
   const Ran replayed = Execute({Binary("tictactoe-engine"), "replay", "-"}, file);
   EXPECT_EQ(replayed.code, 0) << replayed.output;
 
-  Open("ann", client_ + " delete-player; " + client_ + " delete-player");
+  Open("ann", client_ + " player delete; " + client_ + " player delete");
   EXPECT_TRUE(Follow({{"ann", "type delete", {"yes", "Enter"}},
                       {"ann", "Nothing has changed.\nThis gives up", {"del", "ete", "Enter"}},
                       {"ann", "Deleted.", {}}}));
@@ -130,7 +132,7 @@ TEST(TerminalAdmin, FindsRenamesEndsLinksAndDeletes) {
   EXPECT_THAT(admin({"games"}), HasSubstr("Rude vs Bob  X=" + rude.id));
   EXPECT_EQ(admin({"rename", "https://games.example/?view=player&player=" + rude.id, "Guest"}),
             rude.id + " Guest\n");
-  EXPECT_THAT(admin({"link", rude.id}), HasSubstr("tictactoe link "));
+  EXPECT_THAT(admin({"link", rude.id}), HasSubstr("tictactoe player login "));
   EXPECT_THAT(admin({"end", id, "won"}), HasSubstr("x, o, draw or abort"));
   EXPECT_THAT(admin({"end", id, "O"}), HasSubstr("O won"));
   EXPECT_THAT(admin({"delete-player", rude.id}), StartsWith("Deleted"));

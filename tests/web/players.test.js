@@ -53,7 +53,7 @@ suite("players", () => {
       await bob.play("5");
 
       const terminal = new Terminal(server);
-      terminal.open(`"$0" link ${await takeCode(laptop)} && "$0"`);
+      terminal.open(`"$0" player login ${await takeCode(laptop)} && "$0"`);
       try {
         await terminal.sees("My games (1)");
         await terminal.press("m");

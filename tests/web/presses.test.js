@@ -2,6 +2,7 @@
 // moved by hand, so that a slow machine cannot stretch a double tap into two taps.
 
 import assert from "node:assert/strict";
+import { newTournament } from "./support/club.js";
 import { ALLOW_ALL, annAndBob, linkFor, newPlayer } from "./support/games.js";
 import { CLASSIC_WIN } from "./support/records.js";
 import { scenario, suite } from "./support/scene.js";
@@ -70,7 +71,7 @@ class Table {
   async open(link, seen) {
     await this.page.evaluate(() => localStorage.clear());
     // The same address would be a reload, which keeps the place.
-    if (/analysis|player/.test(link)) await this.page.goto("about:blank");
+    if (/analysis|player|tournament|room/.test(link)) await this.page.goto("about:blank");
     await this.page.goto(this.server.url + link);
     await this.waitFor(seen);
   }
@@ -125,6 +126,8 @@ class Table {
 }
 
 const ULTIMATE = { variant: "VARIANT_ULTIMATE" };
+
+let roomsMade = 0;
 
 /** Each opens a screen, and gives its players if it has any. */
 const SCREENS = {
@@ -213,6 +216,15 @@ const SCREENS = {
     await SCREENS.linking(table);
     await table.press("Yes, link it", "No games yet");
     await table.press("You", "Devices");
+  },
+  async seeking(table) {
+    await table.open(`#room=${++roomsMade}`, "Nobody else is waiting");
+    await table.press("Find an opponent", "Looking for an opponent…");
+  },
+  organise: (table) => table.open("?view=organise", "New tournament"),
+  async tournament(table) {
+    const { organisersLink } = await newTournament(table.server, ["Ann", "Bob"], { room: "apart" });
+    await table.open(organisersLink, "You are the organiser");
   },
   async analysis(table) {
     await table.open("?view=analysis&variant=VARIANT_CLASSIC&record=5+1&ply=1", "Best is");

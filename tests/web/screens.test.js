@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import axe from "axe-core";
+import { newTournament } from "./support/club.js";
 import { annAndBob, gameBetween, newPlayer } from "./support/games.js";
 import { ULTIMATE_WIN } from "./support/records.js";
 import { NETWORK_ERROR, scenario, suite } from "./support/scene.js";
@@ -41,7 +42,7 @@ async function inspect({ page }, name) {
     await page.setViewportSize(size);
     await page.emulateMedia({ colorScheme });
     await page.evaluate(() => scrollTo(0, 0));
-    if (FOLDER) await page.screenshot({ path: join(FOLDER, `${label}.png`) });
+    if (FOLDER) await page.screenshot({ path: join(FOLDER, `${label}.png`), fullPage: true });
     assert.deepEqual(await page.evaluate(findFaults), [], label);
   }
 }
@@ -121,6 +122,63 @@ suite("screens", () => {
     await person.page.goto(`${server.url}?game=${left}`);
     await person.button("Claim the win").waitFor();
     await inspect(person, "claim");
+  });
+
+  scenario("the screens of the lobby and of ratings", async (scene, server) => {
+    const [ann, bob] = [await newPlayer(server, "Ann"), await newPlayer(server, "W".repeat(64))];
+    const terms = { variant: "VARIANT_ULTIMATE", rated: true };
+    for (const loser of [bob, bob, ann, bob, null]) {
+      const { seek } = await server.call("v1/seeks", { ...terms, playerToken: bob.playerToken });
+      const { game } = await server.call("v1/seeks:accept", { seekId: seek.id, playerToken: ann.playerToken });
+      if (loser) await server.call(`v1/games/${game.id}/resign`, { seatToken: loser.playerToken });
+    }
+    await server.call("v1/seeks", { ...terms, playerToken: bob.playerToken });
+    await newTournament(server, ["Cy"]);
+    const person = await scene.openAs(ann);
+    await person.page.goto(server.url);
+    await person.press("Find an opponent");
+    await person.sees("Looking for an opponent…");
+    await inspect(person, "lobby");
+    await person.press("Cancel");
+    await person.press("Private room");
+    await server.call("v1/seeks", { playerToken: bob.playerToken, opponentId: ann.id });
+    await person.sees("challenges you");
+    await inspect(person, "room");
+    await person.press("Decline");
+    await person.follow("Ladder");
+    await person.link("Ann").waitFor();
+    await inspect(person, "ladder");
+    await person.follow("W".repeat(64));
+    await person.seesHeading("From the public lobby");
+    await inspect(person, "opponent");
+  });
+
+  scenario("the screens of a tournament", async (scene, server) => {
+    const teacher = await scene.open("?view=organise");
+    await teacher.seesHeading("New tournament");
+    await inspect(teacher, "organise");
+    const names = ["Ann", "Bob", "W".repeat(64), "Dee", "Eve", "Fay", "Gus"];
+    const open = await newTournament(server, names);
+    await teacher.page.goto(server.url + open.link);
+    await teacher.sees("Gus");
+    await inspect(teacher, "tournament-join");
+    await teacher.page.goto(server.url + open.organisersLink);
+    await teacher.page.getByRole("img", { name: "QR code" }).waitFor();
+    await inspect(teacher, "tournament-open");
+    await teacher.press("Add the computer");
+    await inspect(teacher, "tournament-level");
+
+    const running = await newTournament(server, names, { start: true, variant: "VARIANT_ULTIMATE" });
+    const tokenOf = (id) => running.players.find((each) => each.id === id).playerToken;
+    for (const { gameId, xId, oId } of running.tournament.pairings.filter((each) => each.gameId)) {
+      await server.play(gameId, [tokenOf(xId), tokenOf(oId)], ULTIMATE_WIN.split(" ").slice(0, 20));
+    }
+    await teacher.page.goto(server.url + running.organisersLink);
+    await teacher.seesHeading("Games");
+    await inspect(teacher, "tournament-running");
+    await teacher.follow("Projector");
+    await teacher.page.locator(".boards li").first().waitFor();
+    await inspect(teacher, "projector");
   });
 
   scenario("the screens of a game", async (scene, server) => {

@@ -21,6 +21,7 @@ absl::Status AdminUsage() {
        "games [PLAYER]          list games, newest first: all, or one player's",
        "rename PLAYER NAME      change a name, in all the player's games too",
        "link PLAYER             print a code for someone who has lost their devices",
+       "reset-rating PLAYER     take a player off the ladders, to start again",
        "end GAME RESULT         end a game with x, o, draw or abort",
        "delete-game GAME        remove a game and its rematches",
        "delete-player PLAYER    end a player's games, and erase their name and id"});
@@ -30,9 +31,10 @@ class Admin {
  public:
   Admin(client::Client& client, Console& console) : client_(client), console_(console) {}
 
-  // The calls about games refuse anyone else for want of a token, which would only puzzle them.
+  // Anyone else would be shown less, or refused for want of a token, which would only puzzle them.
   absl::Status CheckKey() {
     v1::ListPlayersRequest request;
+    request.set_name_prefix("~");
     request.set_page_size(1);
     return client_.ListPlayers(request).status();
   }
@@ -72,18 +74,19 @@ class Admin {
   }
 
   absl::Status End(const std::string& game, const std::string& word) {
-    const std::map<std::string, v1::GameResult> results = {{"x", v1::GAME_RESULT_X_WINS},
-                                                           {"o", v1::GAME_RESULT_O_WINS},
-                                                           {"draw", v1::GAME_RESULT_DRAW},
-                                                           {"abort", v1::GAME_RESULT_ABORTED}};
-    const auto result = results.find(absl::AsciiStrToLower(word));
-    if (result == results.end())
-      return absl::InvalidArgumentError("The result is x, o, draw or abort.");
+    ASSIGN_OR_RETURN(const v1::GameResult result, ReadResult(word));
     v1::EndGameRequest request;
     request.set_game_id(IdFromLink(game));
-    request.set_result(result->second);
+    request.set_result(result);
     ASSIGN_OR_RETURN(const v1::EndGameResponse ended, client_.EndGame(request));
     SayGame(ended.game());
+    return absl::OkStatus();
+  }
+
+  absl::Status ResetRating(const std::string& player) {
+    const auto request = About<v1::ResetRatingRequest>(player);
+    RETURN_IF_ERROR(client_.ResetRating(request));
+    console_.Say(request.player_id() + " is unrated again.");
     return absl::OkStatus();
   }
 
@@ -106,9 +109,8 @@ class Admin {
   // `player` is an id, or the link to a player's page.
   template <typename Request>
   static Request About(const std::string& player) {
-    const std::string linked = ParameterOf(player, "player");
     Request request;
-    request.set_player_id(Printable(Trim(linked.empty() ? player : linked)));
+    request.set_player_id(IdInLink(player, "player"));
     return request;
   }
 
@@ -137,8 +139,9 @@ absl::Status RunAdminCommand(client::Client& client, Console& console,
   };
   const std::string first = words.size() > 1 ? words[1] : "";
   Admin admin(client, console);
-  if (is("players", 0) || is("players", 1)) return admin.Players(first);
   RETURN_IF_ERROR(admin.CheckKey());
+  if (is("players", 0) || is("players", 1)) return admin.Players(first);
+  if (is("reset-rating", 1)) return admin.ResetRating(first);
   if (is("games", 0) || is("games", 1)) return admin.Games(first);
   if (is("rename", 2)) return admin.Rename(first, words[2]);
   if (is("link", 1)) return admin.Link(first);

@@ -9,6 +9,7 @@
 #include "absl/strings/str_split.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/session/messages.h"
+#include "clients/cli/signals.h"
 #include "command_line/command_line.h"
 #include "files/files.h"
 #include "tictactoe/engine/notation.h"
@@ -25,7 +26,7 @@ ABSL_FLAG(std::string, position, "", "analyze: a position, such as '....x.... o'
 ABSL_FLAG(bool, all_moves, false, "analyze: score every legal move.");
 ABSL_FLAG(int, bot, 0, "play: face the computer, at a level from 1 to 10.");
 ABSL_FLAG(std::string, as, "", "x or o: your side against a bot, as host, or when resuming.");
-ABSL_FLAG(std::string, name, "", "Your name, against a bot or with host and join.");
+ABSL_FLAG(std::string, name, "", "Your name, against a bot or with host, join, seek and the like.");
 ABSL_FLAG(std::string, x_name, "", "play: the first player's name.");
 ABSL_FLAG(std::string, o_name, "", "play: the second player's name.");
 ABSL_FLAG(std::string, clock, "", "5m for a bank, 5m+3s to add an increment, 30s/move or 1d/move.");
@@ -43,8 +44,22 @@ ABSL_FLAG(std::string, opening, "", "A record of moves to start the game after."
 ABSL_FLAG(absl::Duration, time, absl::ZeroDuration(),
           "analyze: the time for each position, up to 5s. With --engine: the most for a move. 0 "
           "picks one to suit.");
-ABSL_FLAG(std::string, engine, "",
-          "play, host, join, resume: a shell command that starts a UGI engine, to play your seat.");
+ABSL_FLAG(
+    std::string, engine, "",
+    "play, host, join, resume, bot: a shell command that starts a UGI engine, to play your seat.");
+ABSL_FLAG(bool, all, false, "export: all of your games.");
+ABSL_FLAG(bool, rated, false,
+          "play, host, seek, challenge, tournament, bot: the result changes ratings.");
+ABSL_FLAG(std::string, room, "",
+          "seek, lobby, tournament, bot: a room's name, in place of the public one.");
+ABSL_FLAG(bool, engines, false, "top: the engines' ladder.");
+ABSL_FLAG(std::string, system, "swiss", "tournament: swiss or round_robin.");
+ABSL_FLAG(int, rounds, 0, "tournament: the rounds of a Swiss, up to 20. 0 picks a number to suit.");
+ABSL_FLAG(int, games, 2, "tournament: the games in each meeting, 1 or 2.");
+ABSL_FLAG(std::string, starts_in, "", "tournament: how soon it starts by itself, such as 10m.");
+ABSL_FLAG(int, max_games, 2,
+          "bot: the most games at once, up to 64. Each has an engine of its own.");
+ABSL_FLAG(std::string, tournament, "", "bot: the id or link of a tournament to join.");
 ABSL_FLAG(bool, plain, false, "Print lines and read a prompt, even on a terminal.");
 ABSL_FLAG(bool, ascii, false, "Draw with ASCII characters only.");
 ABSL_FLAG(bool, json, false, "Print one JSON value a line, for scripts.");
@@ -71,14 +86,18 @@ constexpr Program kProgram = {"tictactoe",
   tictactoe list           list the games that you have made or joined
   tictactoe feed           follow all that you have made with --feed
   tictactoe delete ID      remove a game that you have made
-  tictactoe export [ID]    print any game, or all of yours, as records with tags
+  tictactoe export ID      print any game as a record with tags; --all, all of yours
   tictactoe analyze GAME   the best move, or a finished game's course and mistakes;
                            GAME is an id, a record, a position, or - to read one
 
-  tictactoe link [CODE]    print a code for another device, or take one from it
-  tictactoe player [NAME]  say who you are on this server, or change your name
-  tictactoe sign-out       stop this terminal being you; or add the word others
-  tictactoe delete-player  end your games, and have your name taken out of them
+  tictactoe seek           be paired with someone who wants the same game
+  tictactoe challenge WHO  ask one player for a game, by their id or page
+  tictactoe lobby          who is waiting; lobby accept ID, lobby cancel [ID]
+  tictactoe top            the ladder
+  tictactoe tournament     list what an organiser and a player can do
+  tictactoe bot            keep an --engine online; with --clock, in the lobby too
+  tictactoe player         say who you are on this server; or add link, login CODE,
+                           rename NAME, logout, logout others, or delete
   tictactoe admin          list what an admin can do
 
 The first few characters of an ID will do, for a game that list shows.
@@ -114,16 +133,24 @@ bool ReadSpan(absl::string_view text, google::protobuf::Duration& out) {
 std::string FlagsUsedBy(const std::string& command, const Flags& flags) {
   std::string common = "server tls tls_ca tls_cert tls_key api_key_file json plain ascii ";
   const std::string rules = "variant tiebreak notation ";
-  const std::string new_game = rules + "opening clock allow first_move feed x_name o_name ";
+  const std::string new_game = rules + "opening clock allow first_move feed x_name o_name rated ";
+  const std::string seek = rules + "clock first_move rated name ";
   const std::string engine = flags.engine.empty() ? "engine " : "engine time ";
   const bool one_person = flags.bot != 0 || !flags.engine.empty();
   if (command == "play") return common + new_game + engine + (one_person ? "bot as name" : "bot");
   if (command == "host") return common + new_game + engine + "as name join_timeout";
   if (command == "join") return common + engine + "name";
   if (command == "resume") return common + engine + "as";
+  if (command == "seek") return common + seek + "room";
+  if (command == "challenge") return common + seek;
+  if (command == "lobby") return common + "room name";
+  if (command == "top") return common + "variant engines";
+  if (command == "tournament") return common + seek + "room system rounds games starts_in";
+  if (command == "bot") return common + seek + "engine time room max_games tournament";
+  if (command == "export") return common + "all";
   if (command == "feed") return common + "cursor from_now";
   if (command == "analyze") return common + rules + "position all_moves time";
-  if (command == "the menu") return common + new_game + "engine bot as name join_timeout";
+  if (command == "the menu") return common + new_game + "engine bot as name join_timeout room";
   return common;
 }
 
@@ -131,6 +158,7 @@ std::string FlagsUsedBy(const std::string& command, const Flags& flags) {
 absl::Status ReadWhatToTurnOn(Flags& flags) {
   v1::CreateGameRequest& game = flags.game;
   game.set_feed(absl::GetFlag(FLAGS_feed));
+  game.set_rated(absl::GetFlag(FLAGS_rated));
   google::protobuf::Duration first_move;
   google::protobuf::Duration join_timeout;
   if (!ReadSpan(absl::GetFlag(FLAGS_first_move), first_move) ||
@@ -153,6 +181,31 @@ absl::Status ReadWhatToTurnOn(Flags& flags) {
           " is not draw, takeback, abort, rematch, claim, all or none.");
     }
   }
+  return absl::OkStatus();
+}
+
+// The game's settings must have been read already.
+absl::Status ReadTournament(Flags& flags) {
+  v1::CreateTournamentRequest& tournament = flags.tournament;
+  const std::string system = absl::AsciiStrToLower(absl::GetFlag(FLAGS_system));
+  if (system != "swiss" && system != "round_robin") {
+    return absl::InvalidArgumentError("--system is swiss or round_robin.");
+  }
+  tournament.set_system(system == "swiss" ? v1::TOURNAMENT_SYSTEM_SWISS
+                                          : v1::TOURNAMENT_SYSTEM_ROUND_ROBIN);
+  tournament.set_rounds(absl::GetFlag(FLAGS_rounds));
+  tournament.set_games_per_pairing(absl::GetFlag(FLAGS_games));
+  tournament.set_room(flags.room);
+  tournament.set_variant(flags.game.variant());
+  tournament.set_tiebreak(flags.game.tiebreak());
+  *tournament.mutable_time_control() = flags.game.time_control();
+  tournament.set_rated(flags.game.rated());
+  const std::string starts_in = absl::GetFlag(FLAGS_starts_in);
+  if (starts_in.empty()) return absl::OkStatus();
+  google::protobuf::Duration wait;
+  if (!ReadSpan(starts_in, wait))
+    return absl::InvalidArgumentError("--starts_in looks like 30s, 10m or 1d.");
+  tournament.mutable_start_time()->set_seconds(absl::ToUnixSeconds(absl::Now() + Span(wait)));
   return absl::OkStatus();
 }
 
@@ -191,6 +244,17 @@ bool ReadClock(absl::string_view text, v1::TimeControl& control) {
          (parts.size() == 1 || ReadSpan(parts[1], *control.mutable_increment()));
 }
 
+absl::StatusOr<v1::GameResult> ReadResult(const std::string& word) {
+  const std::map<std::string, v1::GameResult> results = {{"x", v1::GAME_RESULT_X_WINS},
+                                                         {"o", v1::GAME_RESULT_O_WINS},
+                                                         {"draw", v1::GAME_RESULT_DRAW},
+                                                         {"abort", v1::GAME_RESULT_ABORTED}};
+  const auto result = results.find(absl::AsciiStrToLower(word));
+  if (result == results.end())
+    return absl::InvalidArgumentError("The result is x, o, draw or abort.");
+  return result->second;
+}
+
 bool TurnOn(std::string_view word, v1::CreateGameRequest& game) {
   bool known = word == "none";
   const auto names = [&](std::string_view name) {
@@ -199,7 +263,8 @@ bool TurnOn(std::string_view word, v1::CreateGameRequest& game) {
     return named;
   };
   if (names("draw")) game.mutable_allow()->set_draw(true);
-  if (names("takeback")) game.mutable_allow()->set_takeback(true);
+  if (names("takeback") && !(word == "all" && game.rated()))
+    game.mutable_allow()->set_takeback(true);
   if (names("abort")) game.mutable_allow()->set_abort(true);
   if (names("rematch")) game.mutable_allow()->set_rematch(true);
   if (names("claim") && game.has_time_control()) game.mutable_allow()->set_claim(true);
@@ -226,7 +291,12 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
                  .bot = absl::GetFlag(FLAGS_bot),
                  .name = absl::GetFlag(FLAGS_name),
                  .analysis = {absl::GetFlag(FLAGS_time), absl::GetFlag(FLAGS_all_moves)},
-                 .engine = absl::GetFlag(FLAGS_engine)};
+                 .engine = absl::GetFlag(FLAGS_engine),
+                 .all = absl::GetFlag(FLAGS_all),
+                 .room = absl::GetFlag(FLAGS_room),
+                 .engines = absl::GetFlag(FLAGS_engines),
+                 .max_games = absl::GetFlag(FLAGS_max_games),
+                 .join_tournament = absl::GetFlag(FLAGS_tournament)};
   const std::string command = flags.words.empty() ? "the menu" : flags.words[0];
   const std::string unused = CheckFlagsAreUsed(argc, argv, command, FlagsUsedBy(command, flags));
   if (!unused.empty()) return absl::InvalidArgumentError(Printable(unused));
@@ -235,6 +305,9 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   }
   if (flags.bot < 0 || flags.bot > 10) {
     return absl::InvalidArgumentError("--bot is a level from 1 to 10.");
+  }
+  if (flags.max_games < 1 || flags.max_games > kMostChildGroups) {
+    return absl::InvalidArgumentError("--max_games is from 1 to 64.");
   }
   const std::string side = absl::AsciiStrToLower(absl::GetFlag(FLAGS_as));
   if (side == "x") flags.side = v1::MARK_X;
@@ -267,7 +340,8 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv) {
   flags.feed.set_from_now(absl::GetFlag(FLAGS_from_now));
   absl::Status status = ReadConnection(flags);
   status.Update(ReadWhatToTurnOn(flags));
-  for (const std::string& name : {flags.name, game.x().name(), game.o().name()}) {
+  status.Update(ReadTournament(flags));
+  for (const std::string& name : {flags.name, flags.room, game.x().name(), game.o().name()}) {
     status.Update(CheckName(name));
   }
   return status.ok() ? absl::StatusOr<Flags>(std::move(flags)) : status;

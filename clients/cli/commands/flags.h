@@ -25,6 +25,12 @@ struct Flags {
   std::string name;
   AnalysisOptions analysis;
   std::string engine;  // A shell command.
+  bool all;
+  std::string room;
+  bool engines;
+  v1::CreateTournamentRequest tournament;  // All but its owner and its name.
+  int max_games;
+  std::string join_tournament;
 };
 
 absl::StatusOr<Flags> ReadFlags(int argc, char** argv);
@@ -32,6 +38,8 @@ absl::StatusOr<Flags> ReadFlags(int argc, char** argv);
 // Reads "5m", "5m+3s" or "30s/move". False if it is none of them.
 bool ReadClock(absl::string_view text, v1::TimeControl& control);
 
+// Reads x, o, draw or abort.
+absl::StatusOr<v1::GameResult> ReadResult(const std::string& word);
 // Takes one word of --allow. False if it is not one.
 bool TurnOn(std::string_view word, v1::CreateGameRequest& game);
 

@@ -46,7 +46,8 @@ std::string PlayCommands::OwnName() const {
 
 // A script gets a player only by linking the terminal to one, and an engine is not that person.
 SeatKind PlayCommands::seat_kind() const {
-  const bool has_person = console_.attended() || !SavedPlayerToken(server()).empty();
+  const bool has_person =
+      console_.attended() || flags_.game.rated() || !SavedPlayerToken(server()).empty();
   return has_person && flags_.engine.empty() ? SeatKind::kPlayers : SeatKind::kPlain;
 }
 
@@ -151,6 +152,10 @@ absl::Status PlayCommands::Watch(const std::string& id) {
 
 absl::Status PlayCommands::Sit(absl::StatusOr<Seats> seats) {
   RETURN_IF_ERROR(seats.status());
+  if (engine_ && seats->game.rated()) {
+    return absl::FailedPreconditionError(
+        "An engine plays rated games as itself, with `tictactoe bot`.");
+  }
   if (engine_) {
     seats->engine_mark = seats->tokens.size() == 1 ? seats->tokens.begin()->first : own_mark();
     if (seats->game.tiebreak() == v1::TIEBREAK_MOST_BOARDS && !engine_->knows_tiebreaks()) {

@@ -2,9 +2,12 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "clients/cli/commands/flags.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/secrets/seats.h"
+#include "clients/cli/session/my_games.h"
+#include "clients/cli/text/club_words.h"
 #include "proto/glue/status_macros.h"
 #include "tictactoe/engine/text.h"
 
@@ -38,16 +41,29 @@ void SayLinkCode(Console& console, const v1::CreateLinkCodeResponse& link) {
   const std::string code = Printable(link.code());
   console.Say(absl::StrCat(
       "The code is ", code, ". It works once, in the next ten minutes.\n",
-      "In a terminal:  tictactoe link ", code, "\nIn a browser:   ",
+      "In a terminal:  tictactoe player login ", code, "\nIn a browser:   ",
       link.web_url().empty() ? "open My games, and then You" : Printable(link.web_url())));
 }
 
-absl::StatusOr<Player> PlayerCommands::RequirePlayer() {
-  ASSIGN_OR_RETURN(Player player, FindPlayer(client_, server_));
-  if (!player.token.empty()) return player;
-  return absl::NotFoundError(
-      "This terminal is no player on this server. Play a game, or run `tictactoe link CODE` with a "
-      "code from another of your devices.");
+void RecordPrinter::Print(const std::string& record) {
+  if (console_.json()) {
+    console_.SayJson(Console::JsonFields{{"record", record}});
+  } else {
+    console_.Say((std::exchange(begun_, true) ? "\n" : "") + record);
+  }
+}
+
+absl::Status PlayerCommands::Run(std::span<const std::string> words) {
+  if (words.empty()) return Show();
+  const std::string& command = words[0];
+  const std::string rest = absl::StrJoin(words.subspan(1), " ");
+  if (command == "link" && rest.empty()) return GiveCode();
+  if (command == "login" && !rest.empty()) return TakeCode(rest);
+  if (command == "rename" && words.size() > 1) return Rename(rest);
+  if (command == "logout" && (rest.empty() || rest == "others")) return SignOut(!rest.empty());
+  if (command == "delete" && rest.empty()) return Delete();
+  return absl::InvalidArgumentError(
+      "Expected player alone, or with link, login CODE, rename NAME, logout [others] or delete.");
 }
 
 absl::Status PlayerCommands::Confirm(const std::string& warning, const std::string& word) {
@@ -74,8 +90,14 @@ void PlayerCommands::Forget() {
 }
 
 absl::Status PlayerCommands::Show() {
-  ASSIGN_OR_RETURN(const Player player, RequirePlayer());
+  ASSIGN_OR_RETURN(const Player player, RequirePlayer(client_, server_));
   SayProfile(console_, player.profile);
+  for (const v1::Rating& rating : player.profile.ratings()) {
+    if (console_.json()) break;
+    console_.Say(absl::StrCat(
+        rating.variant() == v1::VARIANT_ULTIMATE ? "Ultimate: " : "Classic: ", RatingText(rating),
+        " after ", rating.games(), rating.games() == 1 ? " game" : " games"));
+  }
   return absl::OkStatus();
 }
 
@@ -91,7 +113,7 @@ absl::Status PlayerCommands::Rename(const std::string& name) {
 }
 
 absl::Status PlayerCommands::GiveCode() {
-  ASSIGN_OR_RETURN(const Player player, RequirePlayer());
+  ASSIGN_OR_RETURN(const Player player, RequirePlayer(client_, server_));
   v1::CreateLinkCodeRequest request;
   request.set_player_token(player.token);
   ASSIGN_OR_RETURN(const v1::CreateLinkCodeResponse link, client_.CreateLinkCode(request));
@@ -122,7 +144,7 @@ absl::Status PlayerCommands::TakeCode(const std::string& text) {
   if (has_games) {
     return absl::FailedPreconditionError(absl::StrCat(
         "This terminal is ", NameOrNone(before.profile),
-        " already, who has games. To leave them behind, run `tictactoe sign-out` first."));
+        " already, who has games. To leave them behind, run `tictactoe player logout` first."));
   }
   ASSIGN_OR_RETURN(const std::string code, CodeIn(text));
   v1::RedeemLinkCodeRequest request;
@@ -138,7 +160,7 @@ absl::Status PlayerCommands::TakeCode(const std::string& text) {
 }
 
 absl::Status PlayerCommands::SignOut(bool other_devices) {
-  ASSIGN_OR_RETURN(const Player player, RequirePlayer());
+  ASSIGN_OR_RETURN(const Player player, RequirePlayer(client_, server_));
   RETURN_IF_ERROR(Confirm(
       other_devices ? "Your other devices and recovery links will stop working."
                     : "Only another device, or a recovery link, can bring your games back here.",
@@ -153,11 +175,10 @@ absl::Status PlayerCommands::SignOut(bool other_devices) {
 }
 
 absl::Status PlayerCommands::Delete() {
-  ASSIGN_OR_RETURN(const Player player, RequirePlayer());
+  ASSIGN_OR_RETURN(const Player player, RequirePlayer(client_, server_));
   RETURN_IF_ERROR(
       Confirm("This gives up your unfinished games, and takes your name out of all but those at "
-              "one keyboard. It cannot "
-              "be undone.",
+              "one keyboard. It cannot be undone.",
               "delete"));
   v1::DeletePlayerRequest request;
   request.set_player_token(player.token);
@@ -173,26 +194,16 @@ absl::Status PlayerCommands::ExportAll() {
   ASSIGN_OR_RETURN(*requests.back().mutable_owner_token(), OwnerToken(server_));
   requests.front().set_player_token(player.token);
 
-  // A game that the player made here comes in both streams. Its record names it in a tag.
+  // A game that the player made here for their feed comes in both streams.
   std::set<std::string> printed;
-  const auto print = [&](const std::string& record) {
-    if (!printed.insert(record.substr(0, record.find("[Date"))).second) return;
-    if (console_.json()) {
-      console_.SayJson(Console::JsonFields{{"record", record}});
-    } else {
-      console_.Say((printed.size() == 1 ? "" : "\n") + record);
-    }
+  RecordPrinter printer(console_);
+  const auto print = [&](const v1::ExportGamesResponse& message) {
+    if (printed.insert(message.game_id()).second) printer.Print(message.record());
   };
-  for (const v1::ExportGamesRequest& request : requests) {
-    RETURN_IF_ERROR(
-        client_.ExportGames(request, [&](const auto& message) { print(message.record()); }));
-  }
-  for (const std::string& id : JoinedGames(server_)) {
-    const absl::StatusOr<v1::Game> game = client_.GetGame(id);
-    if (absl::IsNotFound(game.status()) || absl::IsDataLoss(game.status())) continue;
-    RETURN_IF_ERROR(game.status());
-    print(Export(*game));
-  }
+  for (const v1::ExportGamesRequest& request : requests)
+    RETURN_IF_ERROR(client_.ExportGames(request, print));
+  ASSIGN_OR_RETURN(const std::vector<v1::Game> joined, FindJoinedGames(client_, server_, printed));
+  for (const v1::Game& game : joined) printer.Print(Export(game));
   return absl::OkStatus();
 }
 

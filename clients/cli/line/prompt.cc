@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "clients/cli/session/lobby.h"
 #include "clients/cli/signals.h"
 #include "clients/cli/text/clocks.h"
 #include "clients/cli/text/next_commands.h"
@@ -41,6 +42,7 @@ class GamePrompt : public GameView {
  public:
   GamePrompt(Console& console, Connection& connection, const Seats& seats, EnginePlayer* engine)
       : console_(console),
+        client_(connection.client()),
         has_engine_(engine != nullptr),
         live_(connection, seats, engine, *this) {}
 
@@ -49,6 +51,11 @@ class GamePrompt : public GameView {
   absl::Status Run() {
     live_.Start();
     while (going_on() && !live_.finished()) Step();
+    if (live_.finished() && game().rated() && live_.seated()) {
+      const std::string change =
+          DescribeRatingChange(client_, live_.seats().tokens.begin()->second, game());
+      if (!change.empty()) console_.Say(change);
+    }
     if (going_on() && live_.May(&v1::Allow::rematch)) OfferRematch();
     console_.StopEditing();
     if (input_ended_) return absl::AbortedError("The input ended before the game did.");
@@ -190,6 +197,8 @@ class GamePrompt : public GameView {
       console_.Say(Help());
     } else if (!live_.my_turn()) {
       console_.Say("It is not your turn. You can type help, resign or quit.");
+    } else if (word == "hint" && game().rated()) {
+      console_.Say("A rated game has no hints.");
     } else if (word == "hint") {
       live_.AskForHint();
     } else if (const auto move = ReadTypedMove(line, variant, game().required_board())) {
@@ -200,6 +209,7 @@ class GamePrompt : public GameView {
   }
 
   Console& console_;
+  client::Client& client_;
   const bool has_engine_;
   bool leaving_ = false;
   bool input_ended_ = false;

@@ -150,7 +150,7 @@ void DrawInvitation(Terminal& terminal, const Flags& flags, const Seats& seats) 
 }  // namespace
 
 bool OffersHints(const LiveGame& live) {
-  return live.has_program() || !live.game().has_time_control();
+  return !live.game().rated() && (live.has_program() || !live.game().has_time_control());
 }
 
 void DrawGamePage(Terminal& terminal, const Flags& flags, const LiveGame& live,

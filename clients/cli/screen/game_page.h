@@ -20,7 +20,8 @@ struct GamePageState {
 void DrawGamePage(Terminal& terminal, const Flags& flags, const LiveGame& live,
                   const GamePageState& state);
 
-// A hint in a timed game between two people would be help that the opponent cannot see.
+// A hint in a timed game between two people would be help that the opponent cannot see. A rated
+// game has none.
 bool OffersHints(const LiveGame& live);
 
 }  // namespace tictactoe::cli

@@ -20,6 +20,8 @@ constexpr absl::Duration kWaitWorthABell = absl::Seconds(3);
 // A request that takes longer no longer holds up the keys.
 constexpr absl::Duration kLongestTypeAhead = absl::Seconds(2);
 
+constexpr absl::Duration kTimeToSeeAResult = absl::Seconds(4);
+
 class GameScreen : public GameView {
  public:
   GameScreen(Terminal& terminal, Connection& connection, const Flags& flags, const Seats& seats,
@@ -33,7 +35,7 @@ class GameScreen : public GameView {
 
   void Run() {
     live_.Start();
-    while (live_.failure().ok() && !leaving_ && !live_.rematch()) {
+    while (live_.failure().ok() && !leaving_ && !live_.rematch() && absl::Now() < leave_at_) {
       if (live_.Advance() || FollowKey()) continue;
       Draw();
       const Key key = terminal_.ReadKey(live_.descriptors());
@@ -55,6 +57,10 @@ class GameScreen : public GameView {
     state_.confirming = kNoKey;
     SetFarewell("");
     live_.AwaitRematch();
+    if (!first) live_.TellRatingChange();
+    // The next game's clock may be running already.
+    if (!first && live_.seated() && !live_.game().tournament_id().empty())
+      leave_at_ = absl::Now() + kTimeToSeeAResult;
   }
 
   void RingForTurn() {
@@ -196,6 +202,7 @@ class GameScreen : public GameView {
   bool leaving_ = false;
   bool reviewing_ = false;
   absl::Time waiting_since_;
+  absl::Time leave_at_ = absl::InfiniteFuture();
   absl::Time idle_at_ = absl::Now();
   LiveGame live_;
   std::optional<ReviewPage> review_;  // Kept once made, so that its verdicts are asked for once.

@@ -3,11 +3,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "clients/cli/screen/game_screen.h"
+#include "clients/cli/screen/lobby_page.h"
 #include "clients/cli/screen/new_game_form.h"
 #include "clients/cli/screen/page.h"
 #include "clients/cli/screen/panels.h"
 #include "clients/cli/session/my_games.h"
-#include "clients/cli/session/player_watch.h"
+#include "clients/cli/session/state_watch.h"
 #include "clients/cli/text/failures.h"
 #include "clients/cli/text/glyphs.h"
 #include "clients/cli/text/words.h"
@@ -26,20 +27,10 @@ constexpr auto kMenuItems = std::to_array<MenuItem>({
     {'n', "New game", "Play the computer, or a friend here or elsewhere."},
     {'m', "My games", "Go back to a game, or review a finished one."},
     {'i', "Join", "Take the seat that a friend's invitation offers."},
+    {'o', "Lobby", "Find an opponent, answer a challenge, or join a tournament."},
     {'r', "Rules", "How classic and Ultimate tic-tac-toe are played."},
     {'q', "Quit", "Your games are kept."},
 });
-
-// Moves `chosen` among `count` items as `key` says. True if the key opens the chosen one.
-bool Choose(Key key, int count, int& chosen) {
-  key = AsDirection(key);
-  if (key == kUp) chosen = std::max(chosen - 1, 0);
-  if (key == kDown || key == kTab) chosen = std::min(chosen + 1, count - 1);
-  if (key == kHome) chosen = 0;
-  if (key == kEnd) chosen = count - 1;
-  if (key >= kItem) chosen = key - kItem;
-  return key == kEnter || key >= kItem;
-}
 
 // A won game of classic, as an emblem.
 v1::Game Emblem() {
@@ -75,10 +66,10 @@ class Menu {
         connection_(connection),
         flags_(flags),
         form_(flags),
-        player_(connection) {}
+        player_(connection.client()) {}
 
   void Run() {
-    player_.Follow();
+    player_.FollowToken(SavedPlayerToken(server()));
     for (int chosen = 0;;) {
       TakePlayersNews();
       DrawHome(chosen);
@@ -92,11 +83,12 @@ class Menu {
       if (key == 'n') status = NewGame();
       if (key == 'm') status = ShowMyGames();
       if (key == 'i') status = Join();
+      if (key == 'o') status = ShowLobby(terminal_, connection_, flags_, form_.player_name());
       if (key == 'r') ShowRules();
       if (!status.ok() && !absl::IsCancelled(status)) {
         ShowNotice(terminal_, "That did not work", DescribeFailure(status, server()));
       }
-      player_.Follow();
+      player_.FollowToken(SavedPlayerToken(server()));
     }
   }
 
@@ -114,9 +106,9 @@ class Menu {
   }
 
   void TakePlayersNews() {
-    const std::optional<v1::WatchPlayerResponse> news = player_.Take();
+    const auto news = player_.Take();
     if (!news) return;
-    standing_ = *news;
+    standing_ = news->value_or(v1::WatchPlayerResponse());
     form_.SuggestName(standing_.profile().name());
   }
 
@@ -130,7 +122,7 @@ class Menu {
       terminal_.Put(row++, kMargin, pieces);
     }
     for (int i = 0; i < std::ssize(kMenuItems); ++i) {
-      row = PanelRow(terminal_) + 4 + 2 * i;
+      row = PanelRow(terminal_) + 3 + 2 * i;
       const MenuItem& item = kMenuItems[i];
       const bool counts = item.key == 'm' && standing_.awaiting() > 0;
       const std::string words =
@@ -202,16 +194,13 @@ class Menu {
     terminal_.Begin();
     DrawTitle(terminal_, "My games", absl::StrCat(chosen + 1, " of ", games.size()));
     DrawMessage(terminal_, {mine.DescribeTurns(), Style::kPlayable});
-    const int rows = StatusRow(terminal_) - 1;
-    const int first = chosen / rows * rows;
-    for (int i = first; i < first + rows && i < std::ssize(games); ++i) {
-      Piece line = {Fit((i == chosen ? "▸ " : "  ") + GameLine(games[i], mine.IsYourTurn(games[i])),
-                        kTextWidth)};
-      if (IsFinished(games[i])) line.style = Style::kFaint;
-      if (i == chosen) line.style = Style::kCursor;
-      terminal_.Put(2 + i - first, kMargin, {line});
-      terminal_.AddButton({2 + i - first, kMargin, 1, kTextWidth}, kItem + i);
+    std::vector<Piece> lines;
+    lines.reserve(games.size());
+    for (const v1::Game& game : games) {
+      lines.push_back({GameLine(game, mine.IsYourTurn(game)),
+                       IsFinished(game) ? Style::kFaint : Style::kPlain});
     }
+    DrawList(terminal_, lines, chosen);
     DrawKeys(terminal_,
              {{"↑↓", "choose", kDown}, {"Enter", "open", kEnter}, {"Esc", "back", kEscape}});
     terminal_.Show();

@@ -72,6 +72,27 @@ Key AsDirection(Key key) {
   }
 }
 
+bool Choose(Key key, int count, int& chosen) {
+  key = AsDirection(key);
+  if (key == kUp) chosen = std::max(chosen - 1, 0);
+  if (key == kDown || key == kTab) chosen = std::min(chosen + 1, count - 1);
+  if (key == kHome) chosen = 0;
+  if (key == kEnd) chosen = count - 1;
+  if (key >= kItem) chosen = key - kItem;
+  return key == kEnter || key >= kItem;
+}
+
+void DrawList(Terminal& terminal, const std::vector<Piece>& lines, int chosen) {
+  const int rows = StatusRow(terminal) - 1;
+  const int first = std::max(chosen, 0) / rows * rows;
+  for (int i = first; i < first + rows && i < std::ssize(lines); ++i) {
+    const Piece line = {Fit((i == chosen ? "▸ " : "  ") + lines[i].text, kTextWidth),
+                        i == chosen ? Style::kCursor : lines[i].style};
+    terminal.Put(2 + i - first, kMargin, {line});
+    terminal.AddButton({2 + i - first, kMargin, 1, kTextWidth}, kItem + i);
+  }
+}
+
 bool EditText(Key key, std::string& text) {
   std::wstring characters = Widen(text);
   if (key == kEraseLine) {

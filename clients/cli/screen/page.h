@@ -33,6 +33,11 @@ int DrawText(Terminal& terminal, int row, const Piece& text);
 Key AsDirection(Key key);
 inline bool IsBack(Key key) { return key == 'q' || key == kEscape; }
 
+// Moves `chosen` among `count` items as `key` says. True if the key opens the chosen one.
+bool Choose(Key key, int count, int& chosen);
+// Draws the page of `lines` that holds the chosen one, if one is. A click on line n is item n.
+void DrawList(Terminal& terminal, const std::vector<Piece>& lines, int chosen);
+
 // Types `key` into `text`, or erases from it. False if it is no such key.
 bool EditText(Key key, std::string& text);
 // The end of `text` that fits in `columns`, with a caret after it.

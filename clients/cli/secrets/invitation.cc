@@ -56,6 +56,23 @@ std::string SeatTokenInLink(const std::string& text) {
   return Printable(token);
 }
 
+std::string IdInLink(const std::string& text, const std::string& name) {
+  const std::string linked = ParameterOf(text, name);
+  return Printable(Trim(linked.empty() ? text : linked));
+}
+
+absl::StatusOr<std::string> CompleteAmong(const std::vector<std::string>& ids,
+                                          const std::string& start, const std::string& what) {
+  if (IsGameId(start)) return start;
+  const auto fits = [lower = absl::AsciiStrToLower(start)](const std::string& id) {
+    return !lower.empty() && id.starts_with(lower);
+  };
+  const auto count = std::ranges::count_if(ids, fits);
+  if (count == 1) return *std::ranges::find_if(ids, fits);
+  return absl::NotFoundError((count == 0 ? "No " : "More than one ") + what +
+                             " has an id that starts with " + Quote(start) + ".");
+}
+
 absl::StatusOr<Invitation> ReadInvitation(const std::string& text) {
   // Chat programs and shells put quotes and brackets around what is pasted.
   const std::vector<std::string> words = absl::StrSplit(text, absl::ByAnyChar(" \t\r\n'\"<>()"));

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 
@@ -25,6 +26,13 @@ std::string SeatTokenInLink(const std::string& text);
 
 // The value of `name` in a link's query or fragment; empty if it has none.
 std::string ParameterOf(const std::string& link, const std::string& name);
+
+// The value of `name` if `text` is a link that has one, and otherwise the text. It is safe to
+// print.
+std::string IdInLink(const std::string& text, const std::string& name);
+// The one of `ids` that starts with `start`. A whole id need not be among them. `what` names them.
+absl::StatusOr<std::string> CompleteAmong(const std::vector<std::string>& ids,
+                                          const std::string& start, const std::string& what);
 
 // Takes a join code or an invitation link, alone or among the words of a pasted command.
 absl::StatusOr<Invitation> ReadInvitation(const std::string& text);

@@ -29,8 +29,18 @@ absl::StatusOr<std::string> PlayersOwnerToken(const std::string& server);
 
 // Nobody, if this terminal has no player or has been signed out.
 absl::StatusOr<Player> FindPlayer(client::Client& client, const std::string& server);
+// The same, but it fails for nobody.
+absl::StatusOr<Player> RequirePlayer(client::Client& client, const std::string& server);
 // The same, but in place of nobody it makes a player, who is called `name`.
 absl::StatusOr<Player> FindOrMakePlayer(client::Client& client, const std::string& server,
                                         const std::string& name);
+
+// The same, and a `name` that is not empty also becomes that of a player who was found.
+absl::StatusOr<Player> PlayerCalled(client::Client& client, const std::string& server,
+                                    const std::string& name);
+
+// The player that `tictactoe bot` plays as under that name. It is made if there is none.
+absl::StatusOr<Player> EngineCalled(client::Client& client, const std::string& server,
+                                    const std::string& name);
 
 }  // namespace tictactoe::cli

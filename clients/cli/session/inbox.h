@@ -1,14 +1,26 @@
 // Carries what other threads learn to the one that owns the screen, as steps for it to run.
 #pragma once
 
+#include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include <deque>
 #include <functional>
 #include <mutex>
+#include <vector>
+
+#include "absl/time/time.h"
 
 namespace tictactoe::cli {
+
+// Returns when one of them is readable, or after `longest`.
+inline void AwaitAny(const std::vector<int>& descriptors, absl::Duration longest) {
+  std::vector<pollfd> sources;
+  sources.reserve(descriptors.size());
+  for (const int descriptor : descriptors) sources.push_back({descriptor, POLLIN, 0});
+  poll(sources.data(), sources.size(), static_cast<int>(absl::ToInt64Milliseconds(longest)));
+}
 
 class Inbox {
  public:

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/commands/review.h"
+#include "clients/cli/session/lobby.h"
 #include "clients/cli/text/failures.h"
 #include "clients/cli/text/words.h"
 #include "proto/glue/status_macros.h"
@@ -315,6 +316,16 @@ void LiveGame::AnswerOffer(bool accept) {
   request.set_accept(accept);
   Call([request](client::Client& client) { return GameIn(client.AnswerOffer(request)); },
        std::bind_front(&LiveGame::AwaitEvent, this));
+}
+
+void LiveGame::TellRatingChange() {
+  if (!game().rated() || !seated()) return;
+  rating_call_ = std::jthread(
+      [this, game = game(), token = seats_.tokens.begin()->second](const std::stop_token& stop) {
+        client::Client client = connection_.client().StoppedBy(stop);
+        const std::string change = DescribeRatingChange(client, token, game);
+        if (!change.empty()) inbox_.Post([this, change] { view_.OnRemark(change); });
+      });
 }
 
 void LiveGame::AskForHint() {

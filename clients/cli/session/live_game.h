@@ -85,6 +85,8 @@ class LiveGame {
   void Answer(bool accept);
   void AskForHint();
 
+  // After a rated game: has a remark say what it did to this player's rating.
+  void TellRatingChange();
   // After the game: looks out for someone making the rematch.
   void AwaitRematch();
   bool rematch_made() const { return rematch_made_.has_value(); }
@@ -135,6 +137,7 @@ class LiveGame {
   Inbox inbox_;
   std::jthread watch_;  // The threads come last, so that they end first.
   std::jthread call_;
+  std::jthread rating_call_;
 };
 
 }  // namespace tictactoe::cli

@@ -42,6 +42,21 @@ absl::Status ListAllGames(client::Client& client, v1::ListGamesRequest request,
   return absl::OkStatus();
 }
 
+absl::StatusOr<std::vector<v1::Game>> FindJoinedGames(client::Client& client,
+                                                      const std::string& server,
+                                                      const std::set<std::string>& except) {
+  std::vector<v1::Game> games;
+  for (const std::string& id : JoinedGames(server)) {
+    if (except.contains(id)) continue;
+    absl::StatusOr<v1::Game> game = client.GetGame(id);
+    // As in the server's own listing, one game that is gone or damaged does not hide the rest.
+    if (absl::IsNotFound(game.status()) || absl::IsDataLoss(game.status())) continue;
+    RETURN_IF_ERROR(game.status());
+    games.push_back(*std::move(game));
+  }
+  return games;
+}
+
 absl::StatusOr<MyGames> ListMyGames(client::Client& client, const std::string& server) {
   ASSIGN_OR_RETURN(const std::string owner, OwnerToken(server));
   ASSIGN_OR_RETURN(const Player player, FindPlayer(client, server));
@@ -58,15 +73,10 @@ absl::StatusOr<MyGames> ListMyGames(client::Client& client, const std::string& s
         ListAllGames(client, played, [&](const v1::Game& game) { games.push_back(game); }));
   }
 
-  std::set<std::string> joined = JoinedGames(server);
-  for (const v1::Game& game : games) joined.erase(game.id());
-  for (const std::string& id : joined) {
-    absl::StatusOr<v1::Game> game = client.GetGame(id);
-    // As in the server's own listing, one game that is gone or damaged does not hide the rest.
-    if (absl::IsNotFound(game.status()) || absl::IsDataLoss(game.status())) continue;
-    RETURN_IF_ERROR(game.status());
-    games.push_back(*std::move(game));
-  }
+  std::set<std::string> listed;
+  for (const v1::Game& game : games) listed.insert(game.id());
+  ASSIGN_OR_RETURN(const std::vector<v1::Game> joined, FindJoinedGames(client, server, listed));
+  games.insert(games.end(), joined.begin(), joined.end());
   std::ranges::sort(games, std::greater(), [](const v1::Game& game) {
     return std::pair(Moment(game.create_time()), std::string_view(game.id()));
   });

@@ -1,6 +1,7 @@
 // The games that this user has made or joined on a server.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,11 @@ struct MyGames {
 
 // Newest first.
 absl::StatusOr<MyGames> ListMyGames(client::Client& client, const std::string& server);
+
+// Those that this user has joined with a seat's own token, which no listing has.
+absl::StatusOr<std::vector<v1::Game>> FindJoinedGames(client::Client& client,
+                                                      const std::string& server,
+                                                      const std::set<std::string>& except);
 
 // Passes on each game of every page.
 absl::Status ListAllGames(client::Client& client, v1::ListGamesRequest request,

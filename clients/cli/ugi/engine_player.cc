@@ -1,7 +1,5 @@
 #include "clients/cli/ugi/engine_player.h"
 
-#include <poll.h>
-
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -9,6 +7,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 #include "clients/cli/commands/records.h"
+#include "clients/cli/session/inbox.h"
 #include "clients/cli/session/messages.h"
 #include "clients/cli/text/failures.h"
 #include "clients/cli/text/glyphs.h"
@@ -59,9 +58,7 @@ absl::Status EnginePlayer::Ask(const std::string& question, const std::string& a
       Learn(words);
     }
     if (process_.ended()) return Failure(process_.DescribeEnd());
-    std::vector<pollfd> sources;
-    for (const int descriptor : descriptors()) sources.push_back({descriptor, POLLIN, 0});
-    poll(sources.data(), sources.size(), /*timeout=*/200);
+    AwaitAny(descriptors(), absl::Milliseconds(200));
   }
   return Failure(absl::StrCat("did not answer `", question, "` with `", answer, "` in ",
                               absl::FormatDuration(patience)));

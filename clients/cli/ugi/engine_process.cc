@@ -59,7 +59,7 @@ EngineProcess::EngineProcess(const std::string& command) {
   }
   if (error == 0) error = Spawn(command, {in[0], out[1], errors[1]}, pid_);
   if (error != 0) last_lines_.push_back(absl::StrCat("/bin/sh: ", std::strerror(error)));
-  SetChildGroup(pid_);
+  AddChildGroup(pid_);
   close(out[1]);
   close(errors[1]);
   input_reader_ = in[0];
@@ -74,7 +74,7 @@ EngineProcess::~EngineProcess() {
   if (pid_ > 0) {
     AwaitExit(pid_);
     kill(-pid_, SIGKILL);
-    SetChildGroup(0);
+    RemoveChildGroup(pid_);
     waitpid(pid_, nullptr, 0);
   }
   for (const int descriptor : {input_reader_, output_.descriptor, errors_.descriptor}) {

@@ -103,7 +103,7 @@ export function generate({ paths, components }) {
       const traits = [
         streams && ", streams: true",
         operation.parameters.some((each) => each.name === "Prefer") && ", watches: true",
-        "image/*" in content && ", givesFile: true",
+        "*/*" in content && ", givesFile: true",
       ];
       const route = `name: "${name}", method: "${method.toUpperCase()}", path: "${path}"`;
       rpcs.push(`  { ${route}${traits.filter(Boolean).join("")} },\n`);

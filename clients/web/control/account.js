@@ -7,8 +7,10 @@ import { inWords, isAboutName, report } from "../failures.js";
 import { dropSecrets, navigate, playerLink, secretInLink } from "../links.js";
 import { state, update } from "../state.js";
 import { askFirst, showLink } from "./dialogs.js";
+import { downloadRecords } from "./download.js";
 import { forgetPlayer, keepProfile } from "./player.js";
 import { turnPushOff, turnPushOn, unsubscribe } from "./push.js";
+import { loadRecord } from "./ratings.js";
 
 const BAD_CODE =
   "That code is wrong, used or over ten minutes old. Get a new one from the other device.";
@@ -30,6 +32,8 @@ export async function openPlayer(query, signal) {
     nameProblem: "",
     codeProblem: "",
     busy: false,
+    history: new Map(),
+    games: [],
   };
   update(state, { playerPage: page });
   offerLinkInAddress(page);
@@ -38,6 +42,7 @@ export async function openPlayer(query, signal) {
   try {
     const request = page.id ? { playerId: page.id } : { playerToken: me?.token };
     update(page, await client.getPlayer(request, { signal }));
+    if (page.profile) await loadRecord(page, page.profile, signal);
   } catch (error) {
     const missing = refusedFor(error, "PLAYER_NOT_FOUND", "INVALID_FIELD");
     update(page, {
@@ -194,12 +199,7 @@ export function togglePush(page) {
 
 /** @param {PlayerPage} page */
 export function downloadGames(page) {
-  attempt(page, async (playerToken) => {
-    const records = [];
-    for await (const { record } of client.exportGames({ playerToken })) records.push(record);
-    const href = URL.createObjectURL(new Blob([records.join("\n")], { type: "text/plain" }));
-    Object.assign(document.createElement("a"), { href, download: "tictactoe-games.txt" }).click();
-  });
+  attempt(page, (playerToken) => downloadRecords({ playerToken }));
 }
 
 /** @param {PlayerPage} page */

@@ -17,14 +17,18 @@ export function currentDialog() {
   return state.dialog;
 }
 
-/** @param {Handover} handover */
-export async function showLink(handover) {
-  const dialog = { handover };
-  update(state, { dialog });
-  // The link is still shown as text if its code cannot be had.
+/**
+ * Gives a link its QR code. It is still shown as text if that cannot be had.
+ * @param {{link: string, code?: string[]}} target
+ */
+export async function loadCode(target) {
   const headers = { "Tictactoe-Origin": location.origin };
-  const response = await fetch("qr", { method: "POST", body: handover.link, headers }).catch(
-    () => null,
-  );
-  if (response?.ok) update(handover, { code: (await response.text()).trim().split("\n") });
+  const response = await fetch("qr", { method: "POST", body: target.link, headers }).catch(() => null);
+  if (response?.ok) update(target, { code: (await response.text()).trim().split("\n") });
+}
+
+/** @param {Handover} handover */
+export function showLink(handover) {
+  update(state, { dialog: { handover } });
+  loadCode(handover);
 }

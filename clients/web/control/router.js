@@ -16,6 +16,9 @@ const SCREENS = {
   games: async () => (await import("../screens/games.js")).gamesScreen,
   analysis: async () => (await import("../screens/analysis.js")).analysisScreen,
   player: async () => (await import("../screens/player.js")).playerScreen,
+  ladder: async () => (await import("../screens/player.js")).ladderScreen,
+  tournament: async () => (await import("../screens/tournament.js")).tournamentScreen,
+  organise: async () => (await import("../screens/tournament.js")).organiseScreen,
   rules: async () => (await import("../screens/rules.js")).rulesScreen,
 };
 
@@ -34,7 +37,7 @@ export async function openAddress() {
   const opening = ++openings;
   const query = new URLSearchParams(location.search);
   const id = query.get("game")?.trim().toLowerCase();
-  const view = EMBEDDED ? "" : (query.get("view") ?? "");
+  const view = EMBEDDED ? "" : query.has("tournament") ? "tournament" : (query.get("view") ?? "");
   const known = Object.hasOwn(SCREENS, view) && view !== "game";
   const name = id || EMBEDDED ? "game" : known ? view : "start";
   const screen = await SCREENS[name]().catch(() => null);

@@ -3,7 +3,7 @@
 import { newSecret } from "../../js/index.js";
 import { client } from "../api.js";
 import { PREFIX, remember, rememberGame, settings } from "../device.js";
-import { inWords, isAboutName } from "../failures.js";
+import { inWords, isAboutName, report } from "../failures.js";
 import { gameLink, navigate } from "../links.js";
 import { state, update } from "../state.js";
 import { asPlayer } from "./player.js";
@@ -15,7 +15,7 @@ const QUICK_CLOCKS = {
   rapid: { initial: "600s", increment: "5s" },
 };
 
-/** @type {(chosen: Settings) => Partial<TimeControl> | undefined} */
+/** @type {(chosen: {clock: string, days: string}) => Partial<TimeControl> | undefined} */
 export const clockOf = ({ clock, days }) =>
   clock === "daily" ? { perMove: `${Number(days) * 86400}s` } : QUICK_CLOCKS[clock];
 
@@ -29,9 +29,10 @@ const INVITATION_LIFE = "86400s";
 const FIRST_MOVE_LIMIT = "120s";
 const UNANSWERED = `${PREFIX}create`;
 
-/** @returns {NewGame} */
-function createRequest() {
-  const { variant, opponent, level, side, tiebreak, name, secondName } = settings();
+/** @type {(chosen: Settings) => NewGame} */
+function createRequest(chosen) {
+  const { variant, opponent, level, side, tiebreak, name, secondName } = chosen;
+  const rated = chosen.rated && opponent !== "local";
   const second = {
     computer: { name: "Computer", botLevel: Number(level) },
     friend: { open: true },
@@ -40,7 +41,7 @@ function createRequest() {
   const takesO = side === "o" || (side === "random" && Math.random() < 0.5);
   const [x, o] = takesO && opponent !== "local" ? [second, { name }] : [{ name }, second];
   const byLink = opponent === "friend";
-  const control = clockOf(settings());
+  const control = clockOf(chosen);
   const live = byLink && !!control?.initial;
   const firstMove = live ? FIRST_MOVE_LIMIT : undefined;
   const own = takesO ? "o" : "x";
@@ -50,11 +51,12 @@ function createRequest() {
     tiebreak: variant === "VARIANT_ULTIMATE" ? tiebreak : undefined,
     x,
     o,
+    rated,
     timeControl: control && { ...control, firstMove },
     // The computer declines every draw, so none is offered to it.
     allow: {
       draw: opponent !== "computer",
-      takeback: true,
+      takeback: !rated,
       rematch: true,
       abort: true,
       claim: live,
@@ -85,13 +87,14 @@ function send({ own, ...request }) {
   );
 }
 
-/** @param {NewGame} request */
-async function create(request) {
+/** @type {(request: NewGame, resumed?: boolean) => Promise<void>} */
+async function create(request, resumed = false) {
+  const { view } = state;
   update(state, { creating: true, startProblem: null });
   withTabStorage((storage) => storage.setItem(UNANSWERED, JSON.stringify(request)));
   try {
     const reply = await send(request);
-    if (state.view === "start") navigate(gameLink(reply.game.id));
+    if (state.view === view && (view === "start" || !resumed)) navigate(gameLink(reply.game.id));
     remember("seats", reply.game.id, {
       tokens: { MARK_X: reply.xToken, MARK_O: reply.oToken },
       invitation: reply.xInvitation || reply.oInvitation,
@@ -100,17 +103,19 @@ async function create(request) {
     rememberGame(reply.game);
   } catch (error) {
     state.startProblem = { text: inWords(error), aboutName: isAboutName(error) };
+    if (state.view !== "start") report(error);
   }
   withTabStorage((storage) => storage.removeItem(UNANSWERED));
   update(state, { creating: false });
 }
 
-export function startGame() {
-  if (!state.creating) create(createRequest());
+/** @param {Partial<Settings>} [instead] Settings for this game alone. */
+export function startGame(instead) {
+  if (!state.creating) create(createRequest({ ...settings(), ...instead }));
 }
 
 /** Repeats a request that a reload cut short, which finds the same game if it was made. */
 export function resumeCreating() {
   const request = withTabStorage((storage) => JSON.parse(storage.getItem(UNANSWERED) ?? "null"));
-  if (request) create(request);
+  if (request) create(request, true);
 }

@@ -32,6 +32,7 @@ function beginVisit(id, signal) {
     busy: false,
     rematch: null,
     rematchEvent: null,
+    ratingChange: null,
     verdicts: null,
   };
   update(state, { visit, lastGameId: id });

@@ -80,6 +80,22 @@ async function watchToEnd(visit) {
 }
 
 /**
+ * A game counts within two seconds of its end, and mostly at once.
+ * @type {(visit: Visit, game: Game) => Promise<void>}
+ */
+async function loadRatingChange(visit, game) {
+  const [mark] = myMarks(game);
+  if (!game.rated || !mark || game.result === "GAME_RESULT_ABORTED") return;
+  const request = { playerToken: tokenOf(game, mark), variant: game.variant };
+  for (let pause = 50; pause < 20_000; pause *= 2) {
+    const { changes: history } = await client.getRatingHistory(request, visit);
+    const ratingChange = history.find((each) => each.gameId === game.id);
+    if (ratingChange) return update(visit, { ratingChange });
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}
+
+/**
  * Draws again whenever the running clock would read differently.
  * @param {Visit} visit
  */
@@ -106,6 +122,7 @@ export async function watch(visit) {
     try {
       await watchToEnd(visit);
       if (visit.game) {
+        loadRatingChange(visit, visit.game).catch(() => {});
         await followRematches(visit.game, visit.signal, receiveRematch.bind(null, visit));
       }
       return;

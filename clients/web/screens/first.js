@@ -3,6 +3,7 @@
 
 import "../control/keyboard.js";
 import "../control/player.js";
+import "../control/summons.js";
 import "../control/upgrade.js";
 import "../sound.js";
 import "../views/app.js";

@@ -1,9 +1,10 @@
-import { state, update } from "../state.js";
+import { openHome } from "../control/lobby.js";
+import { state } from "../state.js";
 import { startView } from "../views/start.js";
 
 /** @type {PageScreen} */
 export const startScreen = {
-  open: () => update(state, { startProblem: null }),
-  view: startView,
-  isBusy: () => state.creating,
+  open: openHome,
+  view: () => state.home && startView(state.home),
+  isBusy: () => state.creating || state.seeking,
 };

@@ -6,7 +6,7 @@ import { answerRematch, askForRematch } from "../control/rematch.js";
 import { EMBEDDED } from "../device.js";
 import { h } from "../dom.js";
 import * as read from "../game.js";
-import { gameLink, reviewLink } from "../links.js";
+import { gameLink, reviewLink, tournamentLink } from "../links.js";
 import { state, update } from "../state.js";
 import { serverNow } from "../time.js";
 import { calledOffInWords, offerInWords } from "./news.js";
@@ -144,10 +144,11 @@ function finishedActions(visit, game) {
   return h(
     "div.actions",
     {},
+    !EMBEDDED && game.tournamentId && linkButton("Back to the tournament", tournamentLink(game.tournamentId), "cup", PRIMARY),
     allowed && inTime && !played && button("Rematch", ask, "again", PRIMARY),
     played && linkButton("Go to rematch", gameLink(rematch.id), "again"),
     !EMBEDDED && reviewable && linkButton("Review", reviewLink(game.id), "graph"),
-    !EMBEDDED && linkButton("New game", "./", "plus"),
+    !EMBEDDED && !game.tournamentId && linkButton("New game", "./", "plus"),
   );
 }
 

@@ -9,6 +9,7 @@ import { mayAnalyse } from "../game.js";
 import { state, update } from "../state.js";
 import { dialogView } from "./dialogs.js";
 import { button, form, iconButton, messageView, PRIMARY, problemView } from "./parts.js";
+import { seeksView } from "./seeks.js";
 
 const NAME = "Tic-tac-toe";
 
@@ -82,12 +83,13 @@ function screenName() {
 export function appView() {
   const { offline, notice, copied } = state;
   const dialog = currentDialog();
+  const seeks = seeksView();
   const dismiss = iconButton("Dismiss", () => update(state, { notice: "" }), "X");
   return h(
     "div",
     {},
     !EMBEDDED && headerView(),
-    h("main", { key: screenName(), class: [EMBEDDED && "embedded"] }, screenView()),
+    h("main", { key: screenName(), class: [EMBEDDED && "embedded", seeks.length > 0 && "above-seeks"] }, screenView()),
     dialog && dialogView(dialog),
     h(
       "aside.toasts",
@@ -95,6 +97,7 @@ export function appView() {
       offline && h("p.toast.offline", {}, "Offline. Reconnecting…"),
       notice && h("p.toast.notice", {}, h("span", {}, notice), dismiss),
       copied && h("p.toast", {}, "Copied"),
+      seeks,
     ),
   );
 }

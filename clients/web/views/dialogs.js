@@ -7,24 +7,30 @@ import { button, copyButton, linkField, PRIMARY } from "./parts.js";
 const QUIET_ZONE = 4;
 
 /** @param {Question} question */
-function questionView({ text, yes, no, danger, act }) {
-  const agree = () => {
+function questionView({ text, yes, no, danger, act, others = [] }) {
+  const closeAnd = (/** @type {() => void} */ then) => () => {
     closeDialog();
-    act();
+    then();
   };
+  const style = others.length > 0 ? {} : danger ? { class: "danger" } : PRIMARY;
   return [
     h("h2", { id: "dialog-title" }, text),
     h(
       "div.actions",
       {},
-      button(yes, agree, undefined, danger ? { class: "danger" } : PRIMARY),
+      button(yes, closeAnd(act), undefined, style),
+      others.map(([label, other]) => button(label, closeAnd(other))),
       button(no, closeDialog, undefined, { autofocus: true }),
     ),
   ];
 }
 
-/** @param {string[]} rows */
-function codeView(rows) {
+/**
+ * Without `rows`, it holds the code's place.
+ * @param {string[]} [rows]
+ */
+export function codeView(rows) {
+  if (!rows) return h("div.code");
   const modules = rows.flatMap((row, y) =>
     [...row].map((module, x) => (module === "#" ? `M${x} ${y}h1v1h-1z` : "")),
   );
@@ -38,7 +44,7 @@ function codeView(rows) {
 function handoverView({ title, text, link, typed, code }) {
   return [
     h("h2", { id: "dialog-title" }, title),
-    code ? codeView(code) : h("div.code"),
+    codeView(code),
     h("p", {}, text),
     typed ? h("p.typed", {}, typed) : linkField("Link", link),
     h(

@@ -7,11 +7,12 @@ import { positionAt, showPly } from "../control/visit.js";
 import { changeSettings, EMBEDDED, settings } from "../device.js";
 import { h } from "../dom.js";
 import * as read from "../game.js";
-import { analysisLink, playerLink, publicLink } from "../links.js";
+import { analysisLink, playerLink, publicLink, tournamentLink } from "../links.js";
 import { state, update } from "../state.js";
 import { formatClock } from "../time.js";
 import { actionsView } from "./actions.js";
 import { boardView, emptyBoardView, keysView } from "./board.js";
+import { changeInWords, ratingInWords } from "./club-words.js";
 import { invitationView } from "./invitation.js";
 import { movesView, stepsView } from "./moves.js";
 import { newsInWords } from "./news.js";
@@ -30,6 +31,13 @@ function presenceInWords(game, mark, presence) {
   return wait ? `Away · Claim the win in ${Math.ceil(wait / 1000)} s` : "Away";
 }
 
+/** @type {(visit: Visit, game: Game, mark: Mark) => string | undefined} */
+function ratingOf({ ratingChange }, game, mark) {
+  const { rating } = read.playerOf(game, mark);
+  if (ratingChange && words.isYou(game, mark)) return changeInWords(ratingChange);
+  return rating && ratingInWords(rating);
+}
+
 /** @type {(visit: Visit, game: Game, mark: Mark, side: string) => View} */
 function playerView(visit, game, mark, side) {
   const player = read.playerOf(game, mark);
@@ -40,6 +48,7 @@ function playerView(visit, game, mark, side) {
   const notes = [
     words.isYou(game, mark) && "You",
     presenceInWords(game, mark, visit.presence),
+    ratingOf(visit, game, mark),
     player.botLevel > 0 && `Level ${player.botLevel}`,
     game.winner === mark && "Winner",
     forFirstMove !== null && `First move within ${formatClock(forFirstMove)}`,
@@ -132,6 +141,7 @@ function toolsView(game, ply) {
         ? parts.linkButton("Another device", playerLink(), "phone", QUIET)
         : seatLinkButton(game, mark, seatLabel(mark)),
     ),
+    game.tournamentId && !read.isFinished(game) && parts.linkButton("Tournament", tournamentLink(game.tournamentId), "cup", QUIET),
     read.mayAnalyse(game) && parts.linkButton("Analyse", analysis, "search", QUIET),
   ];
   return h(

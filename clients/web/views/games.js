@@ -5,9 +5,9 @@ import { forgetGame, showMoreGames } from "../control/games.js";
 import { recall, storedGames } from "../device.js";
 import { h } from "../dom.js";
 import { isFinished, isUnbegunRematch, isWaiting, tokenOf } from "../game.js";
-import { gameLink, playerLink } from "../links.js";
+import { playerLink } from "../links.js";
 import { state } from "../state.js";
-import { boardView } from "./board.js";
+import { gameLinkView, playersInWords } from "./game-card.js";
 import { button, headlineView, iconButton, linkButton, messageView, PRIMARY } from "./parts.js";
 import { headlineParts, nameOf, settingsInWords, shortNameOf } from "./words.js";
 
@@ -30,20 +30,13 @@ function standingOf(game) {
 
 /** @param {Game} game */
 function entryView(game) {
-  const players = `${nameOf(game, "MARK_X")} v ${nameOf(game, "MARK_O")}`;
+  const players = playersInWords(game);
   const [standing, due] = standingOf(game);
-  const link = h(
-    "a",
-    { href: gameLink(game.id) },
-    h("div", { "aria-hidden": "true" }, boardView(game, { picture: "Board" })),
-    h(
-      "p",
-      {},
-      h("b", {}, players),
-      h("span.headline", { class: [due && "due"] }, headlineView(standing)),
-      h("small", {}, settingsInWords(game)),
-      h("small", {}, DATES.format(Date.parse(game.updateTime))),
-    ),
+  const link = gameLinkView(
+    game,
+    h("span.headline", { class: [due && "due"] }, headlineView(standing)),
+    h("small", {}, settingsInWords(game)),
+    h("small", {}, DATES.format(Date.parse(game.updateTime))),
   );
   const askToForget = () =>
     askFirst({

@@ -11,8 +11,6 @@ import * as parts from "./parts.js";
 import { settingsInWords, shortNameOf } from "./words.js";
 
 const { button, copyButton, PRIMARY } = parts;
-const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/;
-
 /** @param {string} link */
 function shareView(link) {
   const handover = { title: "Invite a friend", text: "They scan this with their camera.", link };
@@ -31,7 +29,7 @@ function shareView(link) {
       "share" in navigator && button("Share", share, "share"),
       button("QR code", () => showLink(handover), "code"),
     ),
-    LOOPBACK.test(link) && h("p.hint", {}, "This address works only on this computer."),
+    parts.loopbackHint(link),
   );
 }
 

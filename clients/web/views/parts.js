@@ -4,6 +4,7 @@ import { copy } from "../control/clipboard.js";
 import { changeSettings, settings } from "../device.js";
 import { h } from "../dom.js";
 import { letterOf } from "../game.js";
+import { isLoopback } from "../links.js";
 import { state } from "../state.js";
 
 // Strokes on a grid of 24 by 24.
@@ -27,6 +28,7 @@ const ICONS = {
   search: "M10 4a6 6 0 0 1 0 12 6 6 0 0 1 0-12M15 15l5 5",
   person: "M12 4a4 4 0 0 1 0 8 4 4 0 0 1 0-8M5 21a7 6 0 0 1 14 0",
   download: "M12 4v11M8 11l4 4 4-4M5 20h14",
+  cup: "M8 4h8v6a4 4 0 0 1-8 0zM8 6H4a4 4 0 0 0 4 5M16 6h4a4 4 0 0 1-4 5M12 14v6M8 20h8",
   plus: "M12 5v14M5 12h14",
   star: "m12 4 2.4 5.3 5.6.6-4.2 3.9L17 19.5l-5-2.9-5 2.9 1.2-5.7L4 9.9l5.6-.6z",
   sound: "M4 9v6h4l5 4V5L8 9zM16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12",
@@ -102,11 +104,18 @@ export function linkField(label, link) {
   return h("input", { readonly: true, value: link, onfocus, "aria-label": label });
 }
 
-/** @type {(label: string, setting: "name" | "secondName") => View} */
-export function nameField(label, setting) {
+/** @type {(link: string) => Child} */
+export const loopbackHint = (link) => isLoopback(link) && h("p.hint", {}, "This address works only on this computer.");
+
+/** @type {(label: string, checked: boolean, change: (checked: boolean) => void) => View} */
+export const checkbox = (label, checked, change) =>
+  h("label.check", {}, h("input", { type: "checkbox", checked, onchange: () => change(!checked) }), label);
+
+/** @type {(label: string, setting: "name" | "secondName", placeholder?: string) => View} */
+export function nameField(label, setting, placeholder = "Optional") {
   const input = h("input", {
     value: settings()[setting],
-    placeholder: "Optional",
+    placeholder,
     maxlength: 64,
     autocomplete: "off",
     oninput: withValue((value) => changeSettings({ [setting]: value })),
@@ -143,6 +152,26 @@ export const tiebreakChoices = (chosen, choose) =>
     ["TIEBREAK_NONE", "It is a draw"],
     ["TIEBREAK_MOST_BOARDS", "Most boards wins"],
   ]);
+
+/** @type {(chosen: string, choose: (value: string) => void, first?: [string, string][]) => View} */
+export const clockChoices = (chosen, choose, first = []) =>
+  choices("Clock: minutes + seconds a move", chosen, choose, [
+    ...first,
+    ["bullet", "1+1"],
+    ["blitz", "3+2"],
+    ["rapid", "10+5"],
+    ["daily", "Daily"],
+  ]);
+
+/**
+ * A ranking, in which the person's own row stands out.
+ * @type {(headings: string[], rows: {key: string, own: boolean, cells: Child[]}[]) => View}
+ */
+export function tableView(headings, rows) {
+  const head = h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text)));
+  const body = rows.map(({ key, own, cells }) => h("tr", { key, class: [own && "own"] }, cells.map((cell) => h("td", {}, cell))));
+  return h("table", {}, h("thead", {}, head), h("tbody", {}, body));
+}
 
 /** @type {(title: string, text: string, ...children: Child[]) => View} */
 export const messageView = (title, text, ...children) =>

@@ -2,12 +2,16 @@
 
 import * as account from "../control/account.js";
 import { askFirst } from "../control/dialogs.js";
+import { openSeeks, seek, seekTerms } from "../control/lobby.js";
 import { CAN_PUSH } from "../control/push.js";
-import { recall } from "../device.js";
+import { changeSettings, recall, settings } from "../device.js";
 import { h } from "../dom.js";
 import { playerLink } from "../links.js";
 import { update } from "../state.js";
-import { button, form, linkButton, messageView, PRIMARY, problemView, withValue } from "./parts.js";
+import { gameCardsView } from "./game-card.js";
+import { button, clockChoices, form, linkButton, messageView, PRIMARY, problemView, variantChoices, withValue } from "./parts.js";
+import { ratingViews } from "./ratings.js";
+import { settingsInWords } from "./words.js";
 
 const DATES = new Intl.DateTimeFormat(undefined, { dateStyle: "long" });
 
@@ -37,7 +41,7 @@ function codeView(page) {
   });
   return section(
     "Already play elsewhere?",
-    "There, open My games, You, and Link another device. In a terminal, run “tictactoe link”.",
+    "There, open My games, You, and Link another device. In a terminal, run “tictactoe player link”.",
     fieldForm("Code", input, "Link", () => account.takeTypedCode(page), page.codeProblem),
   );
 }
@@ -124,15 +128,33 @@ function dataView(page) {
   );
 }
 
+/** @param {Profile} profile */
+function challengeView({ id }) {
+  const { variant, clock } = settings();
+  const asked = openSeeks().some((each) => each.opponentId === id);
+  return section(
+    "Challenge",
+    settingsInWords(seekTerms()),
+    variantChoices(variant, (chosen) => changeSettings({ variant: /** @type {Variant} */ (chosen) })),
+    clockChoices(clock === "none" ? "blitz" : clock, (chosen) => changeSettings({ clock: chosen })),
+    button("Challenge", () => asked || seek(id), "friend", { ...PRIMARY, "aria-disabled": String(asked) }),
+  );
+}
+
 /** @param {PlayerPage} page */
-function publicView({ profile, problem }) {
+function publicView(page) {
+  const { profile, problem, games } = page;
   if (problem) return messageView("This player cannot be shown", problem);
   if (!profile) return h("h1.loading", {}, "Loading the player…");
   const since = DATES.format(Date.parse(profile.createTime));
-  return messageView(
-    profile.name || "A player with no name",
-    `${profile.engine ? "An engine. " : ""}Playing since ${since}.`,
-    h("p.hint", {}, "Their games are private."),
+  return h(
+    "div.page",
+    {},
+    h("h1", {}, profile.name || "A player with no name"),
+    h("p", {}, `${profile.engine ? "An engine. " : ""}Playing since ${since}.`),
+    h("div.account", {}, profile.id !== recall("player")?.id && challengeView(profile), ratingViews(page)),
+    games.length > 0 && [h("h2", {}, "From the public lobby"), gameCardsView("ul.games", games)],
+    h("p.hint", {}, "Only games from the public lobby are shown. Any others are private."),
   );
 }
 
@@ -140,9 +162,9 @@ function publicView({ profile, problem }) {
 export function playerView(page) {
   if (page.id) return publicView(page);
   const me = recall("player");
-  // Notifications come last, so that nothing moves when the server says that it has them.
+  // What has to be loaded comes last, so that nothing moves when it arrives.
   const sections = me?.id
-    ? [nameView(page, me), devicesView(page), dataView(page), codeView(page), pushView(page, me)]
+    ? [nameView(page, me), devicesView(page), dataView(page), codeView(page), pushView(page, me), ratingViews(page)]
     : codeView(page);
   return h(
     "div.page",

@@ -1,12 +1,17 @@
 // The start screen. It remembers its settings, so one tap starts a game like the last.
 
+import { isOwn, openSeeks, seek, seekTerms } from "../control/lobby.js";
 import { clockOf, startGame } from "../control/start.js";
 import { changeSettings, settings } from "../device.js";
 import { h } from "../dom.js";
 import { state } from "../state.js";
 import { EXAMPLES, exampleView } from "./examples.js";
+import { crowdInWords, lobbyView } from "./lobby.js";
 import {
+  button,
+  checkbox,
   choices,
+  clockChoices,
   form,
   nameField,
   problemView,
@@ -14,7 +19,7 @@ import {
   variantChoices,
   withValue,
 } from "./parts.js";
-import { clockInWords } from "./words.js";
+import { clockInWords, settingsInWords } from "./words.js";
 
 const LEVEL_NAMES = ["Beginner", "Casual", "Skilled", "Expert", "Master"];
 
@@ -42,19 +47,14 @@ function optionsView(chosen) {
     opponent !== "local" && (side === "random" ? "Either side" : `You play ${side.toUpperCase()}`),
     clockInWords(clockOf(chosen)),
     ultimate && tiebreak === "TIEBREAK_MOST_BOARDS" && "Most boards",
+    opponent !== "local" && chosen.rated && "Rated",
   ];
   const sides = choices("Your side", side, setter("side"), [
     ["x", "X, first"],
     ["o", "O, second"],
     ["random", "Random"],
   ]);
-  const clocks = choices("Clock: minutes + seconds a move", clock, setter("clock"), [
-    ["none", "None"],
-    ["bullet", "1+1"],
-    ["blitz", "3+2"],
-    ["rapid", "10+5"],
-    ["daily", "Daily"],
-  ]);
+  const clocks = clockChoices(clock, setter("clock"), [["none", "None"]]);
   const paces = choices("Time for each move", days, setter("days"), [
     ["1", "1 day"],
     ["3", "3 days"],
@@ -76,12 +76,26 @@ function optionsView(chosen) {
       clocks,
       clock === "daily" && paces,
       ultimate && tiebreakChoices(tiebreak, setter("tiebreak")),
+      opponent !== "local" && checkbox("Rate this game: no takebacks or hints", chosen.rated, (rated) => changeSettings({ rated })),
+      checkbox("Rate my games against people online", chosen.ratedOnline, (ratedOnline) => changeSettings({ ratedOnline })),
     ),
   );
 }
 
-/** @param {Settings} chosen */
-function settingsView(chosen) {
+/** @param {Home} home */
+function findView(home) {
+  const looking = openSeeks().some((each) => isOwn(each) && !each.opponentId && settingsInWords(each) === settingsInWords(seekTerms()));
+  const find = () => looking || seek();
+  return h(
+    "div.find",
+    {},
+    button("Find an opponent", find, "search", { "aria-disabled": String(looking) }),
+    h("p.hint", {}, settingsInWords(seekTerms()), h("br"), crowdInWords(home)),
+  );
+}
+
+/** @type {(chosen: Settings, home: Home) => View} */
+function settingsView(chosen, home) {
   const { variant, opponent, level } = chosen;
   const opponents = choices("Opponent", opponent, setter("opponent"), [
     ["computer", "Computer", "computer"],
@@ -92,7 +106,7 @@ function settingsView(chosen) {
   const names = [nameField("Name for X", "name"), nameField("Name for O", "secondName")];
   return form(
     "card.stack",
-    startGame,
+    () => startGame(),
     variantChoices(variant, setter("variant")),
     h("div.tiles", {}, opponents),
     opponent === "computer" && levelView(level),
@@ -102,17 +116,19 @@ function settingsView(chosen) {
     optionsView(chosen),
     !problem?.aboutName && problemView(problem?.text),
     h("button.button.primary.large", {}, state.creating ? "Starting…" : "Play"),
+    !home.room && findView(home),
   );
 }
 
-export function startView() {
+/** @param {Home} home */
+export function startView(home) {
   const chosen = settings();
   const ultimate = chosen.variant === "VARIANT_ULTIMATE";
   const example = ultimate ? EXAMPLES.ultimate : EXAMPLES.classic;
   const pitch = ultimate
     ? "Each move picks the board that your opponent plays in. "
     : "Three in a line wins. For a deeper game, try Ultimate. ";
-  return h(
+  const start = h(
     "div.start",
     {},
     h(
@@ -121,7 +137,17 @@ export function startView() {
       h("h1", {}, ultimate ? "Nine boards. One game." : "The game you know."),
       h("p", {}, pitch, h("a", { href: "./?view=rules" }, "Learn the rules")),
     ),
-    settingsView(chosen),
+    settingsView(chosen, home),
     h("div.example", {}, exampleView(example, "An example of a game")),
   );
+  if (!home.room) return [start, lobbyView(home)];
+  const room = h(
+    "div.card.stack.room",
+    {},
+    h("h1", {}, "A private room"),
+    variantChoices(chosen.variant, setter("variant")),
+    clockChoices(chosen.clock === "none" ? "blitz" : chosen.clock, setter("clock")),
+    findView(home),
+  );
+  return [room, lobbyView(home)];
 }

@@ -26,14 +26,22 @@ export const moveInWords = ({ board, cell }) =>
 /** @type {(text: string) => string} */
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** @type {(game: Game, mark: MarkOrNone, longest?: number) => string} */
-export function nameOf(game, mark, longest = Infinity) {
-  const { name, botLevel } = playerOf(game, mark);
-  if (name === letterOf(mark)) return botLevel ? "Computer" : `Player ${name}`;
+/**
+ * A name that is fit to stand in a sentence.
+ * @type {(name: string, longest?: number) => string}
+ */
+export function fitName(name, longest = Infinity) {
   const letters = [...name];
   const shown = letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : name;
   // Unless isolated, such a name would reorder the sentence around it.
   return RIGHT_TO_LEFT.test(shown) ? `\u2068${shown}\u2069` : shown;
+}
+
+/** @type {(game: Game, mark: MarkOrNone, longest?: number) => string} */
+export function nameOf(game, mark, longest) {
+  const { name, botLevel } = playerOf(game, mark);
+  if (name === letterOf(mark)) return botLevel ? "Computer" : `Player ${name}`;
+  return fitName(name, longest);
 }
 
 /**
@@ -114,11 +122,16 @@ export function clockInWords({ initial, increment, perMove } = {}) {
   return [bank, limit].filter(Boolean).join(", ") || "No clock";
 }
 
-/** @param {Game} game */
-export function settingsInWords(game) {
-  const variant = game.variant === "VARIANT_ULTIMATE" ? "Ultimate" : "Classic";
-  const tiebreak = game.tiebreak === "TIEBREAK_MOST_BOARDS" ? " · Most boards wins" : "";
-  return `${variant} · ${clockInWords(game.timeControl)}${tiebreak}`;
+/** @type {(variant: string) => string} */
+export const variantName = (variant) => (variant === "VARIANT_ULTIMATE" ? "Ultimate" : "Classic");
+
+/**
+ * The settings of a game, a seek or a tournament.
+ * @param {{variant: Variant, tiebreak?: Tiebreak, timeControl?: Partial<TimeControl>, rated?: boolean}} terms
+ */
+export function settingsInWords({ variant, tiebreak, timeControl, rated }) {
+  const extras = [tiebreak === "TIEBREAK_MOST_BOARDS" && "Most boards wins", rated && "Rated"];
+  return [variantName(variant), clockInWords(timeControl), ...extras].filter(Boolean).join(" · ");
 }
 
 /** @type {Record<string, {sign: string, name: string, plural: string} | undefined>} */

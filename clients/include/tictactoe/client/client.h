@@ -11,7 +11,10 @@
 #include "absl/time/time.h"
 #include "tictactoe/v1/analysis_service.pb.h"
 #include "tictactoe/v1/game_service.pb.h"
+#include "tictactoe/v1/lobby_service.pb.h"
 #include "tictactoe/v1/player_service.pb.h"
+#include "tictactoe/v1/rating_service.pb.h"
+#include "tictactoe/v1/tournament_service.pb.h"
 
 namespace tictactoe::client {
 
@@ -95,6 +98,30 @@ class Client {
   absl::Status SetPushEndpoint(const v1::SetPushEndpointRequest& request);
   absl::StatusOr<v1::ListPlayersResponse> ListPlayers(const v1::ListPlayersRequest& request);
 
+  absl::StatusOr<v1::GetRatingHistoryResponse> GetRatingHistory(
+      const v1::GetRatingHistoryRequest& request);
+  absl::StatusOr<v1::ListLevelsResponse> ListLevels(const v1::ListLevelsRequest& request);
+  absl::Status ResetRating(const v1::ResetRatingRequest& request);
+
+  absl::StatusOr<v1::CreateSeekResponse> CreateSeek(v1::CreateSeekRequest request);
+  absl::StatusOr<v1::AcceptSeekResponse> AcceptSeek(const v1::AcceptSeekRequest& request);
+  absl::StatusOr<v1::CancelSeekResponse> CancelSeek(const v1::CancelSeekRequest& request);
+
+  // Choose and save the `owner_token` yourself: the response does not hold it.
+  absl::StatusOr<v1::CreateTournamentResponse> CreateTournament(
+      v1::CreateTournamentRequest request);
+  absl::StatusOr<v1::JoinTournamentResponse> JoinTournament(
+      const v1::JoinTournamentRequest& request);
+  absl::StatusOr<v1::LeaveTournamentResponse> LeaveTournament(
+      const v1::LeaveTournamentRequest& request);
+  absl::StatusOr<v1::StartTournamentResponse> StartTournament(
+      const v1::StartTournamentRequest& request);
+  absl::StatusOr<v1::EndTournamentResponse> EndTournament(const v1::EndTournamentRequest& request);
+  absl::StatusOr<v1::SetResultResponse> SetResult(const v1::SetResultRequest& request);
+  absl::StatusOr<v1::GetTournamentResponse> GetTournament(const v1::GetTournamentRequest& request);
+  absl::StatusOr<v1::ExportStandingsResponse> ExportStandings(
+      const v1::ExportStandingsRequest& request);
+
   // Passes on each record once and in order, across broken streams.
   absl::Status ExportGames(v1::ExportGamesRequest request,
                            const std::function<void(const v1::ExportGamesResponse&)>& on_record,
@@ -105,6 +132,15 @@ class Client {
   absl::Status WatchPlayer(const v1::WatchPlayerRequest& request,
                            const std::function<void(const v1::WatchPlayerResponse&)>& on_state,
                            const std::stop_token& stop = {});
+
+  // The same, for a room and for a tournament.
+  absl::Status WatchLobby(const v1::WatchLobbyRequest& request,
+                          const std::function<void(const v1::WatchLobbyResponse&)>& on_state,
+                          const std::stop_token& stop = {});
+  absl::Status WatchTournament(
+      const v1::WatchTournamentRequest& request,
+      const std::function<void(const v1::WatchTournamentResponse&)>& on_state,
+      const std::stop_token& stop = {});
 
   // Passes on each move's verdict once and in order, across broken streams.
   absl::Status ReviewGame(const v1::ReviewGameRequest& request,

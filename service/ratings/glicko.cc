@@ -1,0 +1,56 @@
+#include "service/ratings/glicko.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace tictactoe::service {
+namespace {
+
+// Rating points in one unit of the scale on which the system computes.
+constexpr double kScale = 400 / std::numbers::ln10;
+// How quickly volatility may change. The paper calls it tau.
+constexpr double kVolatilityChange = 0.5;
+
+double Square(double x) { return x * x; }
+
+// The volatility that best explains `improvement`. The paper's equation is in the logarithm of its
+// square, and is solved here by halving a range that must hold the root.
+double NextVolatility(double volatility, double deviation, double variance, double improvement) {
+  const double start = std::log(Square(volatility));
+  const double expected = Square(deviation) + variance;
+  const auto slope = [&](double x) {
+    const double spread = expected + std::exp(x);
+    return std::exp(x) * (Square(improvement) - spread) / (2 * Square(spread)) -
+           (x - start) / Square(kVolatilityChange);
+  };
+  double low = start - 1;
+  double high = std::log(std::max(Square(improvement) - expected, Square(volatility)));
+  while (high - low > 1e-9) {
+    const double middle = (low + high) / 2;
+    (slope(middle) > 0 ? low : high) = middle;
+  }
+  return std::exp(low / 2);
+}
+
+}  // namespace
+
+Strength AfterGames(const Strength& before, std::span<const RatedResult> games) {
+  double information = 0;
+  double surprise = 0;
+  for (const RatedResult& game : games) {
+    const double weight = 1 / std::sqrt(1 + 3 * Square(game.deviation / kScale / std::numbers::pi));
+    const double expected = 1 / (1 + std::exp(weight * (game.value - before.value) / kScale));
+    information += Square(weight) * expected * (1 - expected);
+    surprise += weight * (game.score - expected);
+  }
+  const double deviation = before.deviation / kScale;
+  const double volatility =
+      NextVolatility(before.volatility, deviation, 1 / information, surprise / information);
+  const double precision = 1 / (Square(deviation) + Square(volatility)) + information;
+  return {.value = before.value + kScale * surprise / precision,
+          .deviation = std::min(kScale / std::sqrt(precision), Strength().deviation),
+          .volatility = volatility};
+}
+
+}  // namespace tictactoe::service

@@ -1,0 +1,24 @@
+// Mark Glickman's Glicko-2 system, as pure functions.
+#pragma once
+
+#include <span>
+
+namespace tictactoe::service {
+
+struct Strength {
+  double value = 1500;
+  double deviation = 350;
+  double volatility = 0.06;
+};
+
+// One game, against an opponent of that value and deviation.
+struct RatedResult {
+  double value;
+  double deviation;
+  double score;  // 1, 0.5 or 0.
+};
+
+// After one rating period, which must have a game. The deviation never passes a newcomer's.
+Strength AfterGames(const Strength& before, std::span<const RatedResult> games);
+
+}  // namespace tictactoe::service
