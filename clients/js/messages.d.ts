@@ -17,7 +17,7 @@ export interface Calls {
   resignGame: Call<ResignGameRequest, ResignGameResponse>;
   /** Lists one owner's or one player's games, newest first. */
   listGames: Call<ListGamesRequest, ListGamesResponse>;
-  /** Removes a game, in any state. */
+  /** Removes a game, in any state. Only an admin can remove a rated game while it is in progress. */
   deleteGame: Call<DeleteGameRequest, DeleteGameResponse>;
   /** Offers a draw or asks for a takeback, on either player's turn. */
   makeOffer: Call<MakeOfferRequest, MakeOfferResponse>;
@@ -37,7 +37,7 @@ export interface Calls {
   watchFeed: Stream<WatchFeedRequest, WatchFeedResponse>;
   /** Wins a game whose other player has gone away. */
   claimWin: Call<ClaimWinRequest, ClaimWinResponse>;
-  /** Streams one owner's or one player's games as records, newest first. */
+  /** Streams one owner's, player's or tournament's games as records, newest first. */
   exportGames: Stream<ExportGamesRequest, ExportGamesResponse>;
   /** Finds the best move. It answers early with a proof, or, `cut_short`, to meet the call's deadline. */
   analyzePosition: Call<AnalyzePositionRequest, AnalyzePositionResponse>;
@@ -65,8 +65,40 @@ export interface Calls {
   watchPlayer: Stream<WatchPlayerRequest, WatchPlayerResponse>;
   /** Turns Web Push on or off for one device. */
   setPushEndpoint: Call<SetPushEndpointRequest, SetPushEndpointResponse>;
-  /** Finds players by name, for an admin. */
+  /** Lists the ladder. For an admin, it also finds players by name. */
   listPlayers: Call<ListPlayersRequest, ListPlayersResponse>;
+  /** Returns what each of a player's latest rated games did to their rating. */
+  getRatingHistory: Call<GetRatingHistoryRequest, GetRatingHistoryResponse>;
+  /** Returns the fixed ratings of the server's bots. */
+  listLevels: Call<ListLevelsRequest, ListLevelsResponse>;
+  /** Makes a player unrated again, for an admin. */
+  resetRating: Call<ResetRatingRequest, ResetRatingResponse>;
+  /** Asks for a game, against anyone who wants the same or against one player. */
+  createSeek: Call<CreateSeekRequest, CreateSeekResponse>;
+  /** Starts the game that another player seeks. */
+  acceptSeek: Call<AcceptSeekRequest, AcceptSeekResponse>;
+  /** Takes a seek back, or declines a challenge. */
+  cancelSeek: Call<CancelSeekRequest, CancelSeekResponse>;
+  /** Streams how a room stands: at once, and again when that changes. */
+  watchLobby: Stream<WatchLobbyRequest, WatchLobbyResponse>;
+  /** Makes a tournament that players can join. */
+  createTournament: Call<CreateTournamentRequest, CreateTournamentResponse>;
+  /** Enters a player or a bot, before the start or later. */
+  joinTournament: Call<JoinTournamentRequest, JoinTournamentResponse>;
+  /** Withdraws a player or a bot. A game that has begun goes on. */
+  leaveTournament: Call<LeaveTournamentRequest, LeaveTournamentResponse>;
+  /** Pairs the first round. It needs two players. */
+  startTournament: Call<StartTournamentRequest, StartTournamentResponse>;
+  /** Makes no more games. Those in progress go on, and count. */
+  endTournament: Call<EndTournamentRequest, EndTournamentResponse>;
+  /** Says what one game counts as in the standings. The game itself, and any rating, stay as they are. */
+  setResult: Call<SetResultRequest, SetResultResponse>;
+  /** Returns a tournament as it is now. */
+  getTournament: Call<GetTournamentRequest, GetTournamentResponse>;
+  /** Streams how a tournament stands: at once, and again when that changes. */
+  watchTournament: Stream<WatchTournamentRequest, WatchTournamentResponse>;
+  /** Returns the standings as a CSV file. */
+  exportStandings: Call<ExportStandingsRequest, ExportStandingsResponse>;
 }
 
 /** What DescribePosition gives of a game. */
@@ -146,6 +178,18 @@ export interface Allow {
   claim: boolean;
 }
 
+/** How strong a player is at one variant, by Glicko-2. */
+export interface Rating {
+  /** Always set. */
+  variant: Variant;
+  /** 1500 for a newcomer. */
+  value: number;
+  /** How unsure `value` is: 350 for a newcomer. Our clients put "?" after a rating above 110. */
+  deviation: number;
+  /** How many rated games it comes from. */
+  games: number;
+}
+
 /** Whoever has a seat. */
 export interface Player {
   /** "X" or "O" if none was given. Holds no control characters. */
@@ -162,6 +206,8 @@ export interface Player {
   keepName: boolean;
   /** The id of the player who has the seat, or for whom a rematch keeps it. Empty unless the seat was taken with a `player_token`. */
   playerId: string;
+  /** As it was when the game began. Set only in a rated game that has begun. */
+  rating?: Rating;
 }
 
 /** A place to put a mark. Cells and boards are numbered 1 to 9 in reading order. */
@@ -286,6 +332,10 @@ export interface Game {
   feed: boolean;
   /** Whether `turn_deadline` is the limit for a first move, which costs the mover's bank nothing. */
   onFirstMove: boolean;
+  /** Whether the result changes the players' ratings. */
+  rated: boolean;
+  /** The tournament that made this game. Empty for any other. */
+  tournamentId: string;
 }
 
 /** A new game and its secrets. The server keeps none of the secrets. */
@@ -348,6 +398,8 @@ export interface CreateGameRequest {
   joinTimeout?: string;
   /** Whether the game's versions go into its owner's feed, for WatchFeed. */
   feed: boolean;
+  /** Whether the result changes ratings. Each seat must be a player's, a bot's, or open for a player to join, and not both a bot's. It rules out `opening`, `allow.takeback` and `allow.adjudication`. */
+  rated: boolean;
 }
 
 /** The game was created. */
@@ -599,7 +651,7 @@ export interface ListGamesRequest {
   pageToken: string;
   /** Lists the games in which this token's player has a seat. */
   playerToken: string;
-  /** For an admin: the same, by the player's id. */
+  /** The same, by the player's id. Anyone but an admin gets only the games of the public lobby. */
   playerId: string;
 }
 
@@ -786,9 +838,11 @@ export interface ExportGamesResponse {
   record: string;
   /** Opaque. It works on any replica. */
   cursor: string;
+  /** The game's UUID. */
+  gameId: string;
 }
 
-/** Whose games to export. Give one of the two tokens. */
+/** Whose games to export. Give one of `owner_token`, `player_token` and `tournament_id`. */
 export interface ExportGamesRequest {
   /** The one that the games were made with. */
   ownerToken: string;
@@ -796,6 +850,8 @@ export interface ExportGamesRequest {
   playerToken: string;
   /** Resumes just after the message that had this. */
   cursor: string;
+  /** Exports the games of this tournament. An unknown one has none. */
+  tournamentId: string;
 }
 
 /** The result of perfect play, for the side to move. */
@@ -881,6 +937,8 @@ export interface Profile {
   engine: boolean;
   /** When the player was made. Always set. */
   createTime: string;
+  /** One for each variant in which they have played a rated game. */
+  ratings: Rating[];
 }
 
 /** The player that was made. */
@@ -991,7 +1049,139 @@ export interface WatchPlayerResponseHeartbeat {
   serverTime: string;
 }
 
-/** Either `profile` with `games`, or `heartbeat` alone. A slow reader skips to the newest. */
+/** What has become of a seek. Every state but the first is final. */
+export type SeekState =
+  | "SEEK_STATE_UNSPECIFIED"
+  | "SEEK_STATE_OPEN"
+  | "SEEK_STATE_PAIRED"
+  | "SEEK_STATE_CANCELLED"
+  | "SEEK_STATE_DECLINED"
+  | "SEEK_STATE_LAPSED";
+
+/** One player's wish for a game. With `opponent_id` it is a challenge, which only those two see. */
+export interface Seek {
+  /** A UUID in lower case. */
+  id: string;
+  /** Who is seeking. Always set. */
+  player: Profile;
+  /** Always set. */
+  variant: Variant;
+  /** Always set. */
+  tiebreak: Tiebreak;
+  /** Unset for no clocks. */
+  timeControl?: TimeControl;
+  /** Whether the game will change ratings. */
+  rated: boolean;
+  /** Empty for the public room. */
+  room: string;
+  /** The only player who may accept, if there is one. */
+  opponentId: string;
+  /** Set once it is paired. */
+  gameId: string;
+  /** Always set. */
+  state: SeekState;
+  /** Always set. */
+  createTime: string;
+  /** The profile of `opponent_id`. */
+  opponent?: Profile;
+}
+
+/** The stages of a tournament, in order. */
+export type TournamentState =
+  | "TOURNAMENT_STATE_UNSPECIFIED"
+  | "TOURNAMENT_STATE_OPEN"
+  | "TOURNAMENT_STATE_RUNNING"
+  | "TOURNAMENT_STATE_FINISHED";
+
+/** One player's place in a tournament. */
+export interface Standing {
+  /** A bot, and a player who has been erased, have an id that means something only in this tournament. */
+  playerId: string;
+  /** The player's present name. Empty for a bot, and for a player who has none or has been erased. */
+  name: string;
+  /** From 1. Players who are equal on points and on every tiebreak share a rank. */
+  rank: number;
+  /** 1 for a win and 0.5 for a draw. A bye in a Swiss counts as winning each game of the round. */
+  points: number;
+  /** The sum of the opponents' points. It is a Swiss's first tiebreak. */
+  buchholz: number;
+  /** The sum, over the games, of the points scored times the opponent's points. It is the next. */
+  sonnebornBerger: number;
+  /** The last tiebreak: games won, without byes and forfeits. */
+  wins: number;
+  /** Whether they are no longer paired. */
+  withdrawn: boolean;
+  /** 1 to 10 for one of the server's bots; otherwise 0. */
+  botLevel: number;
+  /** Whether the player is a program. */
+  engine: boolean;
+  /** The first round that they were there for. They have no points and no pairings from those before. */
+  firstRound: number;
+}
+
+/** One game of a tournament, or a bye. */
+export interface Pairing {
+  /** From 1. */
+  round: number;
+  /** The `player_id` of a standing. */
+  xId: string;
+  /** The same. Empty for a bye. */
+  oId: string;
+  /** Empty for a bye, and while the game has not been made. The game may since have been removed. */
+  gameId: string;
+  /** What counts for the standings. Unspecified until it is known, and GAME_RESULT_ABORTED if it counts for nobody. A bye that gives points is GAME_RESULT_X_WINS. */
+  result: GameResult;
+  /** Whether the result comes from someone's not playing. */
+  forfeit: boolean;
+  /** Whether the organiser gave the result, with SetResult. */
+  corrected: boolean;
+}
+
+/** How a tournament's players are paired. */
+export type TournamentSystem =
+  | "TOURNAMENT_SYSTEM_UNSPECIFIED"
+  | "TOURNAMENT_SYSTEM_SWISS"
+  | "TOURNAMENT_SYSTEM_ROUND_ROBIN";
+
+/** A tournament as it stands. */
+export interface Tournament {
+  /** A UUID in lower case. Whoever knows it may follow and join the tournament. */
+  id: string;
+  /** Always set. */
+  state: TournamentState;
+  /** Best first. Before the start, in the order of joining. */
+  standings: Standing[];
+  /** By round, with the leaders first. The games of one meeting follow each other. */
+  pairings: Pairing[];
+  /** As given at creation. */
+  name: string;
+  /** Always set. */
+  system: TournamentSystem;
+  /** How many there will be. 0 until the start, if that depends on who joins. */
+  rounds: number;
+  /** The latest to have begun, or 0. */
+  round: number;
+  /** 1 or 2. */
+  gamesPerPairing: number;
+  /** The room whose lobby lists it. */
+  room: string;
+  /** When it starts by itself. Unset if it waits for StartTournament. */
+  startTime?: string;
+  /** Always set. */
+  variant: Variant;
+  /** Always set. */
+  tiebreak: Tiebreak;
+  /** That of its games. Always set. */
+  timeControl: TimeControl;
+  /** Whether its games change ratings. */
+  rated: boolean;
+  /** How many have joined and not withdrawn. */
+  playerCount: number;
+  /** Always set. */
+  createTime: string;
+}
+
+/** Either `profile` with `games`, `seeks` and `tournaments`, or `heartbeat` alone. A slow reader skips to the newest. */
 export interface WatchPlayerResponse {
   /** The player. */
   profile?: Profile;
@@ -1001,6 +1191,10 @@ export interface WatchPlayerResponse {
   awaiting: number;
   /** Sent when there has been nothing else to send for a while. */
   heartbeat?: WatchPlayerResponseHeartbeat;
+  /** The player's own seeks, and the newest 20 challenges to them, newest first. One that has closed stays for at least a minute. */
+  seeks: Seek[];
+  /** Up to 20 unfinished tournaments that the player is in, without standings or pairings. */
+  tournaments: Tournament[];
 }
 
 /** Whose games to follow. A broken stream is just opened again. */
@@ -1022,20 +1216,303 @@ export interface SetPushEndpointRequest {
 
 /** One page of players. */
 export interface ListPlayersResponse {
-  /** By name. */
+  /** The ladder is by rating, highest first. An admin's search is by name. */
   profiles: Profile[];
   /** Empty on the last page. */
   nextPageToken: string;
 }
 
-/** Which players to list. */
+/** Which players to list: the ladder, or for an admin who gives no `variant`, everyone. */
 export interface ListPlayersRequest {
-  /** Keeps names that start with this, with A to Z in either case. */
+  /** For an admin: keeps names that start with this, with A to Z in either case. */
   namePrefix: string;
   /** The most players to return: 50 by default, and cut to 500. */
   pageSize: number;
   /** The `next_page_token` of the page before, or empty for the first. */
   pageToken: string;
+  /** Whose ladder: that of the players with a rated game of this variant. Defaults to classic. */
+  variant: Variant;
+  /** Lists the engines' ladder in place of the people's. */
+  engines: boolean;
+}
+
+/** What one game did to one rating. */
+export interface RatingChange {
+  /** When the game ended. Always set. */
+  time: string;
+  /** The rating after it. */
+  value: number;
+  /** Negative if the rating fell. */
+  change: number;
+  /** Given only for the player's own token, since an id lets anyone read the game. */
+  gameId: string;
+}
+
+/** One rating's history. */
+export interface GetRatingHistoryResponse {
+  /** The latest 200, oldest first. */
+  changes: RatingChange[];
+}
+
+/** Whose history to read. Give `player_id` or `player_token`. */
+export interface GetRatingHistoryRequest {
+  /** Anyone's id. */
+  playerId: string;
+  /** The caller's own token. */
+  playerToken: string;
+  /** Defaults to classic. */
+  variant: Variant;
+}
+
+/** One strength of bot. */
+export interface ListLevelsResponseLevel {
+  /** 1 to 10. */
+  botLevel: number;
+  /** From matches between the levels. */
+  rating: number;
+}
+
+/** The bots' ratings. */
+export interface ListLevelsResponse {
+  /** Weakest first. */
+  levels: ListLevelsResponseLevel[];
+}
+
+/** The player has left that ladder. Their opponents' ratings stay as they are. */
+export type ResetRatingResponse = Record<string, never>;
+
+/** Which rating to forget, with its history. It is safe to repeat. */
+export interface ResetRatingRequest {
+  /** The player's id. */
+  playerId: string;
+  /** Unspecified is every variant. */
+  variant: Variant;
+}
+
+/** The seek that was made. */
+export interface CreateSeekResponse {
+  /** As it is now. Always set. */
+  seek: Seek;
+}
+
+/** A new seek. A player can have 10 open. */
+export interface CreateSeekRequest {
+  /** The caller's own token. */
+  playerToken: string;
+  /** Any text up to 128 bytes. A repeat with the same player, request id and settings returns the same seek as it is now, until a day after it has closed. */
+  requestId: string;
+  /** Defaults to classic. */
+  variant: Variant;
+  /** Defaults to none. */
+  tiebreak: Tiebreak;
+  /** Unset for no clocks. With a clock of under an hour the game is quick, and its `first_move` defaults to 30 s. */
+  timeControl?: TimeControl;
+  /** Whether the game is to change ratings. */
+  rated: boolean;
+  /** Limited as a name is, with A to Z in either case. Empty is the public room, and any other is known only to those who are told its name. */
+  room: string;
+  /** Makes it a challenge to this player. */
+  opponentId: string;
+}
+
+/** The game that has begun. */
+export interface AcceptSeekResponse {
+  /** Always set. */
+  game: Game;
+}
+
+/** Which seek to accept. A repeat gives the same game, as it is now. */
+export interface AcceptSeekRequest {
+  /** The seek's UUID. */
+  seekId: string;
+  /** The caller's own token. */
+  playerToken: string;
+}
+
+/** What became of the seek. */
+export interface CancelSeekResponse {
+  /** If it was paired first, it has a `game_id`, and that game is on. Always set. */
+  seek: Seek;
+}
+
+/** Which seek to close. It is safe to repeat. */
+export interface CancelSeekRequest {
+  /** The seek's UUID. */
+  seekId: string;
+  /** The token of the seeker, or of the player who was challenged. */
+  playerToken: string;
+}
+
+/** Shows that a quiet stream is alive. */
+export interface WatchLobbyResponseHeartbeat {
+  /** The server's clock, by which deadlines go. Always set. */
+  serverTime: string;
+}
+
+/** Either how the room stands, or `heartbeat` alone. A slow reader skips to the newest. */
+export interface WatchLobbyResponse {
+  /** The newest 50 that are open. */
+  seeks: Seek[];
+  /** The newest 12 of the room's games that are in progress. */
+  games: Game[];
+  /** Its newest 20 unfinished tournaments, without standings or pairings. */
+  tournaments: Tournament[];
+  /** How many seeks are open in all. */
+  seekCount: number;
+  /** How many games are in progress in all, counted up to 10,000. */
+  gameCount: number;
+  /** Sent when there has been nothing else to send for a while. */
+  heartbeat?: WatchLobbyResponseHeartbeat;
+}
+
+/** Which room to follow. A broken stream is just opened again. */
+export interface WatchLobbyRequest {
+  /** As in CreateSeekRequest. */
+  room: string;
+}
+
+/** The tournament after the call. */
+export interface CreateTournamentResponse {
+  /** Always set. */
+  tournament: Tournament;
+  /** Shows it in a browser, where anyone can join. Empty unless the server has --public_url. */
+  webUrl: string;
+}
+
+/** The settings of a new tournament. */
+export interface CreateTournamentRequest {
+  /** Required: a random secret of 16 to 256 printable ASCII characters. It makes the caller the organiser. */
+  ownerToken: string;
+  /** Any text up to 128 bytes. A repeat with the same owner, request id and settings returns the same tournament, as it is now. */
+  requestId: string;
+  /** Limited as a seat's name is. */
+  name: string;
+  /** Defaults to Swiss. */
+  system: TournamentSystem;
+  /** For a Swiss, up to 20. With 0, it is chosen at the start to suit the number of players. */
+  rounds: number;
+  /** 1, or 2 with sides swapped, which is the default. */
+  gamesPerPairing: number;
+  /** The room whose lobby lists it. Empty is the public one, where anyone can find it and join. */
+  room: string;
+  /** It starts by itself then, or as soon after as it has two players. Up to a year ahead. */
+  startTime: string;
+  /** Defaults to classic. */
+  variant: Variant;
+  /** Defaults to none. */
+  tiebreak: Tiebreak;
+  /** With no bank and no limit for a move, 5 minutes and 3 s a move. Missing `first_move` forfeits the game: it defaults to a minute, or to a day if the clock is an hour or more. */
+  timeControl?: TimeControl;
+  /** Whether its games change ratings. */
+  rated: boolean;
+}
+
+/** The tournament after the call. */
+export interface JoinTournamentResponse {
+  /** Always set. */
+  tournament: Tournament;
+}
+
+/** Who is to play. Give `player_token`, or else `owner_token` with `bot_level` or `player_id`. */
+export interface JoinTournamentRequest {
+  /** The tournament's UUID. */
+  tournamentId: string;
+  /** The caller's own token. Someone who left, or did not come, is paired again and keeps their record. */
+  playerToken: string;
+  /** The one that the tournament was made with. */
+  ownerToken: string;
+  /** Adds the bot of this level, from 1 to 10. */
+  botLevel: number;
+  /** Brings back someone who has been in the tournament. Only this undoes the organiser's removal. */
+  playerId: string;
+}
+
+/** The tournament after the call. */
+export interface LeaveTournamentResponse {
+  /** Always set. */
+  tournament: Tournament;
+}
+
+/** Who is to leave. Give `player_token`, or else `owner_token` with `bot_level` or `player_id`. */
+export interface LeaveTournamentRequest {
+  /** The tournament's UUID. */
+  tournamentId: string;
+  /** The caller's own token. */
+  playerToken: string;
+  /** The one that the tournament was made with. */
+  ownerToken: string;
+  /** Removes the bot of this level. */
+  botLevel: number;
+  /** Removes the player or bot with this id, who cannot then join again by themselves. */
+  playerId: string;
+}
+
+/** The tournament after the call. */
+export interface StartTournamentResponse {
+  /** Always set. */
+  tournament: Tournament;
+}
+
+/** Which tournament to start. */
+export interface StartTournamentRequest {
+  /** The tournament's UUID. */
+  tournamentId: string;
+  /** The one that the tournament was made with. */
+  ownerToken: string;
+}
+
+/** The tournament after the call. */
+export interface EndTournamentResponse {
+  /** Always set. */
+  tournament: Tournament;
+}
+
+/** Which tournament to end. */
+export interface EndTournamentRequest {
+  /** The tournament's UUID. */
+  tournamentId: string;
+  /** The one that the tournament was made with. */
+  ownerToken: string;
+}
+
+/** The tournament after the call. */
+export interface SetResultResponse {
+  /** Always set. */
+  tournament: Tournament;
+}
+
+/** The organiser's ruling on one game. The round then no longer waits for it. */
+export interface SetResultRequest {
+  /** The tournament's UUID. */
+  tournamentId: string;
+  /** The one that the tournament was made with. */
+  ownerToken: string;
+  /** The `game_id` of a pairing. */
+  gameId: string;
+  /** Required. */
+  result: GameResult;
+}
+
+/** A tournament. */
+export interface GetTournamentResponse {
+  /** Always set. */
+  tournament: Tournament;
+}
+
+/** Shows that a quiet stream is alive. */
+export interface WatchTournamentResponseHeartbeat {
+  /** The server's clock, by which deadlines go. Always set. */
+  serverTime: string;
+}
+
+/** Either `tournament` with any `games`, or `heartbeat` alone. A slow reader skips to the newest. The stream stays open after the last round, since a result can still be corrected. */
+export interface WatchTournamentResponse {
+  /** How it stands. */
+  tournament?: Tournament;
+  /** If asked for: the latest game of each meeting in the latest round. */
+  games: Game[];
+  /** Sent when there has been nothing else to send for a while. */
+  heartbeat?: WatchTournamentResponseHeartbeat;
 }
 
 export interface GetGameRequest {
@@ -1117,6 +1594,34 @@ export interface DrawBoardRequest {
 }
 
 export interface DrawBoardResponse {
+  contentType: string;
+  /** In base64. */
+  data: string;
+}
+
+export interface ListLevelsRequest {
+  /** Defaults to classic. */
+  variant: Variant;
+}
+
+export interface GetTournamentRequest {
+  /** The tournament's UUID. */
+  tournamentId: string;
+}
+
+export interface WatchTournamentRequest {
+  /** The tournament's UUID. */
+  tournamentId: string;
+  /** Whether to be sent the boards too, and so a message when anyone has moved. */
+  boards: boolean;
+}
+
+export interface ExportStandingsRequest {
+  /** The tournament's UUID. */
+  tournamentId: string;
+}
+
+export interface ExportStandingsResponse {
   contentType: string;
   /** In base64. */
   data: string;

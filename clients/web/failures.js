@@ -55,7 +55,8 @@ export function inWords(error) {
   const { field, limit_name: limit } = error.facts;
   if (isAboutName(error)) return "A name has up to 64 characters, with no tabs or line breaks.";
   if (field === "game_id") return "The link is wrong: what it holds is not a game's id.";
-  if (field === "tournament_id") return "The link is wrong: what it holds is not a tournament's id.";
+  if (field === "tournament_id")
+    return "The link is wrong: what it holds is not a tournament's id.";
   if (field === "room") return "The link is wrong: what it holds is not a room's name.";
   if (field === "record" || field === "position") return error.message.slice(`${field}: `.length);
   return BY_LASTING_LIMIT[limit] ?? BY_REASON[error.reason] ?? "The server would not do that.";

@@ -87,7 +87,9 @@ export const myMarks = (game) => MARKS.filter((mark) => tokenOf(game, mark));
  * @type {(terms: {timeControl?: TimeControl}) => boolean}
  */
 export const isQuick = ({ timeControl }) =>
-  [timeControl?.initial, timeControl?.perMove].some((span) => span && milliseconds(span) < 3_600_000);
+  [timeControl?.initial, timeControl?.perMove].some(
+    (span) => span && milliseconds(span) < 3_600_000,
+  );
 
 /** @type {(game: Game) => boolean} */
 export const mayAnalyse = (game) => isFinished(game) || (hasBot(game) && !game.rated);

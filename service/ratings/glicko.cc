@@ -11,6 +11,8 @@ namespace {
 constexpr double kScale = 400 / std::numbers::ln10;
 // How quickly volatility may change. The paper calls it tau.
 constexpr double kVolatilityChange = 0.5;
+// The paper sets no bound. Without one, wins and losses on purpose make a rating swing ever wider.
+constexpr double kMostVolatility = 0.1;
 
 double Square(double x) { return x * x; }
 
@@ -30,7 +32,7 @@ double NextVolatility(double volatility, double deviation, double variance, doub
     const double middle = (low + high) / 2;
     (slope(middle) > 0 ? low : high) = middle;
   }
-  return std::exp(low / 2);
+  return std::min(std::exp(low / 2), kMostVolatility);
 }
 
 }  // namespace

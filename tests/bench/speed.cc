@@ -132,7 +132,7 @@ void AgainstBaseline(bool quick) {
   testing::Postgres postgres;
   for (const std::string kind :
        {"memory", "sqlite", "sqlite_timed", "postgres", "postgres_timed"}) {
-    if (!OnlyPart().empty() && kind != OnlyStore()) continue;
+    if (!OnlyPart().empty() && kind != OnlyPart()) continue;
     const bool timed = kind.ends_with("_timed");
     const testing::Scratch folder;
     const auto store = [&](const char* file) -> testing::Words {

@@ -111,6 +111,10 @@ TEST_F(Callers, ThePlayersGuidesCommandsWork) {
   EXPECT_THAT(output, HasSubstr("\"Ann\"\n\"Ann\"\n...\n.X.\n...\n"));
 }
 
+TEST_F(Callers, TheClubsGuidesCommandsWork) {
+  EXPECT_THAT(RunPage("proto/clubs.md"), HasSubstr("Bob 1662\nAnn 1338\n"));
+}
+
 TEST_F(Callers, DeployRunServesAndPlays) {
   if (std::error_code ignored;
       !std::filesystem::equivalent(Binary(""), Source("build/bin"), ignored))

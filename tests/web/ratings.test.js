@@ -22,7 +22,8 @@ function seededRandom(seed) {
 async function play(client, x, o, score) {
   const seats = { x: { playerToken: x.playerToken }, o: { playerToken: o.playerToken } };
   const { game } = await client.createGame({ ...seats, rated: true, allow: { draw: true } });
-  if (score !== 0.5) return client.resignGame({ gameId: game.id, seatToken: (score ? o : x).playerToken });
+  if (score !== 0.5)
+    return client.resignGame({ gameId: game.id, seatToken: (score ? o : x).playerToken });
   for (const { playerToken: seatToken } of [x, o]) {
     await client.makeOffer({ gameId: game.id, seatToken, kind: "OFFER_KIND_DRAW", moveNumber: 1 });
   }
@@ -32,7 +33,8 @@ async function play(client, x, o, score) {
 async function ladderAfter(client, games) {
   for (const deadline = performance.now() + 60_000; performance.now() < deadline; await pause(2)) {
     const { profiles } = await client.listPlayers({ variant: "VARIANT_CLASSIC" });
-    if (profiles.length === PLAYERS && profiles.every((each) => each.ratings[0].games === games)) return profiles;
+    if (profiles.length === PLAYERS && profiles.every((each) => each.ratings[0].games === games))
+      return profiles;
   }
   assert.fail(`Round ${games} was not counted.`);
 }
@@ -46,13 +48,22 @@ it("agrees with another implementation on 10,000 games, and the ladder finds the
     for (let place = 0; place < PLAYERS; place++) {
       const playerToken = newSecret();
       const { profile } = await client.createPlayer({ playerToken });
-      players.push({ playerToken, id: profile.id, place, strength: 2100 - 25 * place, twin: theirs.makePlayer() });
+      players.push({
+        playerToken,
+        id: profile.id,
+        place,
+        strength: 2100 - 25 * place,
+        twin: theirs.makePlayer(),
+      });
     }
 
     let ladder;
     let worst = 0;
     for (let round = 1; round <= ROUNDS; round++) {
-      const order = players.map((player) => [random(), player]).sort((a, b) => a[0] - b[0]).map(([, player]) => player);
+      const order = players
+        .map((player) => [random(), player])
+        .sort((a, b) => a[0] - b[0])
+        .map(([, player]) => player);
       const games = order.slice(0, PLAYERS / 2).map((x, index) => {
         const o = order[PLAYERS / 2 + index];
         const expected = 1 / (1 + 10 ** ((o.strength - x.strength) / 400));
@@ -64,14 +75,23 @@ it("agrees with another implementation on 10,000 games, and the ladder finds the
       ladder = await ladderAfter(client, round);
       for (const { id, twin } of players) {
         const [{ value, deviation }] = ladder.find((each) => each.id === id).ratings;
-        worst = Math.max(worst, Math.abs(value - twin.getRating()), Math.abs(deviation - twin.getRd()));
+        worst = Math.max(
+          worst,
+          Math.abs(value - twin.getRating()),
+          Math.abs(deviation - twin.getRd()),
+        );
       }
     }
     client.close();
 
-    const slips = players.map(({ id, place }) => ladder.findIndex((each) => each.id === id) - place);
-    const correlation = 1 - (6 * slips.reduce((sum, slip) => sum + slip ** 2, 0)) / (PLAYERS ** 3 - PLAYERS);
-    test.diagnostic(`greatest difference ${worst.toFixed(4)} points; rank correlation ${correlation.toFixed(3)}`);
+    const slips = players.map(
+      ({ id, place }) => ladder.findIndex((each) => each.id === id) - place,
+    );
+    const correlation =
+      1 - (6 * slips.reduce((sum, slip) => sum + slip ** 2, 0)) / (PLAYERS ** 3 - PLAYERS);
+    test.diagnostic(
+      `greatest difference ${worst.toFixed(4)} points; rank correlation ${correlation.toFixed(3)}`,
+    );
     assert.ok(worst < 0.01, `${worst}`);
     assert.ok(correlation > 0.97, `${correlation}`);
   }));

@@ -129,7 +129,10 @@ suite("screens", () => {
     const terms = { variant: "VARIANT_ULTIMATE", rated: true };
     for (const loser of [bob, bob, ann, bob, null]) {
       const { seek } = await server.call("v1/seeks", { ...terms, playerToken: bob.playerToken });
-      const { game } = await server.call("v1/seeks:accept", { seekId: seek.id, playerToken: ann.playerToken });
+      const { game } = await server.call("v1/seeks:accept", {
+        seekId: seek.id,
+        playerToken: ann.playerToken,
+      });
       if (loser) await server.call(`v1/games/${game.id}/resign`, { seatToken: loser.playerToken });
     }
     await server.call("v1/seeks", { ...terms, playerToken: bob.playerToken });
@@ -168,7 +171,10 @@ suite("screens", () => {
     await teacher.press("Add the computer");
     await inspect(teacher, "tournament-level");
 
-    const running = await newTournament(server, names, { start: true, variant: "VARIANT_ULTIMATE" });
+    const running = await newTournament(server, names, {
+      start: true,
+      variant: "VARIANT_ULTIMATE",
+    });
     const tokenOf = (id) => running.players.find((each) => each.id === id).playerToken;
     for (const { gameId, xId, oId } of running.tournament.pairings.filter((each) => each.gameId)) {
       await server.play(gameId, [tokenOf(xId), tokenOf(oId)], ULTIMATE_WIN.split(" ").slice(0, 20));

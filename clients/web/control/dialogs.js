@@ -23,7 +23,9 @@ export function currentDialog() {
  */
 export async function loadCode(target) {
   const headers = { "Tictactoe-Origin": location.origin };
-  const response = await fetch("qr", { method: "POST", body: target.link, headers }).catch(() => null);
+  const response = await fetch("qr", { method: "POST", body: target.link, headers }).catch(
+    () => null,
+  );
   if (response?.ok) update(target, { code: (await response.text()).trim().split("\n") });
 }
 

@@ -13,7 +13,12 @@ import { followState } from "./streams.js";
 /** @type {PageScreen["open"]} */
 export function openHome(_query, signal) {
   /** @type {Home} */
-  const home = { room: secretInLink("room").trim(), lobby: null, problem: "", asksName: !settings().name };
+  const home = {
+    room: secretInLink("room").trim(),
+    lobby: null,
+    problem: "",
+    asksName: !settings().name,
+  };
   update(state, { home, startProblem: null });
   const open = () => client.watchLobby({ room: home.room }, { signal });
   followState(home, open, (lobby) => update(home, { lobby }));
@@ -37,7 +42,8 @@ export function seekTerms() {
 export const isOwn = (seek) => seek.player.id === recall("player")?.id;
 
 /** The player's own, and the challenges to them. */
-export const openSeeks = () => (state.standing?.seeks ?? []).filter((seek) => seek.state === "SEEK_STATE_OPEN");
+export const openSeeks = () =>
+  (state.standing?.seeks ?? []).filter((seek) => seek.state === "SEEK_STATE_OPEN");
 
 /**
  * Runs one request at a time, as the player.
@@ -67,12 +73,16 @@ function keepSeek(seek) {
  */
 export function seek(opponentId) {
   const room = opponentId ? "" : state.home?.room;
-  attempt(async (playerToken) => keepSeek((await client.createSeek({ ...seekTerms(), playerToken, room, opponentId })).seek));
+  attempt(async (playerToken) =>
+    keepSeek((await client.createSeek({ ...seekTerms(), playerToken, room, opponentId })).seek),
+  );
 }
 
 /** @param {Seek} offered */
 export function acceptSeek({ id: seekId }) {
-  attempt(async (playerToken) => navigate(gameLink((await client.acceptSeek({ seekId, playerToken })).game.id)));
+  attempt(async (playerToken) =>
+    navigate(gameLink((await client.acceptSeek({ seekId, playerToken })).game.id)),
+  );
 }
 
 /** @param {Seek} open */
@@ -89,7 +99,9 @@ export async function playMeanwhile({ variant, player }) {
   let { level } = settings();
   if (rating !== undefined) {
     const { levels } = await client.listLevels({ variant }).catch(() => ({ levels: [] }));
-    const [nearest] = levels.sort((a, b) => Math.abs(a.rating - rating) - Math.abs(b.rating - rating));
+    const [nearest] = levels.sort(
+      (a, b) => Math.abs(a.rating - rating) - Math.abs(b.rating - rating),
+    );
     level = String(nearest?.botLevel ?? level);
   }
   startGame({ variant, opponent: "computer", level, clock: "none", rated: false });

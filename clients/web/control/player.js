@@ -84,12 +84,21 @@ async function follow(playerToken, signal) {
         keepProfile(playerToken, profile);
         for (const game of state.standing?.games ?? []) state.listedGames.delete(game.id);
         for (const game of games.filter(isFinished)) state.listedGames.set(game.id, game);
-        update(state, { standing: { ...message, games: games.filter((game) => !isFinished(game)), ratings: profile.ratings } });
+        update(state, {
+          standing: {
+            ...message,
+            games: games.filter((game) => !isFinished(game)),
+            ratings: profile.ratings,
+          },
+        });
       }
     } catch (error) {
       if (isSignedOut(error)) return forgetPlayer(playerToken);
       if (refusedFor(error, "BAD_TOKEN"))
-        update(state, { standing: { games: [], awaiting: 0, seeks: [], tournaments: [], ratings: [] }, listedGames: new Map() });
+        update(state, {
+          standing: { games: [], awaiting: 0, seeks: [], tournaments: [], ratings: [] },
+          listedGames: new Map(),
+        });
       await new Promise((resolve) => setTimeout(resolve, REFUSAL_PAUSE_MS));
     }
   }

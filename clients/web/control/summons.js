@@ -30,7 +30,8 @@ function tellOfClosings({ seeks, games }) {
   for (const { id, state: stage, player } of seeks) {
     if (player.id !== recall("player")?.id) continue;
     if (stage === "SEEK_STATE_OPEN") waiting.add(id);
-    const beganAnother = stage === "SEEK_STATE_LAPSED" && games.some((game) => isQuick(game) && !hasBot(game));
+    const beganAnother =
+      stage === "SEEK_STATE_LAPSED" && games.some((game) => isQuick(game) && !hasBot(game));
     if (stage !== "SEEK_STATE_OPEN" && waiting.delete(id) && CLOSINGS[stage] && !beganAnother) {
       update(state, { notice: CLOSINGS[stage] });
     }
@@ -52,11 +53,16 @@ export function answerSummons() {
   if (!standing) return;
   tellOfClosings(standing);
   if (visit) called.add(visit.id);
-  if (visit?.game && !isFinished(visit.game)) lastInPlay = { id: visit.id, time: performance.now() };
+  if (visit?.game && !isFinished(visit.game))
+    lastInPlay = { id: visit.id, time: performance.now() };
   const isArranged = (/** @type {Game} */ game) =>
     game.tournamentId ||
-    standing.seeks.some((seek) => seek.gameId === game.id && seek.player.id === recall("player")?.id);
-  const game = standing.games.find((each) => isArranged(each) && !called.has(each.id) && hasYetToMove(each));
+    standing.seeks.some(
+      (seek) => seek.gameId === game.id && seek.player.id === recall("player")?.id,
+    );
+  const game = standing.games.find(
+    (each) => isArranged(each) && !called.has(each.id) && hasYetToMove(each),
+  );
   if (!game || !mayInterrupt(game)) return;
 
   const hasJustEnded = visit?.id === lastInPlay.id && visit.game?.tournamentId;

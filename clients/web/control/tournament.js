@@ -35,7 +35,8 @@ export function openTournament(query, signal) {
   update(state, { tournamentPage: page });
   loadCode(page.invitation);
   const token = secretInLink("organiser");
-  const open = () => client.watchTournament({ tournamentId: id, boards: page.forProjector }, { signal });
+  const open = () =>
+    client.watchTournament({ tournamentId: id, boards: page.forProjector }, { signal });
   followState(page, open, ({ tournament, games }) => {
     if (token && tournament && !page.tournament) {
       // A wrong link must not take the place of a token that works.
@@ -72,7 +73,9 @@ export function enterOrLeave(page, call) {
     update(page, { nameProblem: "Give a name, so that the others know who you are." });
     return;
   }
-  attempt(page, () => asPlayer((playerToken) => client[call]({ tournamentId: page.id, playerToken })));
+  attempt(page, () =>
+    asPlayer((playerToken) => client[call]({ tournamentId: page.id, playerToken })),
+  );
 }
 
 /**
@@ -90,7 +93,11 @@ export function organise(page, call, fields) {
 export function downloadStandings(page) {
   attempt(page, async () => {
     const { contentType, data } = await client.exportStandings({ tournamentId: page.id });
-    download("standings.csv", contentType, Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)));
+    download(
+      "standings.csv",
+      contentType,
+      Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)),
+    );
   });
 }
 

@@ -144,7 +144,9 @@ function finishedActions(visit, game) {
   return h(
     "div.actions",
     {},
-    !EMBEDDED && game.tournamentId && linkButton("Back to the tournament", tournamentLink(game.tournamentId), "cup", PRIMARY),
+    !EMBEDDED &&
+      game.tournamentId &&
+      linkButton("Back to the tournament", tournamentLink(game.tournamentId), "cup", PRIMARY),
     allowed && inTime && !played && button("Rematch", ask, "again", PRIMARY),
     played && linkButton("Go to rematch", gameLink(rematch.id), "again"),
     !EMBEDDED && reviewable && linkButton("Review", reviewLink(game.id), "graph"),

@@ -89,7 +89,11 @@ export function appView() {
     "div",
     {},
     !EMBEDDED && headerView(),
-    h("main", { key: screenName(), class: [EMBEDDED && "embedded", seeks.length > 0 && "above-seeks"] }, screenView()),
+    h(
+      "main",
+      { key: screenName(), class: [EMBEDDED && "embedded", seeks.length > 0 && "above-seeks"] },
+      screenView(),
+    ),
     dialog && dialogView(dialog),
     h(
       "aside.toasts",

@@ -12,7 +12,8 @@ export const counted = (count, one) => `${count} ${one}${count === 1 ? "" : "s"}
  * It has a "?" while it is unsure.
  * @param {Rating} rating
  */
-export const ratingInWords = ({ value, deviation }) => `${Math.round(value)}${deviation > SURE_DEVIATION ? "?" : ""}`;
+export const ratingInWords = ({ value, deviation }) =>
+  `${Math.round(value)}${deviation > SURE_DEVIATION ? "?" : ""}`;
 
 /** @param {RatingChange} change */
 export const changeInWords = ({ value, change }) =>

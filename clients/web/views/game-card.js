@@ -25,7 +25,11 @@ export const gameLinkView = (game, ...lines) =>
 export function gameCardsView(selector, games) {
   const cards = games.map((game) => {
     const standing = h("span.headline", {}, headlineView(headlineParts(game)));
-    return h("li.card", { key: game.id }, gameLinkView(game, standing, h("small", {}, settingsInWords(game))));
+    return h(
+      "li.card",
+      { key: game.id },
+      gameLinkView(game, standing, h("small", {}, settingsInWords(game))),
+    );
   });
   return h(selector, {}, cards);
 }

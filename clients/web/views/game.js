@@ -141,7 +141,9 @@ function toolsView(game, ply) {
         ? parts.linkButton("Another device", playerLink(), "phone", QUIET)
         : seatLinkButton(game, mark, seatLabel(mark)),
     ),
-    game.tournamentId && !read.isFinished(game) && parts.linkButton("Tournament", tournamentLink(game.tournamentId), "cup", QUIET),
+    game.tournamentId &&
+      !read.isFinished(game) &&
+      parts.linkButton("Tournament", tournamentLink(game.tournamentId), "cup", QUIET),
     read.mayAnalyse(game) && parts.linkButton("Analyse", analysis, "search", QUIET),
   ];
   return h(

@@ -27,7 +27,9 @@ const lines = (title, detail) => h("p", {}, h("b", {}, title), h("small", {}, de
 /** @param {Seek} seek */
 function seekView(seek) {
   const who = nameAndRating(seek.player, seek.variant);
-  const play = button("Accept", () => acceptSeek(seek), undefined, { "aria-label": `Accept a game with ${who}` });
+  const play = button("Accept", () => acceptSeek(seek), undefined, {
+    "aria-label": `Accept a game with ${who}`,
+  });
   return h("li", { key: seek.id }, lines(who, settingsInWords(seek)), play);
 }
 
@@ -37,18 +39,28 @@ function tournamentViews(/** @type {Tournament[]} */ listed) {
   const organised = storedIds("organiser")
     .map((id) => ({ id, name: "", createTime: "", ...recall("organiser", id) }))
     .sort((a, b) => Date.parse(b.createTime) - Date.parse(a.createTime));
-  for (const own of organised.slice(0, ORGANISED_SHOWN)) rows.set(own.id, lines(tournamentName(own), "You organise it"));
+  for (const own of organised.slice(0, ORGANISED_SHOWN))
+    rows.set(own.id, lines(tournamentName(own), "You organise it"));
   for (const each of [...(state.standing?.tournaments ?? []), ...listed]) {
-    rows.set(each.id, lines(tournamentName(each), `${stageInWords(each)} · ${settingsInWords(each)}`));
+    rows.set(
+      each.id,
+      lines(tournamentName(each), `${stageInWords(each)} · ${settingsInWords(each)}`),
+    );
   }
-  return [...rows].map(([id, text]) => h("li", { key: id }, h("a", { href: tournamentLink(id) }, text)));
+  return [...rows].map(([id, text]) =>
+    h("li", { key: id }, h("a", { href: tournamentLink(id) }, text)),
+  );
 }
 
 /** @param {Home} home */
 function waitingView(home) {
   const seeks = home.lobby?.seeks.filter((seek) => !isOwn(seek)) ?? [];
   const link = new URL(roomLink(home.room), location.href).href;
-  const handover = { title: "Invite people to this room", text: "Only those who have this link can find it.", link };
+  const handover = {
+    title: "Invite people to this room",
+    text: "Only those who have this link can find it.",
+    link,
+  };
   return h(
     "section.card.stack",
     {},
@@ -58,13 +70,19 @@ function waitingView(home) {
     h(
       "div.actions",
       {},
-      home.room ? button("Invite", () => showLink(handover), "code") : button("Private room", makeRoom, "local"),
+      home.room
+        ? button("Invite", () => showLink(handover), "code")
+        : button("Private room", makeRoom, "local"),
       home.room && linkButton("Public lobby", "./"),
       linkButton("Ladder", "./?view=ladder", "graph"),
     ),
     seeks.length > 0
       ? h("ul.rows", {}, seeks.map(seekView))
-      : h("p.hint", {}, "Nobody just now. Find an opponent, and you will be paired when one comes."),
+      : h(
+          "p.hint",
+          {},
+          "Nobody just now. Find an opponent, and you will be paired when one comes.",
+        ),
   );
 }
 
@@ -84,7 +102,9 @@ export function lobbyView(home) {
         {},
         h("h2", {}, "Tournaments"),
         linkButton("Run a tournament", roomLink(home.room, "organise"), "cup"),
-        tournaments.length > 0 ? h("ul.rows", {}, tournaments) : h("p.hint", {}, "None is on here."),
+        tournaments.length > 0
+          ? h("ul.rows", {}, tournaments)
+          : h("p.hint", {}, "None is on here."),
       ),
     ),
     games.length > 0 && [h("h2", {}, "Being played"), gameCardsView("ul.games", games)],

@@ -45,7 +45,9 @@ function endingInWords(game, event) {
   if (hasOpenSeat(game) && (absent === "MARK_UNSPECIFIED" || playerOf(game, absent).open)) {
     return "Nobody took the seat in time. It counts for nobody.";
   }
-  const cost = game.tournamentId ? "The tournament counts that as a loss." : "It counts for nobody.";
+  const cost = game.tournamentId
+    ? "The tournament counts that as a loss."
+    : "It counts for nobody.";
   return `${subject(game, absent)} made no first move in time. ${cost}`;
 }
 

@@ -105,11 +105,17 @@ export function linkField(label, link) {
 }
 
 /** @type {(link: string) => Child} */
-export const loopbackHint = (link) => isLoopback(link) && h("p.hint", {}, "This address works only on this computer.");
+export const loopbackHint = (link) =>
+  isLoopback(link) && h("p.hint", {}, "This address works only on this computer.");
 
 /** @type {(label: string, checked: boolean, change: (checked: boolean) => void) => View} */
 export const checkbox = (label, checked, change) =>
-  h("label.check", {}, h("input", { type: "checkbox", checked, onchange: () => change(!checked) }), label);
+  h(
+    "label.check",
+    {},
+    h("input", { type: "checkbox", checked, onchange: () => change(!checked) }),
+    label,
+  );
 
 /** @type {(label: string, setting: "name" | "secondName", placeholder?: string) => View} */
 export function nameField(label, setting, placeholder = "Optional") {
@@ -168,8 +174,18 @@ export const clockChoices = (chosen, choose, first = []) =>
  * @type {(headings: string[], rows: {key: string, own: boolean, cells: Child[]}[]) => View}
  */
 export function tableView(headings, rows) {
-  const head = h("tr", {}, headings.map((text) => h("th", { scope: "col" }, text)));
-  const body = rows.map(({ key, own, cells }) => h("tr", { key, class: [own && "own"] }, cells.map((cell) => h("td", {}, cell))));
+  const head = h(
+    "tr",
+    {},
+    headings.map((text) => h("th", { scope: "col" }, text)),
+  );
+  const body = rows.map(({ key, own, cells }) =>
+    h(
+      "tr",
+      { key, class: [own && "own"] },
+      cells.map((cell) => h("td", {}, cell)),
+    ),
+  );
   return h("table", {}, h("thead", {}, head), h("tbody", {}, body));
 }
 

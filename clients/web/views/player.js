@@ -9,7 +9,17 @@ import { h } from "../dom.js";
 import { playerLink } from "../links.js";
 import { update } from "../state.js";
 import { gameCardsView } from "./game-card.js";
-import { button, clockChoices, form, linkButton, messageView, PRIMARY, problemView, variantChoices, withValue } from "./parts.js";
+import {
+  button,
+  clockChoices,
+  form,
+  linkButton,
+  messageView,
+  PRIMARY,
+  problemView,
+  variantChoices,
+  withValue,
+} from "./parts.js";
 import { ratingViews } from "./ratings.js";
 import { settingsInWords } from "./words.js";
 
@@ -135,9 +145,14 @@ function challengeView({ id }) {
   return section(
     "Challenge",
     settingsInWords(seekTerms()),
-    variantChoices(variant, (chosen) => changeSettings({ variant: /** @type {Variant} */ (chosen) })),
+    variantChoices(variant, (chosen) =>
+      changeSettings({ variant: /** @type {Variant} */ (chosen) }),
+    ),
     clockChoices(clock === "none" ? "blitz" : clock, (chosen) => changeSettings({ clock: chosen })),
-    button("Challenge", () => asked || seek(id), "friend", { ...PRIMARY, "aria-disabled": String(asked) }),
+    button("Challenge", () => asked || seek(id), "friend", {
+      ...PRIMARY,
+      "aria-disabled": String(asked),
+    }),
   );
 }
 
@@ -152,7 +167,12 @@ function publicView(page) {
     {},
     h("h1", {}, profile.name || "A player with no name"),
     h("p", {}, `${profile.engine ? "An engine. " : ""}Playing since ${since}.`),
-    h("div.account", {}, profile.id !== recall("player")?.id && challengeView(profile), ratingViews(page)),
+    h(
+      "div.account",
+      {},
+      profile.id !== recall("player")?.id && challengeView(profile),
+      ratingViews(page),
+    ),
     games.length > 0 && [h("h2", {}, "From the public lobby"), gameCardsView("ul.games", games)],
     h("p.hint", {}, "Only games from the public lobby are shown. Any others are private."),
   );
@@ -164,7 +184,14 @@ export function playerView(page) {
   const me = recall("player");
   // What has to be loaded comes last, so that nothing moves when it arrives.
   const sections = me?.id
-    ? [nameView(page, me), devicesView(page), dataView(page), codeView(page), pushView(page, me), ratingViews(page)]
+    ? [
+        nameView(page, me),
+        devicesView(page),
+        dataView(page),
+        codeView(page),
+        pushView(page, me),
+        ratingViews(page),
+      ]
     : codeView(page);
   return h(
     "div.page",

@@ -20,7 +20,11 @@ function graphView(changes) {
     return `${(WIDTH * index) / changes.length} ${HEIGHT * (1 - height)}`;
   });
   const range = `Between ${Math.round(low)} and ${Math.round(high)} in the last ${counted(changes.length, "game")}`;
-  const props = { viewBox: `-3 -3 ${WIDTH + 6} ${HEIGHT + 6}`, role: "img", "aria-label": "Graph of the rating" };
+  const props = {
+    viewBox: `-3 -3 ${WIDTH + 6} ${HEIGHT + 6}`,
+    role: "img",
+    "aria-label": "Graph of the rating",
+  };
   return [h("svg.trend", props, h("path", { d: `M${points.join("L")}` })), h("p.hint", {}, range)];
 }
 
@@ -39,7 +43,8 @@ export const ratingViews = ({ profile, history }) =>
 /** @param {Ladder} ladder */
 function rungsView({ profiles, variant }) {
   if (!profiles) return h("p.loading", {}, "Loading the ladder…");
-  if (profiles.length === 0) return h("p", {}, "Nobody is on this ladder yet. One rated game is enough.");
+  if (profiles.length === 0)
+    return h("p", {}, "Nobody is on this ladder yet. One rated game is enough.");
   const rows = profiles.map((profile, index) => {
     const rating = profile.ratings.find((each) => each.variant === variant);
     const name = h("a", { href: playerLink(profile.id) }, whoInWords(profile));

@@ -23,9 +23,17 @@ export const isOrganiser = (page) => !page.forProjector && !!recall("organiser",
 function entrantButton(page, entrant) {
   const name = whoInWords(entrant, 16);
   const whom = { playerId: entrant.playerId };
-  if (entrant.withdrawn) return iconButton(`Bring back ${name}`, () => organise(page, "joinTournament", whom), "undo");
+  if (entrant.withdrawn)
+    return iconButton(`Bring back ${name}`, () => organise(page, "joinTournament", whom), "undo");
   const act = () => organise(page, "leaveTournament", whom);
-  const ask = () => askFirst({ text: `Take ${name} out of the tournament?`, yes: "Yes, remove", no: "Cancel", danger: true, act });
+  const ask = () =>
+    askFirst({
+      text: `Take ${name} out of the tournament?`,
+      yes: "Yes, remove",
+      no: "Cancel",
+      danger: true,
+      act,
+    });
   return iconButton(`Remove ${name}`, ask, "X");
 }
 
@@ -40,21 +48,27 @@ export function standingsView(page, { standings, round, system, state }) {
     const cells = [
       `${round > 0 ? entrant.rank : index + 1}`,
       [whoInWords(entrant), note && h("small", {}, ` ${note}`)],
-      ...(round > 0 ? [`${entrant.points}`, `${swiss ? entrant.buchholz : entrant.sonnebornBerger}`] : []),
+      ...(round > 0
+        ? [`${entrant.points}`, `${swiss ? entrant.buchholz : entrant.sonnebornBerger}`]
+        : []),
       ...(editable ? [entrantButton(page, entrant)] : []),
     ];
     return { key: entrant.playerId, own: entrant.playerId === recall("player")?.id, cells };
   });
   const tiebreak = swiss ? "opponents' points" : "points of the opponents one has beaten";
   return [
-    tableView(["#", "Player", ...(round > 0 ? ["Points", "Tie"] : []), ...(editable ? ["Edit"] : [])], rows),
+    tableView(
+      ["#", "Player", ...(round > 0 ? ["Points", "Tie"] : []), ...(editable ? ["Edit"] : [])],
+      rows,
+    ),
     round > 0 && h("p.hint", {}, `A tie is broken by the ${tiebreak}.`),
   ];
 }
 
 /** @type {(page: TournamentPage, gameId: string, x: string, o: string) => void} */
 function askForResult(page, gameId, x, o) {
-  const rule = (/** @type {GameResult} */ result) => () => organise(page, "setResult", { gameId, result });
+  const rule = (/** @type {GameResult} */ result) => () =>
+    organise(page, "setResult", { gameId, result });
   askFirst({
     text: `What does ${x} v ${o} count as?`,
     yes: `${x} wins`,
@@ -72,16 +86,35 @@ function askForResult(page, gameId, x, o) {
 /** @type {(page: TournamentPage, pairing: Pairing, names: Map<string, string>) => View} */
 function pairingView(page, { xId, oId, gameId, result, forfeit, corrected }, names) {
   const [x = "", o = ""] = [names.get(xId), names.get(oId)];
-  if (!oId) return h("li", {}, h("p", {}, `${x} sits out`, result === "GAME_RESULT_X_WINS" && h("small", {}, "It counts as a win")));
+  if (!oId)
+    return h(
+      "li",
+      {},
+      h(
+        "p",
+        {},
+        `${x} sits out`,
+        result === "GAME_RESULT_X_WINS" && h("small", {}, "It counts as a win"),
+      ),
+    );
   const unfinished = result === "GAME_RESULT_UNSPECIFIED" && (gameId ? "Playing" : "Next");
   const note = unfinished || (corrected ? "Set by the organiser" : forfeit && "Forfeit");
-  const text = h("p", {}, `${x} `, h("b", {}, SCORES[result]), ` ${o}`, note && h("small", {}, note));
+  const text = h(
+    "p",
+    {},
+    `${x} `,
+    h("b", {}, SCORES[result]),
+    ` ${o}`,
+    note && h("small", {}, note),
+  );
   const correct = () => askForResult(page, gameId, x, o);
   return h(
     "li",
     {},
     gameId ? h("a", { href: gameLink(gameId) }, text) : text,
-    gameId && isOrganiser(page) && button("Correct", correct, undefined, { ...QUIET, "aria-label": `Correct ${x} v ${o}` }),
+    gameId &&
+      isOrganiser(page) &&
+      button("Correct", correct, undefined, { ...QUIET, "aria-label": `Correct ${x} v ${o}` }),
   );
 }
 
@@ -93,7 +126,14 @@ export function roundViews(page, { standings, pairings, round: latest }) {
   const names = new Map(standings.map((entrant) => [entrant.playerId, whoInWords(entrant, 16)]));
   return Array.from({ length: latest }, (_, index) => {
     const round = latest - index;
-    const rows = pairings.filter((each) => each.round === round).map((each) => pairingView(page, each, names));
-    return h("details", { key: round, open: index === 0 }, h("summary", {}, `Round ${round}`), h("ul.rows", {}, rows));
+    const rows = pairings
+      .filter((each) => each.round === round)
+      .map((each) => pairingView(page, each, names));
+    return h(
+      "details",
+      { key: round, open: index === 0 },
+      h("summary", {}, `Round ${round}`),
+      h("ul.rows", {}, rows),
+    );
   });
 }

@@ -76,15 +76,23 @@ function optionsView(chosen) {
       clocks,
       clock === "daily" && paces,
       ultimate && tiebreakChoices(tiebreak, setter("tiebreak")),
-      opponent !== "local" && checkbox("Rate this game: no takebacks or hints", chosen.rated, (rated) => changeSettings({ rated })),
-      checkbox("Rate my games against people online", chosen.ratedOnline, (ratedOnline) => changeSettings({ ratedOnline })),
+      opponent !== "local" &&
+        checkbox("Rate this game: no takebacks or hints", chosen.rated, (rated) =>
+          changeSettings({ rated }),
+        ),
+      checkbox("Rate my games against people online", chosen.ratedOnline, (ratedOnline) =>
+        changeSettings({ ratedOnline }),
+      ),
     ),
   );
 }
 
 /** @param {Home} home */
 function findView(home) {
-  const looking = openSeeks().some((each) => isOwn(each) && !each.opponentId && settingsInWords(each) === settingsInWords(seekTerms()));
+  const looking = openSeeks().some(
+    (each) =>
+      isOwn(each) && !each.opponentId && settingsInWords(each) === settingsInWords(seekTerms()),
+  );
   const find = () => looking || seek();
   return h(
     "div.find",

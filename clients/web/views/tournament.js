@@ -17,7 +17,8 @@ import { settingsInWords } from "./words.js";
 const { button, linkButton, PRIMARY } = parts;
 
 /** @type {(title: string, ...children: Child[]) => View} */
-const section = (title, ...children) => h("section.card.stack", { key: title }, h("h2", {}, title), children);
+const section = (title, ...children) =>
+  h("section.card.stack", { key: title }, h("h2", {}, title), children);
 
 /** @type {(tournament: Tournament) => boolean} */
 const isOver = (tournament) => tournament.state === "TOURNAMENT_STATE_FINISHED";
@@ -25,7 +26,9 @@ const isOver = (tournament) => tournament.state === "TOURNAMENT_STATE_FINISHED";
 /** @type {(page: TournamentPage, tournament: Tournament, own?: Entrant) => View} */
 function joinView(page, tournament, own) {
   const join = () => control.enterOrLeave(page, "joinTournament");
-  const text = own ? "You are not being paired just now." : tournament.round > 0 && "It has begun. You can play from the next round.";
+  const text = own
+    ? "You are not being paired just now."
+    : tournament.round > 0 && "It has begun. You can play from the next round.";
   return section(
     isOrganiser(page) ? "Play in it yourself" : "Join",
     text && h("p", {}, text),
@@ -34,9 +37,20 @@ function joinView(page, tournament, own) {
       join,
       parts.nameField("Your name", "name", "First name is enough"),
       parts.problemView(page.nameProblem),
-      h("button.button", { class: [!isOrganiser(page) && "primary"] }, own ? "Join again" : "Join the tournament"),
+      h(
+        "button.button",
+        { class: [!isOrganiser(page) && "primary"] },
+        own ? "Join again" : "Join the tournament",
+      ),
     ),
-    !own && !isOrganiser(page) && h("p.hint", {}, "Joined on another device? ", h("a", { href: playerLink() }, "Link this one")),
+    !own &&
+      !isOrganiser(page) &&
+      h(
+        "p.hint",
+        {},
+        "Joined on another device? ",
+        h("a", { href: playerLink() }, "Link this one"),
+      ),
   );
 }
 
@@ -44,16 +58,33 @@ function joinView(page, tournament, own) {
 function ownView(page, tournament) {
   if (isOver(tournament)) {
     const winners = tournament.standings.filter((each) => each.rank === 1 && tournament.round > 0);
-    return winners.length > 0 && section(winners.length > 1 ? "Winners" : "Winner", h("p.winner", {}, winners.map((each) => whoInWords(each)).join(", ")));
+    return (
+      winners.length > 0 &&
+      section(
+        winners.length > 1 ? "Winners" : "Winner",
+        h("p.winner", {}, winners.map((each) => whoInWords(each)).join(", ")),
+      )
+    );
   }
   const own = tournament.standings.find((each) => each.playerId === recall("player")?.id);
   if (!own || own.withdrawn) return joinView(page, tournament, own);
   const game = state.standing?.games.find((each) => each.tournamentId === page.id);
   const act = () => control.enterOrLeave(page, "leaveTournament");
-  const withdraw = () => askFirst({ text: "Leave the tournament? You can join again.", yes: "Yes, leave", no: "Stay", danger: true, act });
+  const withdraw = () =>
+    askFirst({
+      text: "Leave the tournament? You can join again.",
+      yes: "Yes, leave",
+      no: "Stay",
+      danger: true,
+      act,
+    });
   return section(
     "You are in",
-    h("p", {}, `Keep this page open. Your ${tournament.round > 0 ? "next" : "first"} game will open by itself.`),
+    h(
+      "p",
+      {},
+      `Keep this page open. Your ${tournament.round > 0 ? "next" : "first"} game will open by itself.`,
+    ),
     h(
       "div.actions",
       {},
@@ -66,10 +97,18 @@ function ownView(page, tournament) {
 
 /** @param {TournamentPage} page */
 function askForLevel(page) {
-  const add = (/** @type {number} */ botLevel) => () => control.organise(page, "joinTournament", { botLevel });
+  const add = (/** @type {number} */ botLevel) => () =>
+    control.organise(page, "joinTournament", { botLevel });
   /** @type {Question["others"]} */
   const others = NINE.map((below) => [`Level ${below + 1}`, add(below + 1)]);
-  askFirst({ text: "How strong is the computer to be?", yes: "Level 1", act: add(1), others, no: "Cancel", danger: false });
+  askFirst({
+    text: "How strong is the computer to be?",
+    yes: "Level 1",
+    act: add(1),
+    others,
+    no: "Cancel",
+    danger: false,
+  });
 }
 
 /** @type {(page: TournamentPage, tournament: Tournament) => View} */
@@ -77,7 +116,14 @@ function organiserView(page, tournament) {
   const open = tournament.state === "TOURNAMENT_STATE_OPEN";
   const start = () => control.organise(page, "startTournament");
   const act = () => control.organise(page, "endTournament");
-  const end = () => askFirst({ text: "End the tournament? Games that are on will still count.", yes: "Yes, end it", no: "Go on", danger: true, act });
+  const end = () =>
+    askFirst({
+      text: "End the tournament? Games that are on will still count.",
+      yes: "Yes, end it",
+      no: "Go on",
+      danger: true,
+      act,
+    });
   const secret = new URLSearchParams({ organiser: recall("organiser", page.id)?.token ?? "" });
   const handover = {
     title: "Run it from another device",
@@ -86,7 +132,13 @@ function organiserView(page, tournament) {
   };
   return section(
     "You are the organiser",
-    h("p", {}, open ? "When everyone has joined, start it. Latecomers can still join." : "Rounds follow by themselves."),
+    h(
+      "p",
+      {},
+      open
+        ? "When everyone has joined, start it. Latecomers can still join."
+        : "Rounds follow by themselves.",
+    ),
     open && button("Start the tournament", start, undefined, { class: "primary large" }),
     h(
       "div.actions",
@@ -118,7 +170,8 @@ function projectorView(page, tournament) {
     !isOver(tournament) && tournament.round > 0 && inviteView(page),
   ];
   const crowd = boards.length > 6 ? ".many" : "";
-  const main = tournament.round > 0 ? gameCardsView(`ul.games.boards${crowd}`, boards) : inviteView(page);
+  const main =
+    tournament.round > 0 ? gameCardsView(`ul.games.boards${crowd}`, boards) : inviteView(page);
   return h("div.projector", {}, h("div.stack", {}, side), main);
 }
 
@@ -148,7 +201,12 @@ function detailsView(page, tournament) {
 /** @param {TournamentPage} page */
 export function tournamentView(page) {
   const { tournament, problem, forProjector } = page;
-  if (problem) return parts.messageView("This tournament cannot be shown", problem, linkButton("Start screen", "./"));
+  if (problem)
+    return parts.messageView(
+      "This tournament cannot be shown",
+      problem,
+      linkButton("Start screen", "./"),
+    );
   if (!tournament) return h("h1.loading", {}, "Loading the tournament…");
   const back = forProjector && linkButton("Back", tournamentLink(page.id), "back", parts.QUIET);
   return h(
