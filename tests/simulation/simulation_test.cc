@@ -82,6 +82,7 @@ void ExpectEachCaught(service::Task<> (Crowd::*act)(), const Edits& edits) {
     uint64_t seed = 1;
     while (seed <= 200 && !is_caught(Simulate(seed, {.edits = {edit}}, act).violations)) ++seed;
     EXPECT_LE(seed, 200) << checker;
+    std::cout << checker << ": schedule " << seed << '\n' << std::flush;
   }
 }
 
@@ -114,7 +115,7 @@ TEST(Simulation, EachCheckerOfAClubCatchesAStatementThatBreaksItsPromise) {
       {"EachRoundIsMadeOnce", {"AND version = $2 AND condition_held()", "AND condition_held()"}},
       {"StandingsAgreeWithTheGames",
        {"outcome = $2 WHERE game = $1 AND condition",
-        "outcome = 3 WHERE game = $1 AND condition"}}};
+        "outcome = 1 + 0 * $2 WHERE game = $1 AND condition"}}};
   ExpectEachCaught(&Crowd::Meet, edits);
 }
 
