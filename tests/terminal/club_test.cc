@@ -105,7 +105,7 @@ TEST_F(TerminalClub, TheFullScreensLobbySeeksAndTakesYouToTheGame) {
 TEST_F(TerminalClub, ATournamentIsMadePlayedCorrectedAndExported) {
   const std::string made =
       Run("teacher", "tournament create Class Cup --rounds=1 --clock=30m --first_move=30m");
-  const std::string id = made.substr(made.find("join ") + 5, 36);
+  const std::string id = made.substr(made.find("tournament join ") + 16, 36);
   Open("ann",
        client_ + " tournament join --name=Ann 'https://games.example/?tournament=" + id + "'");
   ASSERT_TRUE(Shows("ann", "Waiting for your next game"));
@@ -161,7 +161,7 @@ TEST_F(TerminalClub, ABotPlaysOnThroughRestartsAndKeepsToItsLimit) {
 TEST_F(TerminalClub, ABotWaitsInTheLobbyAndPlaysItsTournament) {
   const std::string made =
       Run("teacher", "tournament create --variant=ultimate --rounds=1 --games=1");
-  const std::string id = made.substr(made.find("join ") + 5, 36);
+  const std::string id = made.substr(made.find("tournament join ") + 16, 36);
   Process bot(Command("bot --clock=10m --time=5ms --tournament=" + id +
                       " --engine=" + Binary("tictactoe-engine")),
               Home("author"));
