@@ -1,5 +1,6 @@
 // The reading half of json.h.
 #include <google/protobuf/duration.pb.h>
+#include <google/protobuf/util/time_util.h>
 
 #include <algorithm>
 #include <cmath>
@@ -99,6 +100,12 @@ absl::Status ReadSeconds(const json_t* value, const FieldPath& path,
   return absl::OkStatus();
 }
 
+absl::Status ReadMoment(const json_t* value, const FieldPath& path,
+                        google::protobuf::Timestamp& out) {
+  if (google::protobuf::util::TimeUtil::FromString(TextOf(value), &out)) return absl::OkStatus();
+  return path.Invalid(R"(It must be a time in a string, such as "2030-01-31T18:00:00Z".)");
+}
+
 absl::Status ReadObject(json_t* object, const FieldPath& path, Message& message);
 
 // Sets the field, or adds to it if it is repeated.
@@ -182,6 +189,9 @@ absl::Status ReadObject(json_t* object, const FieldPath& path, Message& message)
   const Descriptor& type = *message.GetDescriptor();
   if (type.well_known_type() == Descriptor::WELLKNOWNTYPE_DURATION) {
     return ReadSeconds(object, path, static_cast<google::protobuf::Duration&>(message));
+  }
+  if (type.well_known_type() == Descriptor::WELLKNOWNTYPE_TIMESTAMP) {
+    return ReadMoment(object, path, static_cast<google::protobuf::Timestamp&>(message));
   }
   if (!Is(object, JSON_OBJECT)) return path.Invalid("It must be an object.");
   absl::InlinedVector<const FieldDescriptor*, 16> seen;
