@@ -72,6 +72,29 @@ TEST_P(Erasure, NeitherTheNameNorTheIdIsLeftAndOpponentsKeepTheirGames) {
   EXPECT_EQ(Execute({Binary("tictactoe-server"), "--store=" + store_, "check"}).code, 0);
 }
 
+TEST_P(Erasure, NothingIsLeftInTheLobbyTheRatingsOrATournament) {
+  const std::string seek =
+      api_.Ask<v1::CreateSeekResponse>(By(ann_.token) + "rated: true")->seek().id();
+  const auto accepted =
+      api_.Ask<v1::AcceptSeekResponse>(By(bob_.token) + "seek_id: '" + seek + "'");
+  api_.Resign(accepted->game().id(), bob_.token);
+  api_.Ask<v1::CreateSeekResponse>(By(ann_.token) + "room: 'north'");
+  api_.Ask<v1::CreateSeekResponse>(By(ann_.token) + "opponent_id: '" + bob_.id + "'");
+  api_.Ask<v1::CreateSeekResponse>(By(bob_.token) + "opponent_id: '" + ann_.id + "'");
+  const std::string cup =
+      "tournament_id: '" +
+      api_.Ask<v1::CreateTournamentResponse>(kOwner + "rated: true")->tournament().id() + "'";
+  for (const Someone& player : {ann_, bob_})
+    api_.Ask<v1::JoinTournamentResponse>(By(player.token) + cup);
+  ASSERT_EQ(api_.Ask<v1::StartTournamentResponse>(kOwner + cup).outcome, "OK");
+  ASSERT_TRUE(Eventually([&] { return api_.List(By(ann_.token))->games_size() == 2; }));
+
+  EXPECT_EQ(api_.Ask<v1::DeletePlayerResponse>(By(ann_.token)).outcome, "OK");
+  EXPECT_TRUE(Eventually([&] { return TracesOf(ann_, "uist") == 0; }));
+  EXPECT_EQ(api_.Ask<v1::GetTournamentResponse>(cup)->tournament().standings_size(), 2);
+  EXPECT_EQ(Execute({Binary("tictactoe-server"), "--store=" + store_, "check"}).code, 0);
+}
+
 TEST_P(Erasure, ACopyOfTheStoreHasEveryPlayerAndDevice) {
   const std::string id = NewGameOf(api_, ann_, bob_, {5});
   const std::string phone = NewDevice(api_, bob_.token);
