@@ -398,7 +398,7 @@ export interface CreateGameRequest {
   joinTimeout?: string;
   /** Whether the game's versions go into its owner's feed, for WatchFeed. */
   feed: boolean;
-  /** Whether the result changes ratings. Each seat must be a player's, a bot's, or open for a player to join, and not both a bot's. It rules out `opening`, `allow.takeback` and `allow.adjudication`. */
+  /** Whether the result changes ratings. Each seat must be a player's, a bot's, or open for a player to join, and not both a bot's. It rules out `opening`, `allow.takeback` and `allow.adjudication`. With no bank and no limit for a move, the game gets a week a move. */
   rated: boolean;
 }
 
@@ -1143,7 +1143,7 @@ export type TournamentSystem =
   | "TOURNAMENT_SYSTEM_SWISS"
   | "TOURNAMENT_SYSTEM_ROUND_ROBIN";
 
-/** A tournament as it stands. */
+/** A tournament as it stands. Its room is not shown, since a link to it should not open that too. */
 export interface Tournament {
   /** A UUID in lower case. Whoever knows it may follow and join the tournament. */
   id: string;
@@ -1163,8 +1163,6 @@ export interface Tournament {
   round: number;
   /** 1 or 2. */
   gamesPerPairing: number;
-  /** The room whose lobby lists it. */
-  room: string;
   /** When it starts by itself. Unset if it waits for StartTournament. */
   startTime?: string;
   /** Always set. */
@@ -1307,7 +1305,7 @@ export interface CreateSeekRequest {
   tiebreak: Tiebreak;
   /** Unset for no clocks. With a clock of under an hour the game is quick, and its `first_move` defaults to 30 s. */
   timeControl?: TimeControl;
-  /** Whether the game is to change ratings. */
+  /** Whether the game is to change ratings. With no clock, it then gets a week a move. */
   rated: boolean;
   /** Limited as a name is, with A to Z in either case. Empty is the public room, and any other is known only to those who are told its name. */
   room: string;

@@ -277,6 +277,7 @@ interface TournamentForm {
   listed: boolean;
   room: string;
   /** They stay the same, so that a second press cannot make a second tournament. */
+  secretRoom: string;
   ownerToken: string;
   requestId: string;
   problem: string;

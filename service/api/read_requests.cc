@@ -115,6 +115,7 @@ absl::StatusOr<Settings> ReadSettings(const v1::CreateGameRequest& request) {
   ASSIGN_OR_RETURN(settings.opening, CheckOpening(request.opening(), settings.rules));
   ASSIGN_OR_RETURN(settings.labels, ReadLabels(request.labels()));
   ASSIGN_OR_RETURN(settings.time_control, ReadTimeControl(request.time_control()));
+  if (request.rated()) settings.time_control = WithLimitForRated(settings.time_control);
   ASSIGN_OR_RETURN(settings.join_timeout, ReadDuration("join_timeout", request.join_timeout()));
   RETURN_IF_ERROR(CheckTimeLimit("join_timeout", settings.join_timeout));
   const v1::Allow& allow = request.allow();

@@ -41,6 +41,13 @@ absl::Status CheckTimeControl(const TimeControl& control) {
   return absl::OkStatus();
 }
 
+TimeControl WithLimitForRated(TimeControl control) {
+  if (!control.has_bank() && control.per_move == absl::ZeroDuration()) {
+    control.per_move = absl::Hours(7 * 24);
+  }
+  return control;
+}
+
 absl::Status CheckRated(const Settings& settings, std::array<bool, 2> is_a_players) {
   if (!settings.rated) return absl::OkStatus();
   if (!settings.opening.empty() || settings.allow.takeback || settings.allow.adjudication) {

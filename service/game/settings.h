@@ -86,6 +86,9 @@ bool IsRepeatOf(const Settings& asked, Settings stored);
 absl::Status CheckRules(Rules rules);
 absl::Status CheckTimeLimit(absl::string_view field, absl::Duration limit);
 absl::Status CheckTimeControl(const TimeControl& control);
+// A rated game must end by itself, or its loser could walk away. With no bank and no limit for a
+// move, it gets a week a move.
+TimeControl WithLimitForRated(TimeControl control);
 // `is_a_players` says whether each seat has been given to a player.
 absl::Status CheckRated(const Settings& settings, std::array<bool, 2> is_a_players);
 absl::Status CheckLabels(const Labels& labels);

@@ -12,6 +12,7 @@ absl::StatusOr<SeekTerms> ReadSeekTerms(const v1::CreateSeekRequest& request) {
   SeekTerms terms = {.rated = request.rated()};
   ASSIGN_OR_RETURN(terms.rules, ReadRules(request.variant(), request.tiebreak()));
   ASSIGN_OR_RETURN(terms.time_control, ReadArrangedTimeControl(request.time_control()));
+  if (terms.rated) terms.time_control = WithLimitForRated(terms.time_control);
   ASSIGN_OR_RETURN(terms.room, ReadRoom(request.room()));
   if (!request.opponent_id().empty()) {
     ASSIGN_OR_RETURN(terms.opponent, ReadId("opponent_id", request.opponent_id()));

@@ -16,7 +16,7 @@ std::vector<PlayerId> PlayersOf(std::span<const Seek> seeks) {
 // `left` are the seeks that are still open. Gaps widen and players go away as time passes.
 absl::Time NextRun(std::span<const Seek> left, absl::Time now) {
   if (left.empty()) return JobRunner::kDone;
-  if (left[0].is_quick() || PlayersOf(left).size() > 1) return now;
+  if (left[0].is_quick() || PlayersOf(left).size() > 1) return now + absl::Milliseconds(500);
   return left[0].created + kLongestSeek;
 }
 

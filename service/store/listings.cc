@@ -197,6 +197,11 @@ absl::StatusOr<Page> ListPage(SqlConnection& sql, const ListQuery& query,
     agreeing = 0;
   }
 
+  // The token shows the candidate's id, which must be one that the caller may see.
+  if (query.within && candidate) {
+    ASSIGN_OR_RETURN(candidate, terms.back().Seek(sql, *candidate, 1, scans));
+  }
+
   Page page = {.next = candidate};
   ASSIGN_OR_RETURN(auto games, LoadGames(sql, ids, retention));
   for (absl::StatusOr<GamePtr>& game : games) {

@@ -103,7 +103,15 @@ absl::Status Enter(Tournament& tournament, const Entrant& entrant, bool by_organ
     same->missed_rounds = 0;
     return absl::OkStatus();
   }
-  if (std::ssize(tournament.entrants) >= tournament.terms.most_entrants()) {
+  const auto is_full = [&] {
+    return std::ssize(tournament.entrants) >= tournament.terms.most_entrants();
+  };
+  // Before the start, someone who has been removed is remembered only while there is room.
+  if (tournament.round == 0 && is_full()) {
+    const auto removed = std::ranges::find_if_not(tournament.entrants, &Entrant::is_playing);
+    if (removed != tournament.entrants.end()) tournament.entrants.erase(removed);
+  }
+  if (is_full()) {
     return Refuse(Reason::kTournamentFull,
                   absl::StrCat("This tournament has room for ", tournament.terms.most_entrants(),
                                " players."));

@@ -118,6 +118,7 @@ TournamentRpcs::Done TournamentRpcs::JoinTournament(const Call& call,
                                                     v1::JoinTournamentResponse& response) {
   if (request.player_token().empty()) {
     CO_ASSIGN_OR_RETURN(const PlayerId who, ReadEntrantId(request));
+    if (request.bot_level() != 0) CO_RETURN_IF_ERROR(core_.bots.CheckRoom(call));
     const Director::Edit enter = [&](Tournament& tournament) {
       Entrant entrant = {.bot_level = request.bot_level()};
       if (entrant.bot_level == 0) {

@@ -58,7 +58,6 @@ void WriteHead(const TournamentHead& head, v1::Tournament& out) {
   out.set_rounds(head.rounds);
   out.set_round(head.round);
   out.set_games_per_pairing(terms.games_per_pairing);
-  out.set_room(terms.room);
   if (terms.start_time != absl::InfiniteFuture())
     WriteTime(terms.start_time, *out.mutable_start_time());
   out.set_variant(ToProto(terms.rules.variant));

@@ -67,6 +67,7 @@ TEST_P(Ratings, OnlyAFairGameBetweenPlayersCanBeRated) {
   const auto open = api_.Create("rated: true x {" + By(ann_.token) + "} o {open: true}");
   const std::string& id = open->game().id();
   EXPECT_FALSE(open->game().x().has_rating());
+  EXPECT_EQ(open->game().time_control().per_move().seconds(), 7 * 24 * 3600);
   EXPECT_EQ(api_.Join(id, open->o_invitation()).facts["field"], "player_token");
   EXPECT_EQ(api_.Join(id, open->o_invitation(), By(bob_.token))->game().o().rating().deviation(),
             350);

@@ -79,7 +79,7 @@ TEST(TournamentRules, WhenAllHaveWithdrawnNobodyIsPaired) {
   EXPECT_THAT(HalfPointsOf(event.tournament), ElementsAre(2, 2, 0, 0));
 }
 
-TEST(TournamentRules, ALatecomerHasNothingFromEarlierRoundsAndPlaysAtOnce) {
+TEST(TournamentRules, ALatecomerHasNothingFromEarlierRoundsAndPlaysInTheNext) {
   ClubEvent event(4, {.rounds = 3});
   for (int round = 0; round < 2; ++round) {
     event.BeginNextRound();
@@ -145,6 +145,13 @@ TEST(TournamentRules, TiesAreBrokenByOpponentsPointsAndThenByWhomOneBeat) {
 
 TEST(TournamentRules, ItHasRoomForItsStatedNumberAndNoMore) {
   ClubEvent event(511, {});
+  EXPECT_TRUE(event.Add());
+  EXPECT_FALSE(event.Add());
+}
+
+TEST(TournamentRules, BeforeTheStartARemovalFreesItsPlace) {
+  ClubEvent event(512, {});
+  Leave(event.tournament, 7, /*by_organiser=*/true);
   EXPECT_TRUE(event.Add());
   EXPECT_FALSE(event.Add());
 }

@@ -247,7 +247,7 @@ suite("players", () => {
     await ann.sees("Saved");
     const stranger = await scene.open(page);
     await stranger.seesHeading("<b>Nika</b>");
-    await stranger.sees("Their games are private.");
+    await stranger.sees("Any others are private.");
 
     const [download] = await Promise.all([
       ann.page.waitForEvent("download"),

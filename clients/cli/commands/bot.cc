@@ -18,7 +18,7 @@ namespace {
 
 // A game whose opponent has not moved for this long gives up its engine and its place.
 constexpr absl::Duration kLongestIdle = absl::Minutes(10);
-// How long a new game keeps its place before the player's stream must have shown it.
+// How soon the player's stream must have shown a new game or seek.
 constexpr absl::Duration kTimeToBeShown = absl::Seconds(10);
 
 class Bot {
@@ -47,7 +47,17 @@ class Bot {
  private:
   const std::string& token() const { return host_.player.token; }
   bool IsOwn(const v1::Seek& seek) const { return seek.player().id() == host_.player.profile.id(); }
-  bool has_room() const { return std::ssize(tables_) + std::ssize(promised_) < flags_.max_games; }
+  int free_places() const {
+    return flags_.max_games - static_cast<int>(tables_.size() + promised_.size());
+  }
+
+  // While it is in a tournament, one place is kept for that.
+  bool has_room_to_spare() const {
+    const bool has_that_place = std::ranges::any_of(state_.games(), [&](const v1::Game& game) {
+      return !game.tournament_id().empty() && tables_.contains(game.id());
+    });
+    return free_places() > (state_.tournaments().empty() || has_that_place ? 0 : 1);
+  }
 
   bool IsLive(const v1::Game& game) const {
     if (game.state() != v1::GAME_STATE_IN_PROGRESS || !IsUltimate(game)) return false;
@@ -70,7 +80,8 @@ class Bot {
              (!live.contains(table.first) && !finished.contains(table.first));
     });
     for (const v1::Game& game : state_.games()) {
-      if (live.contains(game.id()) && has_room()) tables_.try_emplace(game.id(), host_, game.id());
+      if (live.contains(game.id()) && free_places() > 0)
+        tables_.try_emplace(game.id(), host_, game.id());
     }
   }
 
@@ -111,18 +122,20 @@ class Bot {
 
   // Its own seek could bring a game at any moment, so that is taken back first.
   bool MakeRoom() {
-    if (has_room() && !seek_id_.empty())
+    if (has_room_to_spare() && !seek_id_.empty())
       Promise(CancelSeek(host_.client, token(), std::exchange(seek_id_, "")));
-    return has_room();
+    return has_room_to_spare();
   }
 
   // With --clock, it waits in the lobby whenever it has nothing else to do.
   void Seek() {
     const auto own = std::ranges::find(state_.seeks(), seek_id_, &v1::Seek::id);
-    if (own != state_.seeks().end() && own->state() != v1::SEEK_STATE_OPEN) seek_id_.clear();
-    if (!flags_.game.has_time_control() || !seek_id_.empty() || !tables_.empty() ||
-        !promised_.empty())
-      return;
+    // One that closed during a long outage is no longer shown at all.
+    const bool has_closed = own == state_.seeks().end() ? absl::Now() - sought_ > kTimeToBeShown
+                                                        : own->state() != v1::SEEK_STATE_OPEN;
+    if (has_closed) seek_id_.clear();
+    const bool is_idle = seek_id_.empty() && tables_.empty() && promised_.empty();
+    if (!flags_.game.has_time_control() || !is_idle || !has_room_to_spare()) return;
     for (const v1::Seek& seek : state_.seeks()) {
       if (IsOwn(seek) && seek.state() == v1::SEEK_STATE_OPEN)
         Promise(CancelSeek(host_.client, token(), seek.id()));
@@ -131,6 +144,7 @@ class Bot {
     request.set_player_token(token());
     const absl::StatusOr<v1::CreateSeekResponse> made = host_.client.CreateSeek(request);
     if (made.ok()) seek_id_ = made->seek().id();
+    sought_ = absl::Now();
   }
 
   const Flags& flags_;
@@ -138,6 +152,7 @@ class Bot {
   PlayerWatch watch_;
   v1::WatchPlayerResponse state_;
   std::string seek_id_;
+  absl::Time sought_;
   std::map<std::string, absl::Time> promised_;  // Games that have begun, and have no table yet.
   std::map<std::string, EngineTable> tables_;
 };

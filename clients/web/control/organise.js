@@ -23,6 +23,7 @@ export function openTournamentForm() {
     // A class's names are not put before the whole server unless the organiser asks for that.
     listed: room !== "",
     room,
+    secretRoom: newSecret(),
     ownerToken: newSecret(),
     requestId: newSecret(),
     problem: "",
@@ -47,7 +48,7 @@ export async function createTournament(form) {
       rounds: Number(form.rounds),
       gamesPerPairing: Number(form.games),
       timeControl: clockOf({ clock: form.clock, days: "1" }),
-      room: form.listed ? form.room : newSecret(),
+      room: form.listed ? form.room : form.secretRoom,
       startTime: form.startTime ? new Date(form.startTime).toISOString() : undefined,
     });
     const { id, createTime } = tournament;

@@ -94,7 +94,7 @@ export function lobbyView(home) {
     "div.page",
     {},
     h(
-      "div.account",
+      "div.account.lobby",
       {},
       waitingView(home),
       h(
