@@ -55,8 +55,8 @@ class JobRunner {
       : background_(background), writer_(writer), poll_interval_(poll_interval) {}
 
   // Only before Start. A job of a kind that has no handler waits for a replica that has one.
-  void Add(const std::string& kind, Handler handler) {
-    kinds_.try_emplace(kind, std::move(handler), background_.loop());
+  void Add(const std::string& kind, const Handler& handler) {
+    kinds_.try_emplace(kind, handler, background_.loop());
   }
 
   // Says that a job of this kind has just become due here, so that it need not wait for the poll.

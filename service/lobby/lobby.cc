@@ -146,7 +146,7 @@ class Lobby {
   }
 
   absl::StatusOr<SharedStates::State> Look(const GameId& room, SqlConnection& sql) const {
-    const auto lobby = std::make_shared<v1::WatchLobbyResponse>();
+    auto lobby = std::make_shared<v1::WatchLobbyResponse>();
     RETURN_IF_ERROR(WriteLobby(sql, core_.directory, core_.store.retention(), room, *lobby));
     return lobby;
   }

@@ -95,7 +95,7 @@ class Swiss {
   }
 
   Partners Pair() const {
-    const Partners best = Cheapest(/*without=*/{-1, -1});
+    Partners best = Cheapest(/*without=*/{-1, -1});
     const int rounds_after = tournament_.rounds - tournament_.round - 1;
     // While each has met under half of the others, new opponents can always be found for all.
     const bool can_run_out = 2 * tournament_.rounds > field_.size();

@@ -30,6 +30,7 @@ std::vector<int> HalfPointsOf(const Tournament& tournament) {
 std::vector<Standing> StandingsOf(const Tournament& tournament) {
   const std::vector<int> half_points = HalfPointsOf(tournament);
   std::vector<Standing> standings;
+  standings.reserve(half_points.size());
   std::vector<bool> was_paired(half_points.size());
   for (int entrant = 0; const int halves : half_points) {
     standings.push_back({.entrant = entrant++, .points = halves / 2.0});

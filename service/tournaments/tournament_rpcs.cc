@@ -241,7 +241,7 @@ TournamentRpcs::Done TournamentRpcs::Describe(const Call& call, const GameId& id
 
 absl::StatusOr<SharedStates::State> TournamentRpcs::Look(const GameId& id, bool boards,
                                                          SqlConnection& sql) const {
-  const auto state = std::make_shared<v1::WatchTournamentResponse>();
+  auto state = std::make_shared<v1::WatchTournamentResponse>();
   ASSIGN_OR_RETURN(const StoredTournament stored, LoadTournament(sql, id));
   RETURN_IF_ERROR(WriteTournament(sql, core_.directory, stored, *state->mutable_tournament()));
   if (boards)

@@ -15,8 +15,8 @@ class Ratings : public OnEachStore {
   Words Ladder(const std::string& request) const {
     Words names;
     for (std::string token;;) {
-      const auto page =
-          api_.Ask<v1::ListPlayersResponse>(request + " page_size: 2 page_token: '" + token + "'");
+      const auto page = api_.Ask<v1::ListPlayersResponse>(
+          absl::StrCat(request, " page_size: 2 page_token: '", token, "'"));
       for (const v1::Profile& profile : page->profiles()) names.push_back(profile.name());
       token = page->next_page_token();
       if (token.empty()) return names;

@@ -113,7 +113,8 @@ void ExpectAGoodSwissRound(const BeforeRound& before, const ClubEvent& event) {
   }
   // Points give way to two things: keeping new opponents for later, and a latecomer's first game.
   const bool can_run_out = 2 * event.tournament.rounds > std::ssize(before.field);
-  if (!can_run_out && !(before.has_latecomer && before.field[0] == Pairing::kNobody)) {
+  const bool spares_a_latecomer = before.has_latecomer && before.field[0] == Pairing::kNobody;
+  if (!can_run_out && !spares_a_latecomer) {
     EXPECT_EQ(total(cost), least(cost));
   }
 }

@@ -72,7 +72,7 @@ absl::StatusOr<Player> FindOrMakePlayer(client::Client& client, const std::strin
 
 absl::StatusOr<Player> PlayerCalled(client::Client& client, const std::string& server,
                                     const std::string& name) {
-  ASSIGN_OR_RETURN(const Player player, FindOrMakePlayer(client, server, name));
+  ASSIGN_OR_RETURN(Player player, FindOrMakePlayer(client, server, name));
   if (name.empty() || name == player.profile.name()) return player;
   v1::UpdatePlayerRequest request;
   request.set_player_token(player.token);
