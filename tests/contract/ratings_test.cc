@@ -1,4 +1,6 @@
 // Rated games, their history and the ladder.
+#include <absl/strings/str_cat.h>
+
 #include "tests/support/people.h"
 
 namespace tictactoe::testing {
