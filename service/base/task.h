@@ -125,6 +125,12 @@ class TaskGroup {
     Run(std::move(task)).Detach();
   }
 
+  // The task's answer is put in `result`, which must last until Join has ended.
+  template <typename T>
+  void Spawn(Task<T> task, T& result) {
+    Spawn(AnswerInto(std::move(task), result));
+  }
+
   // Ends when every task has. Await it once, before the group is destroyed.
   Task<> Join() {
     FinishOne();
@@ -132,6 +138,11 @@ class TaskGroup {
   }
 
  private:
+  template <typename T>
+  static Task<> AnswerInto(Task<T> task, T& result) {
+    result = co_await task;
+  }
+
   Task<> Run(Task<> task) {
     {
       Task<> running = std::move(task);  // Its arguments are destroyed before Join can end.

@@ -42,9 +42,7 @@ absl::Status CheckTimeControl(const TimeControl& control) {
 }
 
 TimeControl WithLimitForRated(TimeControl control) {
-  if (!control.has_bank() && control.per_move == absl::ZeroDuration()) {
-    control.per_move = absl::Hours(7 * 24);
-  }
+  if (!control.limits_every_move()) control.per_move = absl::Hours(7 * 24);
   return control;
 }
 

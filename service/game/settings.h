@@ -35,6 +35,8 @@ struct TimeControl {
 
   bool has_bank() const { return initial > absl::ZeroDuration(); }
   bool has_clock() const { return initial + per_move + first_move > absl::ZeroDuration(); }
+  // Whether every move has a limit, so that a game ends by itself.
+  bool limits_every_move() const { return has_bank() || per_move > absl::ZeroDuration(); }
   // Whether the players are meant to stay at the board: a bank or a move lasts under an hour.
   bool is_quick() const {
     const auto is_short = [](absl::Duration limit) {

@@ -48,8 +48,7 @@ Task<absl::StatusOr<absl::Time>> Matchmaker::Run(const Call& call, const Job& jo
   for (size_t i = 0; i < pairs.size(); ++i) {
     const Seek& one = free[pairs[i].first];
     const Seek& other = free[pairs[i].second];
-    starts.Spawn(
-        StartInto(call, pool, {Party{one.player, &one}, {other.player, &other}}, games[i]));
+    starts.Spawn(Start(call, pool, {Party{one.player, &one}, {other.player, &other}}), games[i]);
   }
   co_await starts.Join();
 
@@ -59,7 +58,8 @@ Task<absl::StatusOr<absl::Time>> Matchmaker::Run(const Call& call, const Job& jo
       taken.insert({free[pairs[i].first].id, free[pairs[i].second].id});
   }
   std::erase_if(pool.seeks, [&taken](const Seek& seek) { return taken.contains(seek.id); });
-  co_return there_are_more ? call.arrival : NextRun(pool.seeks, call.arrival);
+  const bool has_room_for_more = std::ssize(pool.seeks) < kSeeksAtOnce;
+  co_return there_are_more&& has_room_for_more ? call.arrival : NextRun(pool.seeks, call.arrival);
 }
 
 absl::Status Matchmaker::LookUp(SqlConnection& sql, std::span<const PlayerId> players,
@@ -97,11 +97,6 @@ Task<absl::Status> Matchmaker::CloseLapsed(const Call& call, Pool& pool) {
   if (closings.empty()) co_return absl::OkStatus();
   std::erase_if(pool.seeks, has_lapsed);
   co_return (co_await parts_.notices.Write(call, closings, topics)).status();
-}
-
-Task<> Matchmaker::StartInto(const Call& call, const Pool& pool, std::array<Party, 2> parties,
-                             absl::StatusOr<GamePtr>& game) {
-  game = co_await Start(call, pool, parties);
 }
 
 Task<absl::StatusOr<GamePtr>> Matchmaker::Start(const Call& call, const Pool& pool,

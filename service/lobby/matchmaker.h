@@ -48,8 +48,6 @@ class Matchmaker {
   absl::Status LookUp(SqlConnection& sql, std::span<const PlayerId> players, Pool& pool) const;
   // Also takes them out of `pool`.
   Task<absl::Status> CloseLapsed(const Call& call, Pool& pool);
-  Task<> StartInto(const Call& call, const Pool& pool, std::array<Party, 2> parties,
-                   absl::StatusOr<GamePtr>& game);
   // The first party must have a seek. Gives null after a conflict.
   Task<absl::StatusOr<GamePtr>> Start(const Call& call, const Pool& pool,
                                       std::array<Party, 2> parties);

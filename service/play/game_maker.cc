@@ -92,8 +92,7 @@ Task<absl::StatusOr<GamePtr>> GameMaker::Arrange(const Call& call, const Arrange
   Change change = parts_.recorder.NewChange(call, nullptr, std::move(game));
   change.riders.Add(arrangement.riders);
   std::ranges::copy(arrangement.topics, std::back_inserter(change.topics));
-  CO_ASSIGN_OR_RETURN(const bool made, co_await parts_.recorder.Record(call, change));
-  co_return made ? change.after : nullptr;
+  co_return co_await Add(call, change);
 }
 
 Task<absl::StatusOr<GamePtr>> GameMaker::Add(const Call& call, const Change& change) {

@@ -157,16 +157,22 @@ Task<absl::StatusOr<bool>> Director::MakeGames(const Call& call, const StoredTou
   }
 
   SqlStatements settlements;
-  std::deque<absl::StatusOr<GamePtr>> games;
-  TaskGroup making;
+  std::vector<Arrangement> arrangements;
   for (const Pairing& pairing : due) {
     const GameOutcome outcome = OutcomeWithoutPlay(tournament, pairing);
     if (outcome.result != Result::kNone) {
       settlements.push_back(SettleUnmade(*pairing.game, outcome));
     } else {
-      making.Spawn(
-          MakeInto(call, ArrangementOf(tournament, pairing, profiles), games.emplace_back()));
+      arrangements.push_back(ArrangementOf(tournament, pairing, profiles));
     }
+  }
+
+  Call in_its_share = call;
+  in_its_share.party = absl::StrCat("tournaments ", tournament.bot_share);
+  std::vector<absl::StatusOr<GamePtr>> games(arrangements.size());
+  TaskGroup making;
+  for (size_t i = 0; i < games.size(); ++i) {
+    making.Spawn(parts_.maker.Arrange(in_its_share, arrangements[i]), games[i]);
   }
   co_await making.Join();
   if (!settlements.empty()) {
@@ -179,11 +185,6 @@ Task<absl::StatusOr<bool>> Director::MakeGames(const Call& call, const StoredTou
     all_were_made = all_were_made && game.value_or(nullptr) != nullptr;
   }
   co_return all_were_made;
-}
-
-// NOLINTNEXTLINE(performance-unnecessary-value-param): it is spawned, and so outlasts its caller.
-Task<> Director::MakeInto(const Call& call, Arrangement game, absl::StatusOr<GamePtr>& made) {
-  made = co_await parts_.maker.Arrange(call, game);
 }
 
 }  // namespace tictactoe::service

@@ -49,7 +49,6 @@ class Director {
                                      const Tournament* after);
   // Makes or settles each game that is still to be made. Gives false if any was not.
   Task<absl::StatusOr<bool>> MakeGames(const Call& call, const StoredTournament& stored);
-  Task<> MakeInto(const Call& call, Arrangement game, absl::StatusOr<GamePtr>& made);
 
   const Parts parts_;
 };

@@ -54,6 +54,7 @@ std::string EncodeHead(const TournamentHead& head) {
   out.set_id(head.id.ToBytes());
   out.set_owner(head.owner.ToBytes());
   out.set_created(absl::ToUnixMicros(head.created));
+  out.set_bot_share(head.bot_share);
   out.set_name(terms.name);
   out.set_room(terms.room);
   out.set_round_robin(terms.system == TournamentSystem::kRoundRobin);
@@ -104,7 +105,8 @@ std::optional<TournamentHead> DecodeHead(std::string_view head) {
                         .state = static_cast<TournamentState>(in.state()),
                         .rounds = in.rounds(),
                         .round = in.round(),
-                        .player_count = in.player_count()};
+                        .player_count = in.player_count(),
+                        .bot_share = static_cast<uint16_t>(in.bot_share())};
 }
 
 std::string EncodeBody(const Tournament& tournament) {

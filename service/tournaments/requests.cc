@@ -7,7 +7,7 @@ namespace {
 
 // Every game must end by itself, or one player could hold up the rest for ever.
 TimeControl WithClocksThatEnd(TimeControl control) {
-  if (!control.has_bank() && control.per_move == absl::ZeroDuration()) {
+  if (!control.limits_every_move()) {
     control.initial = absl::Minutes(5);
     control.increment = absl::Seconds(3);
   }

@@ -89,6 +89,8 @@ struct TournamentHead {
   int rounds = 0;  // As now foreseen.
   int round = 0;
   int player_count = 0;
+  // Its bots think out of this share of the server, as do those of its creator's other tournaments.
+  uint16_t bot_share = 0;
 
   friend bool operator==(const TournamentHead&, const TournamentHead&) = default;
 };

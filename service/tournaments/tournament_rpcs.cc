@@ -36,6 +36,12 @@ absl::Status CheckIsOnlyAPlayers(const Request& request) {
   return InvalidField("player_token", "Give this without bot_level or player_id.");
 }
 
+// Enough to tell callers apart, and too little to keep a caller's address for ever.
+uint16_t BotShareOf(const Call& call) {
+  const GameId digest = DeriveId(GameId(), call.party);
+  return static_cast<uint16_t>(digest.bytes[0] << 8 | digest.bytes[1]);
+}
+
 absl::Status NeverEntered() {
   return Refuse(Reason::kPlayerNotFound, "That player has not been in this tournament.");
 }
@@ -68,8 +74,12 @@ TournamentRpcs::Done TournamentRpcs::CreateTournament(const Call& call,
   const Verifier owner = Owner(request.owner_token()).key();
   const GameId id =
       request.request_id().empty() ? core_.options.new_id() : IdFrom(owner, request.request_id());
-  const TournamentHead head = {
-      .id = id, .owner = owner, .created = call.arrival, .terms = terms, .rounds = terms.rounds};
+  const TournamentHead head = {.id = id,
+                               .owner = owner,
+                               .created = call.arrival,
+                               .terms = terms,
+                               .rounds = terms.rounds,
+                               .bot_share = BotShareOf(call)};
   const Tournament wanted = {head};
 
   const std::vector<TopicId> topics = {LobbyTopic(RoomIdOf(terms.room))};

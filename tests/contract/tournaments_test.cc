@@ -206,6 +206,11 @@ TEST_P(Tournaments, ACrashLosesNoResultAndEndingLetsGamesFinish) {
             2);
 }
 
+TEST_P(Tournaments, ItsLinkDoesNotGiveAwayItsRoom) {
+  Create("room: 'behind-the-library'", {ann_, bob_});
+  EXPECT_THAT(Start().DebugString(), ::testing::Not(HasSubstr("behind-the-library")));
+}
+
 TEST_P(Tournaments, ANameStaysTextInTheStandings) {
   std::vector<Someone> players;
   for (const char* name : {"=1+1", "@SUM(A1)", "O\"Neil, Jo", "3-4", "March 2", "Zoë 2"}) {

@@ -81,6 +81,35 @@ TEST_F(GreedyNeighbour, CannotTakeTheBots) {
   ExpectAnotherToBeServed();
 }
 
+TEST_F(GreedyNeighbour, CannotTakeTheBotsWithTournaments) {
+  const Api api(server_.address());
+  const auto start = [&](const std::string& settings, const Words& levels) {
+    const auto made = api.Ask<v1::CreateTournamentResponse>(settings);
+    const std::string about = "tournament_id: '" + made->tournament().id() + "' ";
+    for (const std::string& level : levels) {
+      api.Ask<v1::JoinTournamentResponse>(about + kOwner + "bot_level: " + level);
+    }
+    EXPECT_EQ(api.Ask<v1::StartTournamentResponse>(about + kOwner).outcome, "OK");
+    return about;
+  };
+  Words greedy_settings;
+  for (int i = 0; i < 3 * kBotGames; ++i) {
+    greedy_settings.push_back(kOwner + "variant: VARIANT_ULTIMATE request_id: '" +
+                              std::to_string(i) + "'");
+    greedy_.CallOverGrpc(grpc_, Text<v1::CreateTournamentRequest>(greedy_settings.back()), 1);
+  }
+  ASSERT_TRUE(Reaches(R"(call_duration_seconds_count{method="CreateTournament"})", 3 * kBotGames));
+  for (const std::string& settings : greedy_settings) start(settings, {"9", "10"});
+  ASSERT_TRUE(Reaches("bot_queue_depth", kBotGames));
+
+  const std::string about = start(kOwner, {"1", "2"});
+  EXPECT_TRUE(Eventually([&] {
+    const auto found = api.Ask<v1::GetTournamentResponse>(about);
+    return found->tournament().state() == v1::TOURNAMENT_STATE_FINISHED;
+  }));
+  ExpectAnotherToBeServed();
+}
+
 TEST_F(GreedyNeighbour, CannotTakeTheWatchers) {
   const auto watch = Text<v1::WatchGameRequest>("wait_for_game: true game_id: '" + kNoGame + "'");
   for (int i = 0; i < 10; ++i) greedy_.CallOverGrpc(grpc_, watch, kWatchers);
