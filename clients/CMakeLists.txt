@@ -16,11 +16,15 @@ set_target_properties(tictactoe PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 target_compile_options(tictactoe PRIVATE $<$<CONFIG:Release>:-Og>)
 set_source_files_properties(cli/screen/terminal.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+add_executable(tictactoe-match match/main.cc match/player.cc cli/signals.cc cli/ugi/engine_process.cc)
+target_link_libraries(tictactoe-match PRIVATE tictactoe_command_line absl::str_format absl::time Threads::Threads)
+set_target_properties(tictactoe-match PROPERTIES UNITY_BUILD ON)
+
 add_executable(tictactoe-sample sample/play_a_bot.cc)
 target_link_libraries(tictactoe-sample PRIVATE tictactoe::client)
 target_compile_options(tictactoe-sample PRIVATE -O0)
 
-install(TARGETS tictactoe)
+install(TARGETS tictactoe tictactoe-match)
 install(TARGETS tictactoe_client EXPORT client-targets)
 install(EXPORT client-targets NAMESPACE tictactoe:: DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/tictactoe)
 install(DIRECTORY include/ TYPE INCLUDE)

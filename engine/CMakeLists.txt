@@ -3,16 +3,12 @@ include(cmake/version.cmake)
 project(tictactoe_engine VERSION ${TICTACTOE_VERSION} LANGUAGES CXX)
 include(cmake/settings.cmake)
 
-foreach(name weights pattern_weights)
-  add_custom_command(
-    OUTPUT ${name}.inc
-    COMMAND ${CMAKE_COMMAND} -DIN=${PROJECT_SOURCE_DIR}/src/network/${name}.bin -DOUT=${name}.inc
-            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-    DEPENDS src/network/${name}.bin cmake/embed.cmake)
-endforeach()
+include(cmake/embed.cmake)
+tictactoe_embed(src/network/pattern_weights.bin pattern_weights.inc)
+tictactoe_embed(src/book/book.txt book.inc)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.cc)
-add_library(tictactoe_engine STATIC ${sources} pattern_weights.inc weights.inc)
+add_library(tictactoe_engine STATIC ${sources} book.inc pattern_weights.inc)
 add_library(tictactoe::engine ALIAS tictactoe_engine)
 set_target_properties(tictactoe_engine PROPERTIES EXPORT_NAME engine)
 target_compile_features(tictactoe_engine PUBLIC cxx_std_20)
@@ -37,15 +33,18 @@ if(NOT PROJECT_IS_TOP_LEVEL AND NOT TICTACTOE_BUILD_SERVICE)
 endif()
 find_package(Threads REQUIRED)
 
+# These compute what the project ships, and are built only when they are named.
 add_executable(tictactoe-train EXCLUDE_FROM_ALL
   training/gradient.cc training/learner.cc training/main.cc training/self_play.cc training/trainer.cc
   training/weights.cc)
-target_include_directories(tictactoe-train PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(tictactoe-train PRIVATE tictactoe::engine Threads::Threads)
-# These let loops vectorise while every rounding stays as written, so that training is repeatable.
-target_compile_options(tictactoe-train PRIVATE -fno-math-errno -fno-trapping-math -ffp-contract=off)
+add_executable(tictactoe-book EXCLUDE_FROM_ALL training/book_main.cc)
+add_executable(tictactoe-puzzles EXCLUDE_FROM_ALL training/puzzles_main.cc)
+foreach(program tictactoe-train tictactoe-book tictactoe-puzzles)
+  target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${program} PRIVATE tictactoe::engine Threads::Threads)
+endforeach()
 # The trainer runs where it is built, so it may use every instruction that the processor has.
-target_compile_options(tictactoe-train PRIVATE -march=native)
+target_compile_options(tictactoe-train PRIVATE -march=native -ffp-contract=fast -fno-math-errno -fno-trapping-math)
 
 add_library(tictactoe_ugi STATIC program/ugi.cc)
 target_link_libraries(tictactoe_ugi PUBLIC tictactoe::engine Threads::Threads)

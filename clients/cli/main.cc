@@ -9,6 +9,7 @@
 #include "clients/cli/commands/lobby_commands.h"
 #include "clients/cli/commands/play_commands.h"
 #include "clients/cli/commands/player_commands.h"
+#include "clients/cli/commands/puzzle.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/commands/review.h"
 #include "clients/cli/commands/tournament_commands.h"
@@ -75,12 +76,14 @@ class Commands {
       if (words[0] == "lobby") return lobby_.Lobby(rest);
       if (words[0] == "tournament")
         return TournamentCommands(flags_, console_, connection_, play_).Run(rest);
+      if (words[0] == "puzzle") return RunPuzzle(flags_, console_, connection_, rest);
       if (words[0] == "admin") return RunAdminCommand(client_, console_, rest);
       if (words[0] == "analyze") return Analyze(absl::StrJoin(rest, " "));
     }
     return absl::InvalidArgumentError(
         "Expected play, host, join CODE, resume ID, watch ID, show ID, export ID, list, feed, "
-        "delete ID, analyze GAME, seek, challenge WHO, lobby, top, tournament, bot, player or "
+        "delete ID, analyze GAME, puzzle, seek, challenge WHO, lobby, top, tournament, bot, player "
+        "or "
         "admin. See --help.");
   }
 

@@ -41,7 +41,7 @@ export interface Calls {
   exportGames: Stream<ExportGamesRequest, ExportGamesResponse>;
   /** Finds the best move. It answers early with a proof, or, `cut_short`, to meet the call's deadline. */
   analyzePosition: Call<AnalyzePositionRequest, AnalyzePositionResponse>;
-  /** Judges each move of a game, in order, and sends each as soon as it is judged. */
+  /** Judges each move of a game, from the last backwards, and then sends the verdicts in order. */
   reviewGame: Stream<ReviewGameRequest, ReviewGameResponse>;
   /** Shows the board that a record or a position stands for, without searching. It lets a caller with no rules code draw an analysis board. */
   describePosition: Call<DescribePositionRequest, DescribePositionResponse>;
@@ -99,6 +99,10 @@ export interface Calls {
   watchTournament: Stream<WatchTournamentRequest, WatchTournamentResponse>;
   /** Returns the standings as a CSV file. */
   exportStandings: Call<ExportStandingsRequest, ExportStandingsResponse>;
+  /** Returns a puzzle, and never its solution. */
+  getPuzzle: Call<GetPuzzleRequest, GetPuzzleResponse>;
+  /** Judges the last of the moves so far, and answers it. It is safe to repeat. */
+  tryPuzzle: Call<TryPuzzleRequest, TryPuzzleResponse>;
 }
 
 /** What DescribePosition gives of a game. */
@@ -887,6 +891,8 @@ export interface AnalyzePositionResponse {
   nodes: string;
   /** Whether the call's deadline left less than `time_budget` to think, so that the answer is weaker than was asked for. */
   cutShort: boolean;
+  /** Whether it comes from the opening book, at once and whatever the budget. */
+  fromBook: boolean;
 }
 
 /** How much of the expected result a move gave away. */
@@ -903,10 +909,14 @@ export interface ReviewGameResponse {
   moveNumber: number;
   /** The move in the record. Always set. */
   played: ScoredMove;
-  /** The best that was found, which may be the same. It never scores less. Always set. */
+  /** The best that was found, which may be the same. It never scores less, and its score is what the move before has left: 1 less that move's `played.score`. Always set. */
   best: ScoredMove;
   /** By the difference between the two. */
   judgement: Judgement;
+  /** Unless the move was good: a record of the expected play after it, which shows why not. */
+  line: string;
+  /** 1 for the best move, falling evenly to 0 for a blunder. A side's accuracy is the mean of its moves'. */
+  accuracy: number;
 }
 
 /** What the rules say of a position. */
@@ -1511,6 +1521,69 @@ export interface WatchTournamentResponse {
   games: Game[];
   /** Sent when there has been nothing else to send for a while. */
   heartbeat?: WatchTournamentResponseHeartbeat;
+}
+
+/** A position of Ultimate, with no tiebreak, in which exactly one move wins by force. */
+export interface Puzzle {
+  /** The same on every server. */
+  id: string;
+  /** The moves that lead to the position. The solver is the side to move. */
+  record: string;
+  /** How hard it is. It follows players' first tries. */
+  rating: number;
+  /** How many moves of the solver's the quickest win takes, against the best defence. */
+  movesToWin: number;
+}
+
+/** A puzzle. */
+export interface GetPuzzleResponse {
+  /** Always set. */
+  puzzle: Puzzle;
+  /** With `player_token`: their rating at puzzles, which is apart from those of their games. */
+  playerRating: number;
+}
+
+/** Which puzzle to get. Give `puzzle_id` or `daily`, or else only `player_token`. */
+export interface GetPuzzleRequest {
+  /** That puzzle. */
+  puzzleId: string;
+  /** The puzzle of the day, which changes at midnight UTC. */
+  daily: boolean;
+  /** By itself: one that the player has not tried, near their rating. It is the same until they do. */
+  playerToken: string;
+}
+
+/** What a try has come to. */
+export type PuzzleVerdict =
+  | "PUZZLE_VERDICT_UNSPECIFIED"
+  | "PUZZLE_VERDICT_CONTINUE"
+  | "PUZZLE_VERDICT_SOLVED"
+  | "PUZZLE_VERDICT_WRONG";
+
+/** The verdict on a try. */
+export interface TryPuzzleResponse {
+  /** Of the first move if that is wrong, and otherwise of the last. */
+  verdict: PuzzleVerdict;
+  /** With CONTINUE: the defender's move. */
+  reply?: Move;
+  /** With WRONG: a record of best play from after the wrong move to the end of the game. */
+  refutation: string;
+  /** With WRONG: what is left for the solver, a draw or a loss. */
+  outcome: Outcome;
+  /** With `player_token`, once the try has ended: their rating at puzzles. */
+  playerRating: number;
+  /** With the same: what their first try at this puzzle did to that rating. */
+  ratingChange: number;
+}
+
+/** A try, from its start. */
+export interface TryPuzzleRequest {
+  /** The puzzle's id. */
+  puzzleId: string;
+  /** A record of both sides' moves from the puzzle's position, which ends with one of the solver's. */
+  moves: string;
+  /** Optional. The first of a player's tries to end, solved or wrong, is rated. */
+  playerToken: string;
 }
 
 export interface GetGameRequest {

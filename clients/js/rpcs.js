@@ -50,4 +50,6 @@ export const RPCS = [
   { name: "GetTournament", method: "GET", path: "/v1/tournament" },
   { name: "WatchTournament", method: "GET", path: "/v1/tournament/events", streams: true, watches: true },
   { name: "ExportStandings", method: "GET", path: "/v1/tournament/standings", givesFile: true },
+  { name: "GetPuzzle", method: "POST", path: "/v1/puzzles:get" },
+  { name: "TryPuzzle", method: "POST", path: "/v1/puzzles:try" },
 ];

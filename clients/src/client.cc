@@ -268,6 +268,14 @@ absl::Status Client::WatchTournament(
                              WithoutHeartbeats(on_state), stop);
 }
 
+absl::StatusOr<v1::GetPuzzleResponse> Client::GetPuzzle(const v1::GetPuzzleRequest& request) {
+  return connection_->Call(&v1::PuzzleService::Stub::GetPuzzle, request, stop_);
+}
+
+absl::StatusOr<v1::TryPuzzleResponse> Client::TryPuzzle(const v1::TryPuzzleRequest& request) {
+  return connection_->Call(&v1::PuzzleService::Stub::TryPuzzle, request, stop_);
+}
+
 absl::Status Client::ReviewGame(const v1::ReviewGameRequest& request,
                                 const std::function<void(const v1::ReviewGameResponse&)>& on_move,
                                 const std::stop_token& stop) {

@@ -7,6 +7,7 @@
 #include "tictactoe/v1/game_service.grpc.pb.h"
 #include "tictactoe/v1/lobby_service.grpc.pb.h"
 #include "tictactoe/v1/player_service.grpc.pb.h"
+#include "tictactoe/v1/puzzle_service.grpc.pb.h"
 #include "tictactoe/v1/rating_service.grpc.pb.h"
 #include "tictactoe/v1/tournament_service.grpc.pb.h"
 
@@ -18,7 +19,7 @@ class Client::Connection {
       : options_(std::move(options)),
         channel_(options_),
         stubs_(channel_.get(), channel_.get(), channel_.get(), channel_.get(), channel_.get(),
-               channel_.get()) {}
+               channel_.get(), channel_.get()) {}
 
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
@@ -98,7 +99,8 @@ class Client::Connection {
   Channel channel_;
   Contact contact_;
   std::tuple<v1::GameService::Stub, v1::AnalysisService::Stub, v1::PlayerService::Stub,
-             v1::RatingService::Stub, v1::LobbyService::Stub, v1::TournamentService::Stub>
+             v1::RatingService::Stub, v1::LobbyService::Stub, v1::TournamentService::Stub,
+             v1::PuzzleService::Stub>
       stubs_;
 };
 

@@ -22,6 +22,7 @@ const BY_REASON = {
   NOTHING_TO_TAKE_BACK: "You have no move to take back.",
   OFFER_PENDING: "Another offer is waiting for its answer.",
   PLAYER_NOT_FOUND: "That player has been deleted, or never was.",
+  PUZZLE_NOT_FOUND: "The link is wrong: there is no such puzzle.",
   SEEK_CLOSED: "Too late: that player is no longer waiting.",
   SEEK_NOT_FOUND: "That player is no longer waiting.",
   STALE_MOVE_NUMBER: TOO_LATE_TO_MOVE,

@@ -26,8 +26,14 @@ export const isWaiting = (game) => game.state === "GAME_STATE_WAITING";
 /** @type {(game: Game) => boolean} */
 export const hasOpenSeat = (game) => game.x.open || game.o.open;
 
+/** @type {(record: string) => string[]} */
+export const splitRecord = (record) => record.split(" ").filter(Boolean);
+
 /** @type {(game: Position) => string[]} */
-export const movesOf = (game) => game.record.split(" ").filter(Boolean);
+export const movesOf = (game) => splitRecord(game.record);
+
+/** @type {(verdict: Verdict) => Mark} */
+export const moverOf = (verdict) => MARKS[(verdict.moveNumber - 1) % MARKS.length];
 
 /** @type {(move: Move) => string} */
 export const writeMove = (move) => `${move.board || ""}${move.cell}`;

@@ -25,6 +25,16 @@ export const gameLink = (id) => pageLink({ game: id }) + (EMBEDDED ? `&embed${lo
 /** @type {(id: string) => string} */
 export const reviewLink = (id) => pageLink({ game: id, view: "review" });
 
+/** @type {(id: string, moveNumber: number) => string} */
+export const retryLink = (id, moveNumber) =>
+  pageLink({ game: id, view: "review", try: moveNumber });
+
+/** @type {(number?: number) => string} */
+export const lessonLink = (number) => pageLink({ view: "learn", lesson: number });
+
+/** @type {(id?: string) => string} */
+export const puzzleLink = (id) => pageLink({ view: "puzzle", puzzle: id });
+
 /** @type {(id?: string) => string} */
 export const playerLink = (id) => pageLink({ view: "player", player: id });
 

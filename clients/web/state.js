@@ -19,6 +19,8 @@ export const state = {
   visit: null,
   lastGameId: "",
   analysis: null,
+  exercise: null,
+  puzzlePage: null,
   playerPage: null,
   home: null,
   ladder: null,

@@ -22,6 +22,9 @@ type Game = import("../js/index.js").Game;
 type GameEvent = import("../js/index.js").Event;
 type ScoredMove = import("../js/index.js").ScoredMove;
 type Verdict = import("../js/index.js").ReviewGameResponse;
+type Puzzle = import("../js/index.js").Puzzle;
+type PuzzleReply = import("../js/index.js").GetPuzzleResponse;
+type TryReply = import("../js/index.js").TryPuzzleResponse;
 type Description = import("../js/index.js").DescribePositionResponse;
 type Mark = Exclude<MarkOrNone, "MARK_UNSPECIFIED">;
 type CreateRequest = Parameters<import("../js/index.js").Calls["createGame"]>[0];
@@ -139,6 +142,68 @@ interface Visit {
   ratingChange: RatingChange | null;
   /** The review so far, or null if none has begun. */
   verdicts: Verdict[] | null;
+  /** The numbers of the person's own mistakes whose answers they have found or asked for. */
+  revealed: Set<number>;
+}
+
+interface Lesson {
+  title: string;
+  task: string;
+  record: string;
+  right: string[];
+  /** O's answer to a wrong move, where that shows why it is wrong. */
+  answers?: Record<string, string>;
+  praise: string;
+  hint: string;
+}
+
+/** What comes of one try at an exercise. */
+interface Answer {
+  /** "asked" if the exercise goes on from the end of `line`. */
+  stage: "asked" | "wrong" | "right";
+  /** The move that was tried, and what follows it. */
+  line: string[];
+  title: string;
+  text: string;
+}
+
+/** A position in which there is a move to find. */
+interface Task {
+  title: string;
+  text: string;
+  /** The rules. */
+  query: PositionQuery;
+  /** Those that lead to the position. */
+  moves: string[];
+  judge: (move: string, exercise: Exercise) => Promise<Answer>;
+}
+
+interface Exercise extends Task {
+  signal: AbortSignal;
+  /** "judged" while a try is on its way, or its answer is. */
+  stage: Answer["stage"] | "judged";
+  /** Said in place of the title and the text. */
+  news: { title: string; text: string } | null;
+  /** The latest answer's, and how much of it is on the board. */
+  line: string[];
+  shown: number;
+  board: Description | null;
+  /** Counts the positions that have been asked for, so that only the last is shown. */
+  loads: number;
+  pending?: Move;
+  hasFailed: boolean;
+}
+
+/** One stay at a puzzle. */
+interface PuzzlePage {
+  puzzle: Puzzle | null;
+  daily: boolean;
+  /** The player's, or 0 if there is none. */
+  rating: number;
+  /** What their first try did to it, once that has ended. */
+  change: number | null;
+  /** Why it cannot be shown. */
+  problem: string;
 }
 
 interface Variation {
@@ -332,6 +397,8 @@ interface State {
   visit: Visit | null;
   lastGameId: string;
   analysis: Analysis | null;
+  exercise: Exercise | null;
+  puzzlePage: PuzzlePage | null;
   playerPage: PlayerPage | null;
   home: Home | null;
   ladder: Ladder | null;
@@ -361,6 +428,7 @@ interface BoardOptions {
   /** Best first. */
   scores?: ScoredMove[];
   verdict?: Verdict;
+  hidesBetter?: boolean;
   /** A move that the server has not yet confirmed. */
   pending?: Move;
   /** Makes the board a picture with this description. */

@@ -3,176 +3,190 @@
 #include <algorithm>
 #include <cmath>
 
+#include "registers.h"
+
 namespace tictactoe::training {
 namespace {
 
-using Row = Weights::Row;
-
-constexpr int kWide = PatternNetwork::kWide;
-constexpr int kNarrow = PatternNetwork::kNarrow;
+constexpr int kNarrow = PatternHead::kNarrow;
 constexpr int kTraits = PatternNetwork::kTraits;
 
-// So many samples go through one grid's weights together, which keeps those in the nearest cache.
-constexpr size_t kTogether = 16;
-// The ten grids, and then the required board.
-constexpr int kParts = 11;
+// Only the solver asks about a win or a loss, and no proof is in reach with more open cells.
+constexpr int kMostCellsForASecondAim = 52;
+constexpr float kWeightOfASecondAim = 0.4F;
 
-// A row that stays in registers, where the compiler would keep an array of floats in memory.
-class Registers {
- public:
-  explicit Registers(const Row& row) {
-    for (int i = 0; i < kCount; ++i) lanes_[i] = Of(row)[i];
-  }
-  void StoreIn(Row& row) const {
-    for (int i = 0; i < kCount; ++i) Of(row)[i] = lanes_[i];
-  }
-  void Add(const Row& row, float factor = 1) {
-    for (int i = 0; i < kCount; ++i) lanes_[i] += factor * Of(row)[i];
-  }
-  void AddTo(Row& row, float factor = 1) const {
-    for (int i = 0; i < kCount; ++i) Of(row)[i] += factor * lanes_[i];
-  }
-  float Dot(const Row& row) const {
-    Lanes sums = {};
-    for (int i = 0; i < kCount; ++i) sums += lanes_[i] * Of(row)[i];
-    sums +=
-        __builtin_shufflevector(sums, sums, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7);
-    const auto quarter = __builtin_shufflevector(sums, sums, 0, 1, 2, 3) +
-                         __builtin_shufflevector(sums, sums, 4, 5, 6, 7);
-    return quarter[0] + quarter[1] + quarter[2] + quarter[3];
-  }
+using Products = std::array<Slice, kSlices / 2>;
 
- private:
-  using Lanes [[gnu::vector_size(64), gnu::may_alias]] = float;
-  static constexpr int kCount = sizeof(Row) / sizeof(Lanes);
+size_t NumberOf(Pattern pattern) { return pattern.own << 8 | pattern.other >> 1; }
 
-  static const Lanes* Of(const Row& row) { return reinterpret_cast<const Lanes*>(&row); }
-  static Lanes* Of(Row& row) { return reinterpret_cast<Lanes*>(&row); }
+// Of traits.
+int KindOf(int input) { return input == 0 ? 0 : 1; }
 
-  Lanes lanes_[kCount];  // NOLINT(modernize-avoid-c-arrays): a template would drop the attributes.
-};
+float Clipped(float sum) { return std::min(std::max(sum, 0.0F), 1.0F); }
 
-// The weights that one pattern of a sample uses.
-struct Part {
-  int input = 0;
-  int kind = 0;    // Of traits.
-  int shape = -1;  // None, if the board is closed.
-  std::array<uint32_t, 2> features = {};
-};
-
-Part PartOf(const Sample& sample, int number) {
-  const bool is_required = number == kParts - 1;
-  const int grid = is_required ? sample.context % 10 : number;
-  if (is_required && grid == 0) return {};
-  const Pattern pattern = sample.grids[grid];
-  return {.input = is_required ? PatternNetwork::RequiredInput(grid) : grid,
-          .kind = grid == 0 ? 0 : 1,
-          .shape = pattern.closed() ? -1 : ShapeOf(pattern),
-          .features = {FeaturesOf(pattern), FeaturesOf(pattern.Reversed())}};
-}
-
-void AddPart(const Part& part, const Weights& weights, Row& row) {
-  const Weights::Input& input = weights.inputs[part.input];
-  Registers sum(row);
-  for (int side = 0; side < 2; ++side) {
-    for (const int bit : Each(part.features[side])) sum.Add(input.by_feature[side][bit]);
-  }
-  for (int trait = 0; trait < kTraits && part.shape >= 0; ++trait) {
-    sum.Add(input.by_trait[trait], weights.traits[part.kind][part.shape][trait]);
-  }
-  sum.StoreIn(row);
-}
-
-void BlamePart(const Part& part, const Weights& weights, const Row& row, Weights& gradient) {
-  Weights::Input& input = gradient.inputs[part.input];
-  const Registers blame(row);
-  for (int side = 0; side < 2; ++side) {
-    for (const int bit : Each(part.features[side])) blame.AddTo(input.by_feature[side][bit]);
-  }
-  for (int trait = 0; trait < kTraits && part.shape >= 0; ++trait) {
-    blame.AddTo(input.by_trait[trait], weights.traits[part.kind][part.shape][trait]);
-    gradient.traits[part.kind][part.shape][trait] +=
-        blame.Dot(weights.inputs[part.input].by_trait[trait]);
-  }
-}
-
-// Returns the error. With a `gradient`, it replaces the first layer's sums in `row` by their blame.
-float RunHead(const Weights::Head& head, float result, Row& row, Weights::Head* gradient) {
-  for (float& unit : row) unit = std::min(std::max(unit, 0.0F), 1.0F);
-  const Registers wide(row);
-  std::array<float, kNarrow> narrow;
-  float output = 0;
-  for (int unit = 0; unit < kNarrow; ++unit) {
-    const float sum = head.narrow_bias[unit] + wide.Dot(head.narrow[unit]);
-    narrow[unit] = unit == 0 ? sum : std::max(sum, 0.0F);
-    output += narrow[unit] * head.output[unit];
-  }
-  const float error = 1 / (1 + std::exp(-std::clamp(output, -30.0F, 30.0F))) - result;
-  if (gradient == nullptr) return error;
-
-  unsigned active = 0;
-  for (int unit = 0; unit < kNarrow; ++unit) active |= unsigned{narrow[unit] != 0} << unit;
-  Row blames = {};
-  Registers blame(blames);
-  for (const int unit : Each(active)) {
-    const float share = error * head.output[unit];
-    gradient->output[unit] += error * narrow[unit];
-    gradient->narrow_bias[unit] += share;
-    wide.AddTo(gradient->narrow[unit], share);
-    blame.Add(head.narrow[unit], share);
-  }
-  blame.StoreIn(blames);
-  for (int i = 0; i < kWide; ++i) row[i] = row[i] * (1 - row[i]) > 0 ? blames[i] : 0;
-  Registers(row).AddTo(gradient->wide_bias);
-  return error;
-}
-
-double BackpropagateTogether(std::span<const Sample> samples, const Weights& weights,
-                             Weights* gradient) {
-  std::array<Row, kTogether> rows;
-  std::array<std::array<Part, kTogether>, kParts> parts;
-  for (size_t i = 0; i < samples.size(); ++i) rows[i] = weights.heads[samples[i].context].wide_bias;
-  for (int part = 0; part < kParts; ++part) {
-    for (size_t i = 0; i < samples.size(); ++i) parts[part][i] = PartOf(samples[i], part);
-    for (size_t i = 0; i < samples.size(); ++i) AddPart(parts[part][i], weights, rows[i]);
-  }
-
-  double squared_error = 0;
-  for (size_t i = 0; i < samples.size(); ++i) {
-    const int context = samples[i].context;
-    const double error = RunHead(weights.heads[context], samples[i].result, rows[i],
-                                 gradient == nullptr ? nullptr : &gradient->heads[context]);
-    squared_error += error * error;
-  }
-  if (gradient == nullptr) return squared_error;
-
-  for (int part = 0; part < kParts; ++part) {
-    for (size_t i = 0; i < samples.size(); ++i) {
-      BlamePart(parts[part][i], weights, rows[i], *gradient);
+// Adds to `gradient`, and to the `blames` of the products.
+void RunHead(const Weights::Head& head, const Products& products, float target, float weight,
+             Weights::Head& gradient, Products& blames) {
+  std::array<float, kNarrow> narrow = head.narrow_bias;
+  for (size_t half = 0; half < products.size(); ++half) {
+    const Registers some(products[half]);
+    for (int first = 0; first < kNarrow; first += kLanes) {
+      AddTotals([&](int i) { return some.Times(head.narrow[first + i][half]); }, &narrow[first]);
     }
   }
-  return squared_error;
+  float output = 0;
+  unsigned active = 0;
+  for (int unit = 0; unit < kNarrow; ++unit) {
+    if (unit != 0) narrow[unit] = std::max(narrow[unit], 0.0F);
+    output += narrow[unit] * head.output[unit];
+    active |= unsigned{narrow[unit] != 0} << unit;
+  }
+
+  const float error = weight * (1 / (1 + std::exp(-std::clamp(output, -30.0F, 30.0F))) - target);
+  for (const int unit : Each(active)) {
+    gradient.output[unit] += error * narrow[unit];
+    gradient.narrow_bias[unit] += error * head.output[unit];
+  }
+  for (size_t half = 0; half < products.size(); ++half) {
+    const Registers some(products[half]);
+    for (const int unit : Each(active)) {
+      some.AddTo(gradient.narrow[unit][half], error * head.output[unit]);
+    }
+    Registers blame(blames[half]);
+    for (const int unit : Each(active))
+      blame.Add(head.narrow[unit][half], error * head.output[unit]);
+    blame.StoreIn(blames[half]);
+  }
 }
 
 }  // namespace
 
-Sample::Sample(const Example& example, int symmetry) : result(example.result) {
+Sample::Sample(const Example& example, int symmetry, Aim second_aim)
+    : result(example.chances[Index(Aim::kBestResult)]),
+      second_aim(example.position.free_cells() <= kMostCellsForASecondAim ? second_aim
+                                                                          : Aim::kBestResult),
+      second_chance(example.chances[Index(second_aim)]) {
   const Position& position = example.position;
   for (int grid = 0; grid <= 9; ++grid) {
     grids[TurnedSquare(grid, symmetry)] =
         Turned(PatternOf(position, grid, position.turn()), symmetry);
   }
   const int required = position.required_board();
-  context = Network::Context(position) - required + TurnedSquare(required, symmetry);
+  context = PatternNetwork::Context(position) - required + TurnedSquare(required, symmetry);
 }
 
-double Backpropagate(std::span<const Sample> samples, const Weights& weights, Weights* gradient) {
-  double squared_error = 0;
-  for (size_t first = 0; first < samples.size(); first += kTogether) {
-    const size_t count = std::min(kTogether, samples.size() - first);
-    squared_error += BackpropagateTogether(samples.subspan(first, count), weights, gradient);
+void Backpropagation::Run(std::span<const Sample> samples, const Weights& weights,
+                          Weights& gradient) {
+  for (int input = 0; input < PatternNetwork::kInputs; ++input) FindPatterns(samples, input);
+  rows_.resize(samples.size());
+  for (int slice = 0; slice < kSlices; ++slice) {
+    sums_[slice].clear();
+    for (const Sample& sample : samples) {
+      sums_[slice].push_back(weights.slices[slice].biases[sample.context]);
+    }
+    for (int input = 0; input < PatternNetwork::kInputs; ++input) AddRows(slice, input, weights);
   }
-  return squared_error;
+  for (size_t i = 0; i < samples.size(); ++i) RunHeads(samples[i], i, weights, gradient);
+  for (int slice = 0; slice < kSlices; ++slice) {
+    for (int input = 0; input < PatternNetwork::kInputs; ++input) {
+      BlameRows(slice, input, weights, gradient);
+    }
+  }
+}
+
+void Backpropagation::FindPatterns(std::span<const Sample> samples, int input) {
+  const bool is_required = input >= PatternNetwork::RequiredInput(1);
+  const int grid = is_required ? input - PatternNetwork::RequiredInput(0) : input;
+  auto& [distinct, uses] = patterns_[input];
+  distinct.clear();
+  uses.clear();
+  for (int i = 0; i < std::ssize(samples); ++i) {
+    if (is_required && samples[i].context % 10 != grid) continue;
+    const Pattern pattern = samples[i].grids[grid];
+    int16_t& number = distinct_by_pattern_[NumberOf(pattern)];
+    if (number < 0) {
+      number = static_cast<int16_t>(distinct.size());
+      distinct.push_back({.features = {FeaturesOf(pattern), FeaturesOf(pattern.Reversed())},
+                          .shape = pattern.closed() ? -1 : ShapeOf(pattern)});
+    }
+    uses.push_back({i, number});
+  }
+  for (const auto& use : uses) distinct_by_pattern_[NumberOf(samples[use.sample].grids[grid])] = -1;
+}
+
+void Backpropagation::AddRows(int slice, int input, const Weights& weights) {
+  const Weights::Input& rows = weights.slices[slice].inputs[input];
+  const auto& [distinct, uses] = patterns_[input];
+  for (size_t i = 0; i < distinct.size(); ++i) {
+    const auto& [features, shape] = distinct[i];
+    Registers sum;
+    for (int side = 0; side < 2; ++side) {
+      for (const int bit : Each(features[side])) sum.Add(rows.by_feature[side][bit]);
+    }
+    for (int trait = 0; trait < kTraits && shape >= 0; ++trait) {
+      sum.Add(rows.by_trait[trait], weights.traits[KindOf(input)][shape][trait]);
+    }
+    sum.StoreIn(rows_[i]);
+  }
+  for (const auto& use : uses) Registers(rows_[use.distinct]).AddTo(sums_[slice][use.sample]);
+}
+
+void Backpropagation::BlameRows(int slice, int input, const Weights& weights, Weights& gradient) {
+  const Weights::Input& rows = weights.slices[slice].inputs[input];
+  Weights::Input& slopes = gradient.slices[slice].inputs[input];
+  const auto& [distinct, uses] = patterns_[input];
+  std::fill_n(rows_.begin(), distinct.size(), Slice{});
+  for (const auto& use : uses) Registers(sums_[slice][use.sample]).AddTo(rows_[use.distinct]);
+  for (size_t i = 0; i < distinct.size(); ++i) {
+    const auto [features, shape] = distinct[i];
+    const Registers blame(rows_[i]);
+    for (int side = 0; side < 2; ++side) {
+      for (const int bit : Each(features[side])) blame.AddTo(slopes.by_feature[side][bit]);
+    }
+    if (shape < 0) continue;
+    const Weights::Traits traits = weights.traits[KindOf(input)][shape];
+    for (int trait = 0; trait < kTraits; ++trait)
+      blame.AddTo(slopes.by_trait[trait], traits[trait]);
+    static_assert(kTraits == kLanes);
+    AddTotals([&](int trait) { return blame.Times(rows.by_trait[trait]); },
+              gradient.traits[KindOf(input)][shape].data());
+  }
+}
+
+void Backpropagation::RunHeads(const Sample& sample, size_t number, const Weights& weights,
+                               Weights& gradient) {
+  Products products;
+  for (size_t half = 0; half < products.size(); ++half) {
+    const Slice& left = sums_[half][number];
+    const Slice& right = sums_[half + products.size()][number];
+    for (size_t i = 0; i < left.size(); ++i) {
+      products[half][i] = Clipped(left[i]) * Clipped(right[i]);
+    }
+  }
+
+  Products blames = {};
+  const auto run = [&](Aim aim, float target, float weight) {
+    RunHead(weights.heads[Index(aim)][sample.context], products, target, weight,
+            gradient.heads[Index(aim)][sample.context], blames);
+  };
+  run(Aim::kBestResult, sample.result, 1);
+  if (sample.second_aim != Aim::kBestResult) {
+    run(sample.second_aim, sample.second_chance, kWeightOfASecondAim);
+  }
+
+  for (size_t half = 0; half < products.size(); ++half) {
+    Slice& __restrict left = sums_[half][number];
+    Slice& __restrict right = sums_[half + products.size()][number];
+    for (size_t i = 0; i < left.size(); ++i) {
+      const float one = Clipped(left[i]);
+      const float other = Clipped(right[i]);
+      left[i] = one * (1 - one) > 0 ? blames[half][i] * other : 0;
+      right[i] = other * (1 - other) > 0 ? blames[half][i] * one : 0;
+    }
+  }
+  for (int slice = 0; slice < kSlices; ++slice) {
+    Registers(sums_[slice][number]).AddTo(gradient.slices[slice].biases[sample.context]);
+  }
 }
 
 }  // namespace tictactoe::training

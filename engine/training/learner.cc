@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <istream>
-#include <ostream>
 #include <vector>
 
 #include "gradient.h"
@@ -12,17 +10,33 @@
 namespace tictactoe::training {
 namespace {
 
-constexpr int kBatch = 2048;
+constexpr int kBatch = 8192;
 constexpr float kDecay = 0.02F;
-constexpr float kTraitHaste = 4;  // Traits start from nothing, and each is seldom met.
+constexpr float kFirstLayerHaste = 0.5F;  // Each of its units is the sum of hundreds of weights.
+constexpr float kTraitHaste = 3;          // Each trait is seldom met.
 
 constexpr size_t kWeightCount = sizeof(Weights) / sizeof(float);
+constexpr size_t kFirstHead = offsetof(Weights, heads) / sizeof(float);
 constexpr size_t kFirstTrait = offsetof(Weights, traits) / sizeof(float);
 
 float* Flat(Weights& weights) { return reinterpret_cast<float*>(&weights); }
 
-float Noise(float spread, Random& random) {
-  return spread * static_cast<float>(random.Below(2001) - 1000) / 1000;
+// Sorted by context.
+std::vector<Sample> PickBatch(std::span<const Example> examples, Random& random) {
+  // Copied in a loop of their own, so that the waits for memory overlap.
+  std::vector<Example> picked(kBatch);
+  for (Example& one : picked) one = examples[random.Below(static_cast<int>(examples.size()))];
+
+  std::array<std::vector<Sample>, PatternNetwork::kContexts> by_context;
+  for (const Example& example : picked) {
+    const Aim second_aim = random.Below(2) == 0 ? Aim::kToWin : Aim::kNotToLose;
+    const Sample sample(example, random.Below(kSymmetries), second_aim);
+    by_context[sample.context].push_back(sample);
+  }
+  std::vector<Sample> batch;
+  batch.reserve(kBatch);
+  for (const auto& samples : by_context) batch.insert(batch.end(), samples.begin(), samples.end());
+  return batch;
 }
 
 }  // namespace
@@ -48,57 +62,39 @@ struct Learner::State {
   Weights gradient;
   Weights mean;
   Weights variance;
+  int fits;
 };
 
-Learner::Learner(const Network& network) : state_(std::make_unique<State>()) {
+Learner::Learner() : state_(std::make_unique<State>()) {
   Random random(1);
-  Weights& weights = state_->weights;
-  weights.Import(network);
-  for (Weights::Input& input : weights.inputs) {
-    for (Weights::Row& row : input.by_trait) {
-      for (float& weight : row) weight = Noise(0.02F, random);
-    }
-  }
-  for (size_t i = kFirstTrait; i < kWeightCount; ++i) Flat(weights)[i] = Noise(0.02F, random);
-  std::fill_n(Flat(state_->variance), kWeightCount, 0.1F);
+  state_->weights.Randomize(random);
+  std::fill_n(Flat(state_->variance), kWeightCount, 1.0F);
 }
 
 Learner::~Learner() = default;
 
 void Learner::Fit(std::span<const Example> examples, int steps, float first_rate, Random& random) {
-  std::vector<Example> picked(kBatch);
-  std::vector<Sample> batch;
+  constexpr float kWarmingSteps = 20;
+  Backpropagation backpropagation;
   for (int step = 0; step < steps; ++step) {
-    // Copied in a loop of their own, so that the waits for memory overlap.
-    for (Example& example : picked) {
-      example = examples[random.Below(static_cast<int>(examples.size()))];
-    }
-    batch.clear();
-    for (const Example& example : picked) batch.emplace_back(example, random.Below(kSymmetries));
-    std::ranges::stable_sort(batch, {}, &Sample::context);
-    Backpropagate(batch, state_->weights, &state_->gradient);
+    backpropagation.Run(PickBatch(examples, random), state_->weights, state_->gradient);
 
+    const float warmth = std::min(static_cast<float>(step + 1) / kWarmingSteps, 1.0F);
     const float progress = static_cast<float>(step) / static_cast<float>(steps);
-    const float rate = first_rate * (1 - progress);
-    state_->Step(0, kFirstTrait, rate);
+    const float rate = first_rate * warmth * (1 - progress);
+    state_->Step(0, kFirstHead, rate * kFirstLayerHaste);
+    state_->Step(kFirstHead, kFirstTrait, rate);
     state_->Step(kFirstTrait, kWeightCount, rate * kTraitHaste);
   }
+  ++state_->fits;
 }
 
-double Learner::Error(std::span<const Example> examples) const {
-  std::vector<Sample> samples;
-  for (const Example& example : examples) samples.emplace_back(example, 0);
-  return Backpropagate(samples, state_->weights, nullptr) / static_cast<double>(samples.size());
-}
+int Learner::fits() const { return state_->fits; }
 
 void Learner::Export(PatternNetwork& network) const { state_->weights.Export(network); }
 
-void Learner::Save(std::ostream& out) const {
-  out.write(reinterpret_cast<const char*>(state_.get()), sizeof(State));
-}
-
-void Learner::Load(std::istream& in) {
-  in.read(reinterpret_cast<char*>(state_.get()), sizeof(State));
+std::span<std::byte> Learner::bytes() const {
+  return std::as_writable_bytes(std::span(state_.get(), 1));
 }
 
 }  // namespace tictactoe::training

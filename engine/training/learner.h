@@ -1,7 +1,7 @@
 // A floating-point twin of the pattern network, fitted to examples by Adam.
 #pragma once
 
-#include <iosfwd>
+#include <cstddef>
 #include <memory>
 #include <span>
 
@@ -13,22 +13,21 @@ namespace tictactoe::training {
 
 class Learner {
  public:
-  // Starts with the scores of `network`, give or take a little noise from which traits can grow.
-  explicit Learner(const Network& network);
+  // Starts from noise.
+  Learner();
   ~Learner();
 
   // Takes `steps` batches at random, each example in one of its eight symmetries, at a rate that
   // falls evenly from `first_rate` to nothing.
   void Fit(std::span<const Example> examples, int steps, float first_rate, Random& random);
 
-  // The mean squared error of the expected results.
-  double Error(std::span<const Example> examples) const;
+  // How many times it has been fitted.
+  int fits() const;
 
   void Export(PatternNetwork& network) const;
 
-  // All that is needed to go on fitting, in this machine's byte order. The stream says if it fails.
-  void Save(std::ostream& out) const;
-  void Load(std::istream& in);
+  // All that is needed to go on fitting, to be saved or overwritten.
+  std::span<std::byte> bytes() const;
 
  private:
   struct State;

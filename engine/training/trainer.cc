@@ -1,55 +1,64 @@
 #include "trainer.h"
 
-#include <istream>
-#include <ostream>
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include "src/network/evaluator.h"
+#include "tools.h"
 
 namespace tictactoe::training {
 namespace {
 
-constexpr int kGamesPerRound = 9000;
-constexpr uint64_t kNodesPerMove = 1000;
+namespace fs = std::filesystem;
+
+struct Stage {
+  int last_round;
+  int games;  // In a round.
+  uint64_t nodes_per_move;
+  size_t rounds_kept;
+  int steps;
+  float rate;
+};
+
+// Quick games teach a network that knows nothing as much as slow ones would. A long fit
+// gains more than many short ones, but only once there are many examples.
+constexpr std::array<Stage, 6> kStages = {{
+    {10, 5'000, 150, 3, 150, 0.004F},
+    {24, 10'000, 400, 6, 600, 0.003F},
+    {36, 14'000, 1'000, 12, 1'600, 0.002F},
+    {37, 14'000, 1'000, 13, 16'000, 0.002F},
+    {49, 12'000, 2'500, 25, 2'000, 0.0007F},
+    {50, 12'000, 2'500, 26, 30'000, 0.0015F},
+}};
 
 constexpr size_t kUnseenOneIn = 50;
 
-// The start of a progress file.
-struct Header {
-  static constexpr uint64_t kMark = 0x7474'742d'7472'6e31;
+const Stage& StageOf(int round) {
+  return *std::ranges::lower_bound(kStages, round, {}, &Stage::last_round);
+}
 
-  uint64_t mark = kMark;
-  uint64_t rounds_done = 0;
-  uint64_t examples = 0;
-};
+// By the integer network, so that it shows what rounding costs too.
+double MeanSquaredError(const PatternNetwork& network, std::span<const Example> examples) {
+  Evaluator evaluator(network, size_t{1} << 20);
+  double sum = 0;
+  for (const auto& [position, chances] : examples) {
+    const float guess = ChanceOf(evaluator.Score(position, Aim::kBestResult));
+    sum += std::pow(guess - chances[Index(Aim::kBestResult)], 2);
+  }
+  return sum / static_cast<double>(examples.size());
+}
 
-struct Pace {
-  float rate;
-  size_t examples_for_a_step;
-};
-
-// The network starts well trained, and would learn a few examples by heart. So the first rounds fit
-// gently, and none goes over its examples more than about twice.
-Pace PaceOf(int round) {
-  constexpr int kGentleRounds = 4;
-  if (round <= kGentleRounds) return {0.0003F, 2500};
-  return {0.001F, 1000};
+// False unless the file has just as many bytes.
+bool ReadFile(const fs::path& path, std::span<std::byte> bytes) {
+  std::ifstream file(path, std::ios::binary);
+  file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes));
+  return file && file.peek() == EOF;
 }
 
 }  // namespace
 
-Trainer::Trainer() : learner_(Network::Trained()) {}
-
-Trainer::Errors Trainer::RunRound(int threads) {
-  Random random(rounds_done_);
-  const std::vector<Example> fresh =
-      SelfPlay(*MakeNetwork(), kGamesPerRound, kNodesPerMove, random.Next(), threads);
-  const std::span unseen = std::span(fresh).first(fresh.size() / kUnseenOneIn);
-  examples_.insert(examples_.end(), fresh.begin() + std::ssize(unseen), fresh.end());
-
-  const double error_before = learner_.Error(unseen);
-  const Pace pace = PaceOf(++rounds_done_);
-  const auto steps = static_cast<int>(examples_.size() / pace.examples_for_a_step);
-  learner_.Fit(examples_, steps, pace.rate, random);
-  return {error_before, learner_.Error(unseen)};
-}
+int Trainer::Rounds() { return kStages.back().last_round; }
 
 std::unique_ptr<PatternNetwork> Trainer::MakeNetwork() const {
   auto network = std::make_unique<PatternNetwork>();
@@ -57,30 +66,58 @@ std::unique_ptr<PatternNetwork> Trainer::MakeNetwork() const {
   return network;
 }
 
-void Trainer::WriteWeights(std::ostream& out) const {
-  out.write(reinterpret_cast<const char*>(MakeNetwork().get()), sizeof(PatternNetwork));
-}
-
-void Trainer::Save(std::ostream& out) const {
-  const Header header = {.rounds_done = static_cast<uint64_t>(rounds_done_),
-                         .examples = examples_.size()};
-  out.write(reinterpret_cast<const char*>(&header), sizeof(header));
-  learner_.Save(out);
-  for (const Example& example : examples_) {
-    out.write(reinterpret_cast<const char*>(&example), sizeof(example));
+Trainer::Errors Trainer::RunRound(int threads) {
+  const Stage& stage = StageOf(rounds_done() + 1);
+  Random random(rounds_done());
+  const std::vector<Example> fresh =
+      SelfPlay(*MakeNetwork(), stage.games, stage.nodes_per_move, random.Next(), threads);
+  const std::span unseen = std::span(fresh).first(fresh.size() / kUnseenOneIn);
+  examples_.insert(examples_.end(), fresh.begin() + std::ssize(unseen), fresh.end());
+  counts_.push_back(fresh.size() - unseen.size());
+  if (counts_.size() > stage.rounds_kept) {
+    examples_.erase(examples_.begin(), examples_.begin() + static_cast<ptrdiff_t>(counts_.front()));
+    counts_.erase(counts_.begin());
   }
+
+  const double error_before = MeanSquaredError(*MakeNetwork(), unseen);
+  learner_.Fit(examples_, stage.steps, stage.rate, random);
+  return {error_before, MeanSquaredError(*MakeNetwork(), unseen)};
 }
 
-bool Trainer::Load(std::istream& in) {
-  Header header;
-  in.read(reinterpret_cast<char*>(&header), sizeof(header));
-  if (!in || header.mark != Header::kMark || header.rounds_done > kRounds) return false;
-  rounds_done_ = static_cast<int>(header.rounds_done);
-  learner_.Load(in);
-  examples_.clear();
-  Example example = {Position(), 0};
-  while (in.read(reinterpret_cast<char*>(&example), sizeof(example))) examples_.push_back(example);
-  return !examples_.empty() && examples_.size() == header.examples;
+fs::path Trainer::ExamplesFile(int round) const {
+  return folder_ / ("round-" + std::to_string(round));
+}
+
+// The learner's file says how many rounds are done, so it follows that round's examples.
+bool Trainer::Save() const {
+  const bool saved =
+      ReplaceFile(ExamplesFile(rounds_done()), std::span(examples_).last(counts_.back())) &&
+      ReplaceFile(folder_ / "learner", learner_.bytes());
+  std::error_code ignored;
+  if (saved) fs::remove(ExamplesFile(rounds_done() - static_cast<int>(counts_.size())), ignored);
+  return saved;
+}
+
+bool Trainer::Resume() {
+  std::error_code error;
+  fs::create_directories(folder_, error);
+  if (!fs::exists(folder_ / "learner", error)) return !error;
+  if (!ReadFile(folder_ / "learner", learner_.bytes())) return false;
+  if (rounds_done() < 1 || rounds_done() > Rounds()) return false;
+
+  size_t kept = 0;
+  for (int round = 1; round <= rounds_done(); ++round) {
+    kept = std::min(kept + 1, StageOf(round).rounds_kept);
+  }
+  for (int round = rounds_done() - static_cast<int>(kept) + 1; round <= rounds_done(); ++round) {
+    const size_t count = fs::file_size(ExamplesFile(round), error) / sizeof(Example);
+    if (error || count == 0) return false;
+    counts_.push_back(count);
+    examples_.resize(examples_.size() + count);
+    const std::span added = std::span(examples_).last(count);
+    if (!ReadFile(ExamplesFile(round), std::as_writable_bytes(added))) return false;
+  }
+  return true;
 }
 
 }  // namespace tictactoe::training

@@ -1,7 +1,7 @@
-// The schedule of training, in rounds that each play games and then fit all the games so far.
+// The schedule of training, in rounds that each play games and then fit the most recent ones.
 #pragma once
 
-#include <iosfwd>
+#include <filesystem>
 #include <memory>
 #include <vector>
 
@@ -12,37 +12,35 @@ namespace tictactoe::training {
 
 class Trainer {
  public:
-  static constexpr int kRounds = 7;
+  static int Rounds();
 
-  // Mean squared errors, on positions of the round that are never fitted.
+  // Mean squared errors of the expected result, on positions of the round that are never fitted.
   struct Errors {
     double before;
     double after;
   };
 
-  // Starts from the scores of Network::Trained().
-  Trainer();
+  // Starts from nothing. It keeps its progress in `folder`, in this machine's byte order.
+  explicit Trainer(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  int rounds_done() const { return rounds_done_; }
+  int rounds_done() const { return learner_.fits(); }
   size_t positions() const { return examples_.size(); }
-
-  // Fewer than kRounds must be done.
-  Errors RunRound(int threads);
-
-  // As PatternNetwork::Trained() reads them.
-  void WriteWeights(std::ostream& out) const;
-
-  // All that is needed to go on, in this machine's byte order.
-  void Save(std::ostream& out) const;
-  // False if `in` is not what Save writes. The trainer is then of no use.
-  bool Load(std::istream& in);
-
- private:
   std::unique_ptr<PatternNetwork> MakeNetwork() const;
 
+  // Goes on from the folder's progress, if it has any. False if that cannot be read.
+  bool Resume();
+  // Fewer than Rounds() must be done.
+  Errors RunRound(int threads);
+  // False if the progress cannot be written.
+  bool Save() const;
+
+ private:
+  std::filesystem::path ExamplesFile(int round) const;
+
+  std::filesystem::path folder_;
   Learner learner_;
-  std::vector<Example> examples_;
-  int rounds_done_ = 0;
+  std::vector<Example> examples_;  // Of the last few rounds, oldest first.
+  std::vector<size_t> counts_;     // Of each of those rounds.
 };
 
 }  // namespace tictactoe::training

@@ -1,38 +1,46 @@
-// The pattern network's weights in floating point, and their conversion from and to integers.
+// The pattern network's weights in floating point, and their conversion to integers.
 #pragma once
 
 #include <array>
 
 #include "src/network/pattern_network.h"
+#include "tictactoe/engine/random.h"
 
 namespace tictactoe::training {
 
-// Laid out as a PatternNetwork is, but for the narrow layer, which has a row for each unit.
-struct Weights {
-  struct alignas(64) Row : std::array<float, PatternNetwork::kWide> {};
-  using Traits = std::array<float, PatternNetwork::kTraits>;
+// Some of the first layer's units. A slice of one input's weights fits in the nearest cache, where
+// whole rows would not.
+struct alignas(64) Slice : std::array<float, 64> {};
+inline constexpr int kSlices = PatternNetwork::kWide / Slice().size();
 
+struct Weights {
   struct Input {
-    std::array<std::array<Row, Network::kGridFeatures>, 2> by_feature;
-    std::array<Row, PatternNetwork::kTraits> by_trait;
+    std::array<std::array<Slice, kFeatures>, 2> by_feature;
+    std::array<Slice, PatternNetwork::kTraits> by_trait;
+  };
+
+  struct FirstLayer {
+    std::array<Input, PatternNetwork::kInputs> inputs;
+    std::array<Slice, PatternNetwork::kContexts> biases;
   };
 
   struct Head {
-    Row wide_bias;
-    std::array<Row, PatternNetwork::kNarrow> narrow;
-    std::array<float, PatternNetwork::kNarrow> narrow_bias;
-    std::array<float, PatternNetwork::kNarrow> output;
+    std::array<std::array<Slice, kSlices / 2>, PatternHead::kNarrow> narrow;
+    std::array<float, PatternHead::kNarrow> narrow_bias;
+    std::array<float, PatternHead::kNarrow> output;
   };
 
-  // No weight may be greater, or the integers would overflow.
-  static constexpr float kMax = 4;
+  using Traits = std::array<float, PatternNetwork::kTraits>;
 
-  // Copies the weights that the two networks have in common.
-  void Import(const Network& network);
+  // No weight may be greater, or the integers would overflow.
+  static constexpr float kMax = 3.99F;
+
+  // Sets them to noise from which a network can grow.
+  void Randomize(Random& random);
   void Export(PatternNetwork& network) const;
 
-  std::array<Input, PatternNetwork::kInputs> inputs;
-  std::array<Head, Network::kContexts> heads;
+  std::array<FirstLayer, kSlices> slices;
+  std::array<std::array<Head, PatternNetwork::kContexts>, kAims.size()> heads;
   std::array<std::array<Traits, kShapes>, 2> traits;
 };
 

@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "service/analysis/drawing.h"
+#include "service/analysis/reviewer.h"
 #include "service/api/convert.h"
 #include "service/app/feature.h"
+#include "tictactoe/engine/book.h"
 #include "tictactoe/engine/notation.h"
 
 namespace tictactoe::service {
@@ -12,11 +14,6 @@ namespace {
 constexpr absl::Duration kDefaultBudget = absl::Milliseconds(100);
 constexpr absl::Duration kLongestBudget = absl::Seconds(5);
 constexpr int64_t kMostNodes = 20'000'000;  // About that long's worth.
-
-struct Budget {
-  absl::Duration time;                 // With `nodes`, only an estimate.
-  std::optional<uint64_t> nodes = {};  // Its answer depends on nothing else.
-};
 
 template <typename Request>
 absl::StatusOr<Budget> ReadBudget(const Request& request) {
@@ -52,18 +49,11 @@ absl::StatusOr<Record> ReadSubject(const Request& request, const std::string& po
 
 SearchPool::Request SearchFor(const Position& position, const Budget& budget, bool all_moves) {
   const auto search = [position, budget, all_moves](Searcher& searcher, SearchLimits limits) {
-    if (budget.nodes) {
-      searcher.Forget();
-      limits.nodes = *budget.nodes;
-    } else {
-      limits.time = absl::ToChronoMicroseconds(budget.time);
-    }
+    budget.Apply(searcher, limits);
     return all_moves ? AnalyzeEveryMove(searcher, position, limits)
                      : searcher.Search(position, limits);
   };
-  // Classic is solved at once, whatever the budget.
-  const bool classic = position.rules().variant == Variant::kClassic;
-  return {search, absl::ToChronoNanoseconds(classic ? absl::ZeroDuration() : budget.time)};
+  return {search, budget.LengthFor(position.rules())};
 }
 
 std::optional<Move> LastOf(std::span<const Move> moves) {
@@ -75,6 +65,7 @@ class AnalysisRpcs {
   explicit AnalysisRpcs(Core& core)
       : clock_(core.background.clock()),
         pool_(core.pool),
+        reviewer_(core.pool),
         store_(core.store),
         drawing_loop_(core.loops.Add()) {
     core.api.AddService({
@@ -135,6 +126,12 @@ class AnalysisRpcs {
     if (record.position.over()) {
       co_return Refuse(Reason::kGameOver, "This ends the game, so there is no move to find.");
     }
+    if (std::optional<Analysis> known = LookUpOpening(record.position)) {
+      if (!request.all_moves()) known->moves.clear();
+      WriteAnalysis(*known, response);
+      response.set_from_book(true);
+      co_return absl::OkStatus();
+    }
     SearchPool::Request search = SearchFor(record.position, budget, request.all_moves());
     if (!budget.nodes && call.deadline != kNever) {
       search.hurry_at = call.AnswerBy(clock_);
@@ -147,7 +144,6 @@ class AnalysisRpcs {
     co_return absl::OkStatus();
   }
 
-  // Each position is searched once, and serves both the move before it and the move after.
   Task<absl::Status> ReviewGame(const Call& call, const v1::ReviewGameRequest& request,
                                 Exchange& stream) {
     CO_ASSIGN_OR_RETURN(const Budget budget, ReadBudget(request));
@@ -156,40 +152,23 @@ class AnalysisRpcs {
     if (request.from_move_number() < 0) {
       co_return InvalidField("from_move_number", "It cannot be negative.");
     }
-    const size_t skipped = std::max(request.from_move_number(), 1) - 1;
-    if (skipped >= record.moves.size()) co_return absl::OkStatus();
+    const int first = std::max(request.from_move_number(), 1);
+    if (first > std::ssize(record.moves)) co_return absl::OkStatus();
 
-    const std::span<const Move> moves = record.moves;
-    Position position(record.position.rules());
-    for (const Move move : moves.first(skipped)) position.Play(move);
     CO_RETURN_IF_ERROR(co_await stream.Begin());
-    CO_ASSIGN_OR_RETURN(Analysis before, co_await AnalyzeInFull(call, position, budget));
-    for (const Move move : moves.subspan(skipped)) {
-      position.Play(move);
-      Analysis after;
-      if (!position.over()) {
-        CO_ASSIGN_OR_RETURN(after, co_await AnalyzeInFull(call, position, budget));
-      }
-      const ScoredMove played =
-          position.over() ? ScoreLastMove(move, position) : ScoreMove(move, after);
+    CO_ASSIGN_OR_RETURN(const auto review, co_await reviewer_.Judge(call, record, budget, first));
+    for (int number = first; number <= std::ssize(record.moves); ++number) {
       v1::ReviewGameResponse response;
-      WriteReviewedMove(position.moves_played(), ReviewMove(before, played), response);
+      WriteReviewedMove(number, review->verdict(number), response);
       const Bytes message = std::make_shared<const std::string>(stream.encoder()(response));
       CO_RETURN_IF_ERROR(co_await stream.Send(message));
-      before = std::move(after);
     }
     co_return absl::OkStatus();
   }
 
-  Task<absl::StatusOr<Analysis>> AnalyzeInFull(const Call& call, const Position& position,
-                                               const Budget& budget) {
-    const SearchPool::Request search = SearchFor(position, budget, /*all_moves=*/false);
-    CO_ASSIGN_OR_RETURN(SearchResult result, co_await pool_.Run(call, search));
-    co_return std::move(result.analysis);
-  }
-
   const Clock& clock_;
   SearchPool& pool_;
+  Reviewer reviewer_;
   Store& store_;
   Loop& drawing_loop_;
 };

@@ -45,6 +45,7 @@ void WriteEvent(const Game& game, int version, v1::Event& out);
 void WritePage(const Page& page, v1::ListGamesResponse& out);
 void WriteDescription(const Position& position, std::span<const Move> moves,
                       v1::DescribePositionResponse& out);
+void WriteMoveTo(Move move, v1::Move& out);
 void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out);
 void WriteReviewedMove(int move_number, const ReviewedMove& reviewed, v1::ReviewGameResponse& out);
 

@@ -36,6 +36,8 @@ struct Directory {
         {};
     // Takes the player out of what is stored, after their games have ended. It may run again.
     std::function<Task<absl::Status>(const Call&, const PlayerId&)> erase = {};
+    // A table with a column `player`, in which a row keeps a player who has no game.
+    std::string table_that_keeps = {};
   };
 
   // With their ratings. Those who are gone, or are being erased, are left out.

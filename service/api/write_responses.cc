@@ -276,6 +276,8 @@ void WriteDescription(const Position& position, std::span<const Move> moves,
   }
 }
 
+void WriteMoveTo(Move move, v1::Move& out) { Put(move, out); }
+
 void WriteAnalysis(const Analysis& analysis, v1::AnalyzePositionResponse& out) {
   Put(analysis.best_move(), *out.mutable_best_move());
   out.set_outcome(static_cast<v1::Outcome>(analysis.proof));
@@ -290,6 +292,8 @@ void WriteReviewedMove(int move_number, const ReviewedMove& reviewed, v1::Review
   Put(reviewed.played, *out.mutable_played());
   Put(reviewed.best, *out.mutable_best());
   out.set_judgement(AfterZero<v1::Judgement>(reviewed.judgement));
+  out.set_line(WriteRecord(reviewed.punishment));
+  out.set_accuracy(reviewed.accuracy);
 }
 
 }  // namespace tictactoe::service

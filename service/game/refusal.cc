@@ -56,8 +56,9 @@ constexpr auto kReasons = std::to_array<std::pair<absl::string_view, Code>>({
     {"TOURNAMENT_OVER", Code::kFailedPrecondition},
     {"TOURNAMENT_FULL", Code::kFailedPrecondition},
     {"TOO_MANY_SEEKS", Code::kFailedPrecondition},
+    {"PUZZLE_NOT_FOUND", Code::kNotFound},
 });
-static_assert(kReasons.size() == static_cast<size_t>(Reason::kTooManySeeks) + 1);
+static_assert(kReasons.size() == static_cast<size_t>(Reason::kPuzzleNotFound) + 1);
 
 }  // namespace
 

@@ -52,6 +52,7 @@ enum class Reason : uint8_t {
   kTournamentOver,
   kTournamentFull,
   kTooManySeeks,
+  kPuzzleNotFound,
 };
 
 // The reason decides the code. `message` tells the caller what to do, and holds no secret.

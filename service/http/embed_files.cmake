@@ -2,13 +2,6 @@
 set(embedded ${PROJECT_BINARY_DIR}/generated/embedded)
 file(MAKE_DIRECTORY ${embedded})
 
-function(tictactoe_embed input output)
-  add_custom_command(OUTPUT ${embedded}/${output}
-    COMMAND ${CMAKE_COMMAND} -DIN=${input} -DOUT=${embedded}/${output} -P ${PROJECT_SOURCE_DIR}/engine/cmake/embed.cmake
-    DEPENDS ${input} VERBATIM)
-  target_sources(tictactoe_http PRIVATE ${embedded}/${output})
-endfunction()
-
 set(clients ${PROJECT_SOURCE_DIR}/clients)
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${clients}/web/* ${clients}/js/*.js)
 add_custom_command(OUTPUT ${embedded}/page_files.inc
@@ -22,4 +15,5 @@ add_custom_command(OUTPUT ${embedded}/protos.binpb
   COMMAND protobuf::protoc -I ${PROJECT_SOURCE_DIR}/proto --include_source_info --include_imports
           --descriptor_set_out=${embedded}/protos.binpb ${protos}
   DEPENDS ${protos} VERBATIM)
-tictactoe_embed(${embedded}/protos.binpb protos.inc)
+tictactoe_embed(${embedded}/protos.binpb ${embedded}/protos.inc)
+target_sources(tictactoe_http PRIVATE ${embedded}/protos.inc)

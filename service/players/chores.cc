@@ -47,21 +47,27 @@ Task<absl::StatusOr<absl::Time>> Chores::EraseIfIdle(const Call& call, const Pla
   if (parts_.outages.ExpiryTime() < created + kIdleLife) {
     co_return std::max(created + kIdleLife, call.arrival + absl::Minutes(1));
   }
-  const auto any_game = [&player](SqlConnection& sql) {
-    return ListKeys(sql, Verifier::OfPlayer(player), std::nullopt, 1);
-  };
-  CO_ASSIGN_OR_RETURN(const auto games, co_await parts_.store.reads.SlowQuery(call, any_game));
-  if (!games.empty()) co_return call.arrival + kIdleLife;
-
-  // A first game may be on its way, so the question is asked again with the player's row locked.
+  std::string is_idle =
+      "id = $3 AND NOT EXISTS (SELECT 1 FROM listings WHERE name >= $1 AND name < $2)";
+  for (const Directory::Part& part : parts_.directory.parts) {
+    if (part.table_that_keeps.empty()) continue;
+    absl::StrAppend(&is_idle, " AND NOT EXISTS (SELECT 1 FROM ", part.table_that_keeps,
+                    " WHERE player = $3)");
+  }
   SqlRow parameters = IndexRangeOf(player);
   parameters.emplace_back(player.ToBytes());
+  const auto ask = [&](SqlConnection& sql) {
+    return sql.Query({"SELECT 1 FROM players WHERE " + is_idle, parameters});
+  };
+  CO_ASSIGN_OR_RETURN(const SqlRows idle, co_await parts_.store.reads.SlowQuery(call, ask));
+  if (idle.empty()) co_return call.arrival + kIdleLife;
+
+  // A first game may be on its way, so the question is asked again with the player's row locked.
   SqlStatements statements = {
       {.kind = SqlStatement::kStartOfConditions},
       PlayerIsThere(player),
-      {"UPDATE players SET chore = chore WHERE id = $3 AND condition_held() "
-       "AND NOT EXISTS (SELECT 1 FROM listings WHERE name >= $1 AND name < $2)",
-       parameters, SqlStatement::kCondition}};
+      {"UPDATE players SET chore = chore WHERE condition_held() AND " + is_idle, parameters,
+       SqlStatement::kCondition}};
   std::ranges::move(BeginErasureIfHeld(player, call.arrival), std::back_inserter(statements));
   const std::vector<TopicId> topics = {PlayerTopic(player), DevicesTopic(player)};
   CO_RETURN_IF_ERROR((co_await parts_.notices.Write(call, statements, topics)).status());

@@ -3,13 +3,18 @@
 #include "service/api/call_log.h"
 #include "service/app/feature.h"
 #include "service/ratings/counter.h"
-#include "service/ratings/levels.h"
+#include "tictactoe/engine/levels.h"
 #include "tictactoe/v1/rating_service.pb.h"
 
 namespace tictactoe::service {
 namespace {
 
 constexpr int kChangesShown = 200;
+
+Rating RatingOfBot(Variant variant, int level) {
+  constexpr double kDeviation = 50;
+  return {.value = static_cast<double>(RatingOfLevel(variant, level)), .deviation = kDeviation};
+}
 
 std::string WriteRung(const Rung& rung) {
   return absl::StrCat(rung.player.ToString(), ".", rung.value);
@@ -54,7 +59,7 @@ class Ratings {
     const auto find = [&](SqlConnection& sql) -> absl::Status {
       for (const Mark mark : kMarks) {
         if (game.IsBot(mark))
-          ratings[Index(mark)] = RatingOfLevel(variant, game.seat(mark).bot_level);
+          ratings[Index(mark)] = RatingOfBot(variant, game.seat(mark).bot_level);
         if (const std::optional<PlayerId> player = game.player(mark)) {
           ASSIGN_OR_RETURN(const StoredRating stored, FindRating(sql, *player, variant));
           ratings[Index(mark)] = stored.shown();
@@ -138,7 +143,7 @@ class Ratings {
     for (int level = 1; level <= kMaxLevel; ++level) {
       v1::ListLevelsResponse::Level& out = *response.add_levels();
       out.set_bot_level(level);
-      out.set_rating(RatingOfLevel(variant, level).value);
+      out.set_rating(RatingOfLevel(variant, level));
     }
     co_return absl::OkStatus();
   }

@@ -1,7 +1,5 @@
 #include "service/ratings/tables.h"
 
-#include <cmath>
-
 #include "service/api/convert.h"
 
 namespace tictactoe::service {
@@ -32,10 +30,6 @@ StoredRating RatingOfRow(const SqlRow& row) {
 }  // namespace
 
 Schema RatingsSchema() { return {.migrations = {{11, kRatingTables}}}; }
-
-int64_t ToBillionths(double number) { return std::llround(number * 1e9); }
-
-double FromBillionths(const SqlValue& value) { return static_cast<double>(IntegerOf(value)) / 1e9; }
 
 absl::StatusOr<StoredRating> FindRating(SqlConnection& sql, const PlayerId& player,
                                         Variant variant) {

@@ -6,16 +6,13 @@
 #include <optional>
 
 #include "service/api/directory.h"
-#include "service/ratings/glicko.h"
+#include "service/game/glicko.h"
+#include "service/sql/fractions.h"
 #include "service/store/games.h"
 
 namespace tictactoe::service {
 
 Schema RatingsSchema();
-
-// Fractions are stored in billionths.
-int64_t ToBillionths(double number);
-double FromBillionths(const SqlValue& value);
 
 struct StoredRating {
   Strength strength;

@@ -1,7 +1,3 @@
-add_executable(tictactoe-match match_main.cc match_player.cc)
-set_target_properties(tictactoe-match PROPERTIES UNITY_BUILD ON)
-target_link_libraries(tictactoe-match PRIVATE test_support tictactoe_command_line)
-
 add_executable(tictactoe-quality quality_main.cc)
 target_link_libraries(tictactoe-quality PRIVATE tictactoe_command_line Threads::Threads)
 

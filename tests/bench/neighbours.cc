@@ -176,7 +176,8 @@ void Fairness(bool quick) {
 void Hints(bool quick) {
   const std::string record = "record: '" + testing::kBeforeAForcedWin + "' ";
   const auto review = testing::Text<v1::ReviewGameRequest>(record + "time_budget {seconds: 5}");
-  const auto hint = testing::Text<v1::AnalyzePositionRequest>("record: '55'");
+  const auto hint =
+      testing::Text<v1::AnalyzePositionRequest>("record: '" + testing::kOutOfTheBook + "'");
   const auto bots = testing::Text<v1::CreateGameRequest>(
       "variant: VARIANT_ULTIMATE x {bot_level: 10} o {bot_level: 10}");
   const auto measure = [&](const google::protobuf::Message& greed, int calls) {

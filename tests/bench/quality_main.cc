@@ -67,7 +67,7 @@ Position EndingFromSelfPlay(int open_cells, Random& random) {
 }
 
 void MeasureProofs() {
-  for (const int open_cells : {30, 35, 40}) {
+  for (const int open_cells : {35, 40, 45}) {
     std::atomic<int> proven = 0;
     Repeat(open_cells, [&](Searcher& searcher, Random& random) {
       const Position position = EndingFromSelfPlay(open_cells, random);
@@ -157,7 +157,7 @@ void MeasureScores() {
     worst = std::max(worst, std::abs(sum.score - sum.result) / count);
   }
   const Rules rules = {Variant::kUltimate, absl::GetFlag(FLAGS_tiebreak)};
-  const ScoreCurve best = BestCurve(forecasts, kPatternNetworkCalibration.For(rules));
+  const ScoreCurve best = BestCurve(forecasts, CurveFor(rules));
   absl::PrintF("worst gap %.3f, best curve {%g, %g}\n", worst, best.steepness, best.draw_margin);
 }
 

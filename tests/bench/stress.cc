@@ -96,7 +96,7 @@ void Overload(bool /*quick*/) {
     return std::make_unique<v1::WatchGameRequest>(WatchRequest(id));
   });
   Exceed("max_analyses", 32, "AnalysisService/AnalyzePosition",
-         Always<v1::AnalyzePositionRequest>("variant: VARIANT_ULTIMATE"));
+         Always<v1::AnalyzePositionRequest>("record: '" + testing::kOutOfTheBook + "'"));
 }
 
 void Soak(bool quick) {
@@ -107,7 +107,7 @@ void Soak(bool quick) {
   const int target = generator.Connect(server.address());
   Players players(generator, target, 64);
   const auto analysis = testing::Text<v1::AnalyzePositionRequest>(
-      "variant: VARIANT_ULTIMATE time_budget {seconds: 5}");
+      "time_budget {seconds: 5} record: '" + testing::kOutOfTheBook + "'");
   const auto bot_game = testing::Text<v1::CreateGameRequest>(
       "variant: VARIANT_ULTIMATE x {bot_level: 8} wait_for_bot: true time_control {per_move "
       "{seconds: 1}}");

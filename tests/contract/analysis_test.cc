@@ -14,13 +14,12 @@ class Analyst : public ServerTest {
 
 TEST_F(Analyst, ANodeBudgetGivesTheSameBytesOnAnyServer) {
   const Server other;
-  api_.Analyze("variant: VARIANT_ULTIMATE record: '55 51'");
+  api_.Analyze("record: '" + kOutOfTheBook + " 25'");
   for (const std::string extra : {"", "all_moves: true"}) {
-    const std::string request =
-        "variant: VARIANT_ULTIMATE record: 'e5 d6' node_budget: 30000 " + extra;
+    const std::string request = "record: '" + kOutOfTheBook + "' node_budget: 30000 " + extra;
     const auto answer = api_.Analyze(request);
-    EXPECT_EQ(answer->best_move().board(), 1);
-    EXPECT_EQ(answer->moves_size(), extra.empty() ? 0 : 9);
+    EXPECT_EQ(answer->best_move().board(), 2);
+    EXPECT_EQ(answer->moves_size(), extra.empty() ? 0 : 8);
     EXPECT_EQ(answer->SerializeAsString(),
               Api(other.address()).Analyze(request)->SerializeAsString());
   }
@@ -55,6 +54,47 @@ TEST_F(Analyst, AReviewResumesAtAMove) {
   EXPECT_EQ(review->Read().value().move_number(), 5);
   EXPECT_FALSE(review->Read());
   EXPECT_EQ(review->Finish(), "OK");
+}
+
+TEST_F(Analyst, AnOpeningComesFromTheBookWithNoSearch) {
+  for (const std::string tiebreak : {"TIEBREAK_NONE", "TIEBREAK_MOST_BOARDS"}) {
+    const std::string request = "time_budget {seconds: 5} tiebreak: " + tiebreak;
+    const auto first = api_.Analyze(request + " variant: VARIANT_ULTIMATE all_moves: true");
+    EXPECT_TRUE(first->from_book());
+    EXPECT_EQ(first->nodes(), 0);
+    EXPECT_EQ(first->moves_size(), 81);
+    const auto second =
+        api_.Analyze(request + " record: '" + first->best_line().substr(0, 2) + "'");
+    EXPECT_TRUE(second->from_book() && second->moves().empty());
+    EXPECT_NEAR(second->score(), 1 - first->score(), 0.00011);
+  }
+}
+
+TEST_F(Analyst, AReviewGivesTheSameBytesHoweverItIsReachedAndShowsWhatPunishes) {
+  const std::string game = kBeforeAForcedWin + kBlunders;
+  // With this budget a review takes two stretches.
+  const auto read = [&](const Api& api, int first) {
+    const auto review = api.Review("node_budget: 130000 record: '" + game +
+                                   "' from_move_number: " + std::to_string(first));
+    Words verdicts;
+    while (const auto verdict = review->Read()) verdicts.push_back(verdict->SerializeAsString());
+    return verdicts;
+  };
+  const Words ending = read(api_, 30);
+  read(api_, 5);
+  const Words whole = read(api_, 1);
+  ASSERT_EQ(whole.size(), 36);
+  EXPECT_EQ(Words(whole.begin() + 29, whole.end()), ending);
+  EXPECT_EQ(read(api_, 1), whole);
+  const Server other;
+  EXPECT_EQ(read(Api(other.address()), 1), whole);
+
+  const auto verdict = api_.Review("record: '1 3 4 8 7' from_move_number: 4")->Read().value();
+  EXPECT_EQ(verdict.judgement(), v1::JUDGEMENT_GOOD) << "the game was lost already";
+  const auto blunder = api_.Review("record: '5 1 2 3' from_move_number: 4")->Read().value();
+  EXPECT_EQ(blunder.line(), "8");
+  EXPECT_EQ(blunder.accuracy(), 0);
+  EXPECT_EQ(verdict.accuracy(), 1);
 }
 
 TEST_F(Analyst, AnExportedGameIsReviewedWithItsBlunderMarked) {
@@ -99,12 +139,14 @@ TEST_F(Analyst, EveryRpcTakesTheVariantFromTheRecord) {
 }
 
 TEST_F(Analyst, AnAnswerSaysHowFarItLookedAndWhetherItsDeadlineHurriedIt) {
-  const auto whole = api_.Analyze("record: '55' node_budget: 1000");
+  const std::string record = "record: '" + kOutOfTheBook + "' ";
+  const auto whole = api_.Analyze(record + "node_budget: 1000");
+  EXPECT_FALSE(whole->from_book());
   EXPECT_GE(whole->nodes(), 1000);
   EXPECT_FALSE(whole->cut_short());
   if (UsualDoor() != Door::kGrpc) return;  // Only its calls have a deadline.
   EXPECT_TRUE(
-      api_.Analyze("record: '55' time_budget {seconds: 5}", std::chrono::seconds(2))->cut_short());
+      api_.Analyze(record + "time_budget {seconds: 5}", std::chrono::seconds(2))->cut_short());
 }
 
 }  // namespace

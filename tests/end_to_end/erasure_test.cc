@@ -2,6 +2,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
 #include "tests/support/people.h"
+#include "tests/support/puzzles.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -48,6 +49,9 @@ TEST_P(Erasure, NeitherTheNameNorTheIdIsLeftAndOpponentsKeepTheirGames) {
   const auto her_stream = api_.WatchPlayer(ann_.token);
   const auto his_board = api_.WatchWith(running, As(bob_.token));
   ASSERT_TRUE(her_stream->Read() && his_board->Read());
+  const ShippedPuzzle puzzle = PuzzleOfLength(1);
+  api_.Ask<v1::TryPuzzleResponse>(By(ann_.token) + "puzzle_id: '" + puzzle.id + "' moves: '" +
+                                  puzzle.solution + "'");
   ASSERT_EQ(TracesOf(ann_, "Quist"), 2);
 
   EXPECT_EQ(api_.Ask<v1::DeletePlayerResponse>(By(ann_.token)).outcome, "OK");
@@ -134,17 +138,25 @@ TEST_F(SqlitePages, HoldNothingBetweenTheirPointersAndTheirCells) {
 
 using IdlePlayers = ServerTest;
 
-TEST_F(IdlePlayers, OneWithNoGameGoesAndOneWithAGameStays) {
+TEST_F(IdlePlayers, OneWithNoGameGoesAndOneWithAGameOrAPuzzleStays) {
   REQUIRE_TOOL("faketime");
   const Someone idle = NewPlayer(api_, "Idle");
   const Someone active = NewPlayer(api_, "Active");
   NewGameOf(api_, active, NewPlayer(api_, "Bob"), {5});
+  const Someone solver = NewPlayer(api_, "Solver");
+  const ShippedPuzzle puzzle = PuzzleOfLength(1);
+  api_.Ask<v1::TryPuzzleResponse>(By(solver.token) + "puzzle_id: '" + puzzle.id + "' moves: '" +
+                                  puzzle.solution + "'");
   const std::string code = api_.Ask<v1::CreateLinkCodeResponse>(By(active.token))->code();
   PassAYear(server_);
   const Api api(server_.address());
   EXPECT_TRUE(Eventually(
       [&] { return api.Ask<v1::GetPlayerResponse>(By(idle.token)).outcome == kBadToken; }));
   EXPECT_EQ(api.List(By(active.token))->games_size(), 1);
+  EXPECT_TRUE(Eventually([&] {
+    return Execute({"sqlite3", file_, "SELECT count(*) FROM players"}).output == "3\n";
+  }));
+  EXPECT_EQ(api.Ask<v1::GetPlayerResponse>(By(solver.token)).outcome, "OK");
   EXPECT_EQ(
       api.Ask<v1::RedeemLinkCodeResponse>(By("a year too late to link") + "code: '" + code + "'")
           .outcome,

@@ -92,11 +92,11 @@ TEST(BusyHost, AnAnalysisBehindLongOnesAnswersByItsDeadline) {
   const Api api(server.address());
   std::list<Process> long_ones;
   for (int i = 0; i < 6; ++i) {
-    long_ones.emplace_back(
-        Words{Binary("tictactoe"), "analyze", "55", "--time=5s", "--server=" + server.address()});
+    long_ones.emplace_back(Words{Binary("tictactoe"), "analyze", kOutOfTheBook, "--time=5s",
+                                 "--server=" + server.address()});
   }
   ASSERT_TRUE(Eventually([&] { return server.Metric("analysis_queue_depth") == 6; }));
-  const auto answer = api.Analyze("variant: VARIANT_ULTIMATE", std::chrono::seconds(2));
+  const auto answer = api.Analyze("record: '" + kOutOfTheBook + "'", std::chrono::seconds(2));
   EXPECT_EQ(answer.outcome, "OK");
   EXPECT_TRUE(answer->has_best_move());
 }

@@ -1,6 +1,7 @@
 // Requests that are too large, too slow, too many, or not HTTP.
 #include <sys/socket.h>
 
+#include "absl/strings/str_replace.h"
 #include "service/base/descriptor.h"
 #include "tests/end_to_end/http_fixture.h"
 
@@ -102,7 +103,8 @@ TEST_F(HttpLimits, ACallerWhoSendsFarAheadAndLeavesFreesItsPlace) {
   Start();
   std::string requests;
   while (requests.size() < 20'000) {
-    requests += "GET /v1/analysis?record=55&timeBudget=5s HTTP/1.1\r\nHost: localhost\r\n\r\n";
+    requests += "GET /v1/analysis?record=" + absl::StrReplaceAll(kOutOfTheBook, {{" ", "+"}}) +
+                "&timeBudget=5s HTTP/1.1\r\nHost: localhost\r\n\r\n";
   }
   {
     const service::Descriptor connection(Connect(port_));

@@ -1,6 +1,6 @@
 // tictactoe-match's sequential test, records and forfeits.
+#include "clients/match/statistics.h"
 #include "gmock/gmock.h"
-#include "tests/bench/match_statistics.h"
 #include "tests/support/process.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/random.h"
@@ -48,6 +48,18 @@ TEST(SequentialTest, StopsAMatchAndSetsItsExitCode) {
   const Ran brief = play(6, 1, "2");
   EXPECT_EQ(brief.code, 2);
   EXPECT_THAT(brief.output, HasSubstr("undecided after 2 games"));
+}
+
+TEST(LevelFinder, PlacesAnEngineThatPlaysAtAKnownLevel) {
+  for (const int level : {2, 4, 6}) {
+    const Ran ran =
+        Execute({Binary("tictactoe-match"), "--games=100", "level:" + std::to_string(level)});
+    EXPECT_THAT(ran.output, HasSubstr("plays at about level " + std::to_string(level) + ","));
+  }
+  EXPECT_THAT(Execute({Binary("tictactoe-match"), EngineAtLevel(3)}).output,
+              ::testing::ContainsRegex("^40 games.*about level [2-4],"));
+  EXPECT_THAT(Execute({Binary("tictactoe-match"), "level:11"}).output,
+              HasSubstr("level:1 to level:10"));
 }
 
 TEST(MatchRecords, ReadBackAsTheGamesThatWerePlayed) {

@@ -64,16 +64,25 @@ TEST(EveryMove, IsScoredExactlyInEveryClassicPosition) {
   }
 }
 
-TEST(Review, JudgesByWhatIsGivenAway) {
-  const Analysis before = {.line = {MoveAt(5, 5)}, .score = 0.6};
-  const auto judge = [&](double score) {
-    return ReviewMove(before, {MoveAt(5, 1), score}).judgement;
-  };
-  EXPECT_EQ(judge(0.55), Judgement::kGood);
-  EXPECT_EQ(judge(0.53), Judgement::kInaccuracy);
-  EXPECT_EQ(judge(0.45), Judgement::kMistake);
-  EXPECT_EQ(judge(0.3), Judgement::kBlunder);
-  EXPECT_EQ(ReviewMove(before, {MoveAt(5, 1), 0.7}).best.move, MoveAt(5, 1));
+TEST(Proofs, WithAMoveLeftOutAreOfTheOthersAndSpoilNoLaterSearch) {
+  Searcher searcher(1 << 18);
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    const auto has_choice = [](const Position& p) {
+      return p.CountMoves() > 1 && p.free_cells() <= 14;
+    };
+    const Position position =
+        FindRecord(seed % 2 == 0 ? kUltimate : kMostBoards, has_choice, seed).position;
+    const Move best = Searcher(1 << 16).Search(position, {}).best_move();
+    int value = -1;
+    for (const Move move : position.LegalMoves()) {
+      if (move != best) value = std::max(value, -PlainValue(position.After(move)));
+    }
+    const Analysis others = searcher.Search(position, {.except = best});
+    ASSERT_NE(others.best_move(), best);
+    ASSERT_EQ(others.proof, AsProof(value)) << WritePosition(position);
+    ASSERT_EQ(-PlainValue(position.After(others.best_move())), value);
+    ASSERT_EQ(searcher.Search(position, {}).proof, AsProof(PlainValue(position)));
+  }
 }
 
 }  // namespace

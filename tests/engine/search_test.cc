@@ -1,5 +1,3 @@
-#include <climits>
-#include <cmath>
 #include <span>
 #include <sstream>
 
@@ -10,7 +8,6 @@
 #include "tests/engine/oracle.h"
 #include "tests/support/records.h"
 #include "tictactoe/engine/levels.h"
-#include "tictactoe/engine/network.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -115,45 +112,11 @@ TEST(Search, ACancelledOrTimelessSearchStillGivesALegalMove) {
   }
 }
 
-TEST(Search, UpdatedSumsEqualFreshOnes) {
-  const Network& network = Network::Trained();
-  for (uint64_t seed = 0; seed < 30; ++seed) {
-    Position position(kMostBoards);
-    Network::Sums sums{};
-    Network::Sums fresh{};
-    network.Start(position, sums);
-    for (const Move move : FindRecord(kMostBoards, &Position::over, seed).moves) {
-      if (position.After(move).over()) break;
-      network.Advance(position, sums, position.After(move), move.board, sums);
-      position.Play(move);
-      network.Start(position, fresh);
-      ASSERT_EQ(sums.seen_by, fresh.seen_by);
-    }
-  }
-}
-
-TEST(Search, UsesTheNetworkThatItIsGiven) {
-  const Position position = ReadRecord("55 51 15", kMostBoards).position;
-  const auto network = std::make_unique<Network>();
-  Searcher searcher(1 << 20, *network);
-  EXPECT_EQ(searcher.Search(position, {.depth = 3}).score, 0.5);
-
-  *network = Network::Trained();
-  searcher.Forget();
-  int best = INT_MIN;
-  for (const Move move : position.LegalMoves()) {
-    Network::Sums sums;
-    network->Start(position.After(move), sums);
-    best = std::max(best, -network->Evaluate(position.After(move), sums));
-  }
-  EXPECT_NEAR(searcher.Search(position, {.depth = 1}).score,
-              1 / (1 + std::exp(-best / double{kScoreScale})), 0.0001);
-}
-
 // Each move of whole games, scored along with the others in its board and then by itself.
-void ExpectSameScores(Evaluator& together, Evaluator& alone) {
+void ExpectSameScores(Evaluator together, Evaluator alone) {
   for (uint64_t seed = 0; seed < 20; ++seed) {
     const Rules rules = seed % 2 == 0 ? kUltimate : kMostBoards;
+    const Aim aim = kAims[seed % kAims.size()];
     Position position(rules);
     for (const Move played : FindRecord(rules, &Position::over, seed).moves) {
       const int board = played.board;
@@ -162,9 +125,9 @@ void ExpectSameScores(Evaluator& together, Evaluator& alone) {
         if (!position.After(MoveAt(board, cell)).over()) cells |= Square(cell);
       }
       CellScores scores = {};
-      together.ScoreMoves(position, board, cells, scores);
+      together.ScoreMoves(position, aim, board, cells, scores);
       for (const int cell : Each(cells)) {
-        ASSERT_EQ(scores[cell], -alone.Score(position.After(MoveAt(board, cell))))
+        ASSERT_EQ(scores[cell], -alone.Score(position.After(MoveAt(board, cell)), Opposing(aim)))
             << WritePosition(position) << ", cell " << cell;
       }
       position.Play(played);
@@ -174,9 +137,8 @@ void ExpectSameScores(Evaluator& together, Evaluator& alone) {
 
 TEST(Evaluators, ScoreAMoveAsThePositionAfterItWhateverTheyRemember) {
   const PatternNetwork& patterns = PatternNetwork::Trained();
-  ExpectSameScores(*MakeEvaluator(patterns, 1 << 20), *MakeEvaluator(patterns, 0));
-  ExpectSameScores(*MakeEvaluator(patterns, 0), *MakeEvaluator(patterns, 1 << 20));
-  ExpectSameScores(*MakeEvaluator(Network::Trained()), *MakeEvaluator(Network::Trained()));
+  ExpectSameScores({patterns, 1 << 20}, {patterns, 0});
+  ExpectSameScores({patterns, 0}, {patterns, 1 << 20});
 }
 
 TEST(Evaluators, GiveTheSameScoresWithEachKindOfProcessor) {
@@ -187,9 +149,10 @@ TEST(Evaluators, GiveTheSameScoresWithEachKindOfProcessor) {
     // Wide enough that many units are clipped at either end.
     std::array<PatternRow, 3> rows;
     for (PatternRow& row : rows) {
-      for (int16_t& unit : row) unit = static_cast<int16_t>(random.Below(601) - 250);
+      for (int16_t& unit : row) unit = static_cast<int16_t>(random.Below(4801) - 2000);
     }
-    const PatternHead& head = PatternNetwork::Trained().heads[trial % Network::kContexts];
+    const auto& heads = PatternNetwork::Trained().heads[trial % kAims.size()];
+    const PatternHead& head = heads[trial % heads.size()];
     const int portable = kernels.front()(head, rows[0], rows[1], rows[2]);
     for (const HeadKernel kernel : std::span(kernels).subspan(1)) {
       ASSERT_EQ(kernel(head, rows[0], rows[1], rows[2]), portable);

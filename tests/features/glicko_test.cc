@@ -1,5 +1,5 @@
 // The ratings' arithmetic. tests/web/ratings.test.js holds the server to another implementation.
-#include "service/ratings/glicko.h"
+#include "service/game/glicko.h"
 
 #include <array>
 

@@ -9,6 +9,7 @@
 #include "tictactoe/v1/game_service.pb.h"
 #include "tictactoe/v1/lobby_service.pb.h"
 #include "tictactoe/v1/player_service.pb.h"
+#include "tictactoe/v1/puzzle_service.pb.h"
 #include "tictactoe/v1/rating_service.pb.h"
 #include "tictactoe/v1/tournament_service.pb.h"
 

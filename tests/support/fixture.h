@@ -26,14 +26,6 @@ using ::testing::StartsWith;
 inline const std::string kOwner = "owner_token: 'the-first-owners-token' ";
 inline const std::string kNoGame = "123e4567-e89b-42d3-a456-426614174000";
 
-#if defined(__SANITIZE_ADDRESS__)
-inline constexpr bool kHasSanitizer = true;
-#elif defined(__has_feature)
-inline constexpr bool kHasSanitizer = __has_feature(address_sanitizer);
-#else
-inline constexpr bool kHasSanitizer = false;
-#endif
-
 inline const std::string kAllowAll =
     "allow {draw: true takeback: true rematch: true abort: true adjudication: true} ";
 

@@ -56,6 +56,8 @@ std::string RouteOf(const std::string& rpc) {
       {"GetTournament", "GET /v1/tournament"},
       {"WatchTournament", "GET /v1/tournament/events"},
       {"ExportStandings", "GET /v1/tournament/standings"},
+      {"GetPuzzle", "POST /v1/puzzles:get"},
+      {"TryPuzzle", "POST /v1/puzzles:try"},
       {"DrawBoard", "GET /v1/picture"},
       {"WatchGame", "GET /v1/games/*/events"},
       {"WatchFeed", "POST /v1/feed"},

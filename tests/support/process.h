@@ -15,6 +15,14 @@
 
 namespace tictactoe::testing {
 
+#if defined(__SANITIZE_ADDRESS__)
+inline constexpr bool kHasSanitizer = true;
+#elif defined(__has_feature)
+inline constexpr bool kHasSanitizer = __has_feature(address_sanitizer);
+#else
+inline constexpr bool kHasSanitizer = false;
+#endif
+
 // How long any wait lasts before it gives up. It bounds a hang, and is no test of speed.
 inline constexpr std::chrono::seconds kPatience(60);
 

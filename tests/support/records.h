@@ -21,6 +21,8 @@ inline constexpr const char* kBoardOneJustWon = "12 21 13 31 11";
 inline const std::string kBeforeAForcedWin =
     "55 51 11 18 88 84 44 42 28 87 77 72 22 26 64 48 82 24 47 73 33 38 85 54 41 19 99 92 27 71 13 "
     "39";
+// Early, so that no search of it ends in a proof, and too odd to be in the opening book.
+inline const std::string kOutOfTheBook = "12 21 14 41 16 61 18 81 19 92";
 inline const std::string kBlunders = " 96 69 95 57";
 
 // The first game, from `seed` on, to reach a position that is `wanted`.

@@ -33,8 +33,6 @@ async function findFaults() {
   return faults;
 }
 
-const hasReviewed = (count) => /Reviewed (\d+)/.exec(document.body.textContent)?.[1] >= count;
-
 async function inspect({ page }, name) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   for (const { colorScheme, ...size } of FOLDER ? [...PICTURED, ...CHECKED] : CHECKED) {
@@ -69,6 +67,12 @@ suite("screens", () => {
     await ann.follow("Learn the rules");
     await ann.page.locator(".rules [role=img]").nth(3).waitFor();
     await inspect(ann, "rules");
+    await ann.follow("Learn by playing");
+    await ann.play("53");
+    await inspect(ann, "lesson");
+    await ann.page.goto(new URL("?view=puzzle&daily", ann.page.url()).href);
+    await ann.cell("55").waitFor();
+    await inspect(ann, "puzzle");
     await ann.follow("Analysis");
     await ann.play("55 53 35");
     await ann.sees("Best is");
@@ -216,10 +220,12 @@ suite("screens", () => {
     await ann.seesHeading("You win");
     await inspect(ann, "won");
     await ann.follow("Review");
-    // Each verdict has a wait of its own, since the whole review may be slow.
-    for (let count = 1; count <= moves.length; count++) await ann.until(hasReviewed, count);
     await ann.press("Next mistake");
     await inspect(ann, "review");
+    await ann.follow("Try again");
+    await ann.sees("Find a better move");
+    await ann.cell("55").waitFor();
+    await inspect(ann, "retry");
 
     await bob.click(bob.page.getByRole("link", { name: "new game" }).first());
     await bob.start("Same screen", "Classic");

@@ -89,6 +89,7 @@ constexpr Program kProgram = {"tictactoe",
   tictactoe export ID      print any game as a record with tags; --all, all of yours
   tictactoe analyze GAME   the best move, or a finished game's course and mistakes;
                            GAME is an id, a record, a position, or - to read one
+  tictactoe puzzle [ID]    find the one move that wins; puzzle daily, the day's
 
   tictactoe seek           be paired with someone who wants the same game
   tictactoe challenge WHO  ask one player for a game, by their id or page
@@ -144,6 +145,7 @@ std::string FlagsUsedBy(const std::string& command, const Flags& flags) {
   if (command == "seek") return common + seek + "room";
   if (command == "challenge") return common + seek;
   if (command == "lobby") return common + "room name";
+  if (command == "puzzle") return common + "name";
   if (command == "top") return common + "variant engines";
   if (command == "tournament") return common + seek + "room system rounds games starts_in";
   if (command == "bot") return common + seek + "engine time room max_games tournament";

@@ -1,7 +1,5 @@
 #include "clients/cli/commands/review.h"
 
-#include <unistd.h>
-
 #include <iostream>
 
 #include "absl/strings/str_format.h"
@@ -18,7 +16,7 @@ namespace {
 
 // Budgets in nodes give the same answer each time, and these are the browser's too.
 constexpr int64_t kNodesForOne = 1'500'000;
-constexpr int64_t kNodesForEach = 300'000;
+constexpr int64_t kNodesForEach = 150'000;
 // The API cuts a longer `time_budget` to this.
 constexpr absl::Duration kLongestBudget = absl::Seconds(5);
 
@@ -61,18 +59,10 @@ std::string Prospect(const v1::ScoredMove& move) {
 absl::StatusOr<std::vector<v1::ReviewGameResponse>> FetchReview(client::Client& client,
                                                                 const Record& game,
                                                                 absl::Duration budget) {
-  const bool live = isatty(STDERR_FILENO);
+  std::cerr << "Analysing " << game.moves.size() << " moves...\n";
   std::vector<v1::ReviewGameResponse> verdicts;
-  const auto on_move = [&](const v1::ReviewGameResponse& verdict) {
-    if (live || verdicts.size() % 10 == 0) {
-      std::cerr << "Analysing move " << verdicts.size() + 1 << " of " << game.moves.size()
-                << (live ? '\r' : '\n');
-    }
-    verdicts.push_back(verdict);
-  };
-  absl::Status status = ReviewMoves(client, game, budget, on_move);
-  if (live) std::cerr << std::string(40, ' ') << '\r';
-  RETURN_IF_ERROR(status);
+  const auto on_move = [&](const v1::ReviewGameResponse& verdict) { verdicts.push_back(verdict); };
+  RETURN_IF_ERROR(ReviewMoves(client, game, budget, on_move));
   return verdicts;
 }
 
@@ -130,6 +120,7 @@ std::string BestMove(const v1::ScoredMove& best) {
 
 std::string BestMove(const v1::AnalyzePositionResponse& analysis) {
   return BestMove(BestIn(analysis)) +
+         (analysis.from_book() ? " That is from the opening book." : "") +
          (analysis.cut_short() ? " The server was too busy to think it through." : "");
 }
 

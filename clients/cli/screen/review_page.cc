@@ -10,6 +10,7 @@
 #include "clients/cli/text/failures.h"
 #include "clients/cli/text/review_summary.h"
 #include "clients/cli/text/words.h"
+#include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -110,7 +111,7 @@ void ReviewPage::DrawVerdict(Terminal& terminal) const {
 
   const v1::ReviewGameResponse* verdict = VerdictOn(shown_);
   if (verdict == nullptr) {
-    std::string why = absl::StrFormat("Analysing move %d...", verdicts_.size() + 1);
+    std::string why = "Analysing the game...";
     if (connection_.lost()) why = DescribeConnection(/*lost=*/true);
     if (!failure_.ok()) why = DescribeFailure(failure_, connection_.server());
     DrawMessage(terminal, {why, Style::kFaint});
@@ -118,8 +119,14 @@ void ReviewPage::DrawVerdict(Terminal& terminal) const {
   }
   const double score = verdict->played().score();
   terminal.Put(PanelRow(terminal) + 3, kPanelColumn, BalanceBar(by_x ? score : 1 - score));
+  terminal.Put(PanelRow(terminal) + 4, kPanelColumn + 10,
+               {{" " + DescribeAccuracy(verdicts_) + " ", Style::kFaint}});
   if (IsFlawed(verdict)) {
-    DrawMessage(terminal, {NameOf(*verdict) + ". " + BestMove(verdict->best()), Style::kPlayable});
+    constexpr size_t kThreeMoves = 8;
+    const std::string line = Printable(verdict->line()).substr(0, kThreeMoves);
+    const std::string why = line.empty() ? "" : " This allows " + line + ".";
+    DrawMessage(terminal,
+                {NameOf(*verdict) + ". " + BestMove(verdict->best()) + why, Style::kPlayable});
   } else if (FromProto(verdict->best().move()) == record_.moves[shown_ - 1]) {
     DrawMessage(terminal, {"That was the best move."});
   } else {

@@ -1,4 +1,4 @@
-// A finished game, a move at a time, with the server's verdict on each as it arrives.
+// A finished game, a move at a time, with the server's verdict on each.
 #pragma once
 
 #include <thread>

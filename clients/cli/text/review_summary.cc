@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "clients/cli/text/words.h"
+#include "tictactoe/engine/text.h"
 
 namespace tictactoe::cli {
 namespace {
@@ -97,6 +98,21 @@ std::string NameOf(const v1::ReviewGameResponse& verdict) {
   return verdict.judgement() == v1::JUDGEMENT_INACCURACY ? "Inaccuracy" : "";
 }
 
+std::string DescribeAccuracy(Verdicts verdicts) {
+  std::string text = "Accuracy:";
+  for (const bool of_x : {true, false}) {
+    double sum = 0;
+    int count = 0;
+    for (const v1::ReviewGameResponse& verdict : verdicts) {
+      if (ByX(verdict) != of_x) continue;
+      sum += verdict.accuracy();
+      ++count;
+    }
+    if (count > 0) absl::StrAppendFormat(&text, " %s %.0f%%", of_x ? "X" : " O", 100 * sum / count);
+  }
+  return text;
+}
+
 std::string DrawReviewSummary(Verdicts verdicts) {
   // The longest games lose their first few moves from the graph.
   std::string text = DrawGraph(verdicts.last(std::min(verdicts.size(), kMaxColumns)));
@@ -106,8 +122,9 @@ std::string DrawReviewSummary(Verdicts verdicts) {
         &text, "Move %2d: %c played %s (%.0f%%), where %s had %.0f%%. %s.\n", verdict.move_number(),
         ByX(verdict) ? 'X' : 'O', MoveText(verdict.played().move()), 100 * verdict.played().score(),
         MoveText(verdict.best().move()), 100 * verdict.best().score(), NameOf(verdict));
+    if (!verdict.line().empty()) text += "         It allows " + Printable(verdict.line()) + ".\n";
   }
-  return text;
+  return text + DescribeAccuracy(verdicts) + '\n';
 }
 
 }  // namespace tictactoe::cli

@@ -23,6 +23,9 @@ std::optional<size_t> CostliestMove(const std::vector<double>& x_scores, Outcome
 // "Inaccuracy", "Mistake" or "Blunder"; empty for a good move.
 std::string NameOf(const v1::ReviewGameResponse& verdict);
 
+// "Accuracy: X 91%  O 78%".
+std::string DescribeAccuracy(Verdicts verdicts);
+
 // A bar for each move, up when X stands better, with the mistakes marked below and then listed. It
 // fits in 80 columns.
 std::string DrawReviewSummary(Verdicts verdicts);

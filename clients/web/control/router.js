@@ -19,6 +19,8 @@ const SCREENS = {
   ladder: async () => (await import("../screens/player.js")).ladderScreen,
   tournament: async () => (await import("../screens/tournament.js")).tournamentScreen,
   organise: async () => (await import("../screens/tournament.js")).organiseScreen,
+  learn: async () => (await import("../screens/practice.js")).lessonScreen,
+  puzzle: async () => (await import("../screens/practice.js")).puzzleScreen,
   rules: async () => (await import("../screens/rules.js")).rulesScreen,
 };
 
@@ -49,7 +51,7 @@ export async function openAddress() {
     update(state, { visit: null, analysis: null });
     scrollTo(0, 0);
   }
-  update(state, { copied: "", dialog: null, cursor: null, pointed: null });
+  update(state, { copied: "", dialog: null, cursor: null, pointed: null, exercise: null });
   update(state, { screen, view: id && view === "review" ? view : name });
   if (screen) screen.open(query, stay.signal);
   else lookForUpgrade();

@@ -109,9 +109,12 @@ async function create(request, resumed = false) {
   update(state, { creating: false });
 }
 
-/** @param {Partial<Settings>} [instead] Settings for this game alone. */
-export function startGame(instead) {
-  if (!state.creating) create(createRequest({ ...settings(), ...instead }));
+/**
+ * @param {Partial<Settings>} [instead] Settings for this game alone.
+ * @param {string} [opening] The moves to start after.
+ */
+export function startGame(instead, opening) {
+  if (!state.creating) create({ ...createRequest({ ...settings(), ...instead }), opening });
 }
 
 /** Repeats a request that a reload cut short, which finds the same game if it was made. */

@@ -34,6 +34,7 @@ function beginVisit(id, signal) {
     rematchEvent: null,
     ratingChange: null,
     verdicts: null,
+    revealed: new Set(),
   };
   update(state, { visit, lastGameId: id });
   watch(visit);

@@ -76,6 +76,7 @@ function screenView() {
 /** Changes when the screen is a new one, which then takes the focus. */
 function screenName() {
   if (state.keyPrompt) return "key";
+  if (state.exercise) return `exercise ${state.exercise.title}`;
   if (!state.visit) return state.analysis?.setup ? "setup" : state.view;
   return state.visit.game?.id ?? "loading";
 }

@@ -95,7 +95,7 @@ function cellView(position, options, move) {
   const scored = scores?.find((each) => sameMove(each.move, move));
   const best = scored && scored.score === scores?.[0].score;
   const fault = verdict && FAULTS[verdict.judgement];
-  const better = fault && sameMove(verdict.best.move, move);
+  const better = fault && !options.hidesBetter && sameMove(verdict.best.move, move);
   const ghost = playable && sameMove(state.pointed, move);
   const inLine = move.board === 0 && position.winningLine.includes(move.cell);
   const classes = [

@@ -14,6 +14,7 @@ import { actionsView } from "./actions.js";
 import { boardView, emptyBoardView, keysView } from "./board.js";
 import { changeInWords, ratingInWords } from "./club-words.js";
 import { invitationView } from "./invitation.js";
+import { isUnanswered, mistakeActionsView } from "./mistakes.js";
 import { movesView, stepsView } from "./moves.js";
 import { newsInWords } from "./news.js";
 import * as parts from "./parts.js";
@@ -80,8 +81,8 @@ function gameStatusView(visit, game, position, verdict) {
   const spoken = position && words.lastMoveInWords(position);
   const mover = read.MARKS[((ply ?? 0) + 1) % read.MARKS.length];
   if (verdict && (ply !== null || words.FAULTS[verdict.judgement])) {
-    const mark = read.MARKS[(verdict.moveNumber + 1) % read.MARKS.length];
-    return statusView(mark, ...verdictInWords(verdict), spoken);
+    const [title, detail] = verdictInWords(verdict, isUnanswered(visit, game, verdict));
+    return statusView(read.moverOf(verdict), title, detail, spoken);
   }
   if (ply !== null) {
     const title = `Move ${ply} of ${read.movesOf(game).length}`;
@@ -108,11 +109,7 @@ function missInWords(visit, game, move) {
   if (read.myMarks(game).length === 0) return "You are watching this game, and cannot move in it.";
   if (visit.ply !== null) return "You are looking back. Go to the latest position to move.";
   if (!read.tokenOf(game, game.turn)) return `It is ${words.shortNameOf(game, game.turn)}'s turn.`;
-  if (game.requiredBoard && game.requiredBoard !== move.board) {
-    return `The last move sent you to the ${words.placeName(game.requiredBoard)} board. Play there.`;
-  }
-  const [row, column] = read.placeOf(move);
-  return game.rows[row][column] === "." ? "That board is closed." : "That cell is taken.";
+  return words.whyUnplayable(game, move);
 }
 
 /** @type {(game: Game, mark: Mark, label: string) => View} */
@@ -178,6 +175,7 @@ export function gameView(visit) {
     sendsTo: mayMove && game.boards.length > 0 ? described(read.queryOf(game))?.sendsTo : undefined,
     pending,
     verdict,
+    hidesBetter: verdict && isUnanswered(visit, game, verdict),
   };
   const near = words.isYou(game, "MARK_O") ? "MARK_O" : "MARK_X";
   const invitation = invitationView(visit, game);
@@ -187,7 +185,14 @@ export function gameView(visit) {
   const steps = stepsView(ply, moves.length, show);
   const list = movesView(moves, ply, show, verdicts);
   const panel = verdicts
-    ? [steps, reviewView(visit, game, verdicts), list, tallyView(game, verdicts), controls]
+    ? [
+        steps,
+        reviewView(visit, game, verdicts),
+        mistakeActionsView(visit, game, ply, verdict),
+        list,
+        tallyView(game, verdicts),
+        controls,
+      ]
     : [controls, steps, list];
   return h(
     "div.table",

@@ -4,7 +4,7 @@ import { showLink } from "../control/dialogs.js";
 import { acceptSeek, isOwn, makeRoom } from "../control/lobby.js";
 import { recall, storedIds } from "../device.js";
 import { h } from "../dom.js";
-import { roomLink, tournamentLink } from "../links.js";
+import { lessonLink, puzzleLink, roomLink, tournamentLink } from "../links.js";
 import { state } from "../state.js";
 import { counted, nameAndRating, stageInWords, tournamentName } from "./club-words.js";
 import { gameCardsView } from "./game-card.js";
@@ -86,6 +86,20 @@ function waitingView(home) {
   );
 }
 
+const practiceView = () =>
+  h(
+    "section.card.stack",
+    {},
+    h("h2", {}, "Practice"),
+    h(
+      "div.actions",
+      {},
+      linkButton("Lessons", lessonLink(), "forward"),
+      linkButton("Today's puzzle", `${puzzleLink()}&daily`, "star"),
+      linkButton("Puzzles", puzzleLink(), "search"),
+    ),
+  );
+
 /** @param {Home} home */
 export function lobbyView(home) {
   const tournaments = tournamentViews(home.lobby?.tournaments ?? []);
@@ -106,6 +120,7 @@ export function lobbyView(home) {
           ? h("ul.rows", {}, tournaments)
           : h("p.hint", {}, "None is on here."),
       ),
+      !home.room && practiceView(),
     ),
     games.length > 0 && [h("h2", {}, "Being played"), gameCardsView("ul.games", games)],
   );

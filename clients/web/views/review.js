@@ -2,7 +2,7 @@
 
 import { showPly } from "../control/visit.js";
 import { h } from "../dom.js";
-import { letterOf, MARKS, movesOf, writeMove } from "../game.js";
+import { letterOf, MARKS, moverOf, movesOf, writeMove } from "../game.js";
 import { button, markIcon, unseen } from "./parts.js";
 import { capitalized, FAULTS, nameOf, scoreInWords } from "./words.js";
 
@@ -18,20 +18,19 @@ const SHAPES = {
   blunder: "m0-6 6 6-6 6-6-6z",
 };
 
-/** @type {(verdict: Verdict) => Mark} */
-const moverOf = (verdict) => MARKS[(verdict.moveNumber - 1) % MARKS.length];
-
 /** @type {(visit: Visit, verdicts: Verdict[], total: number) => View} */
 function graphView(visit, verdicts, total) {
   const across = (/** @type {number} */ ply) => MARGIN + (ply / total) * (WIDTH - 2 * MARGIN);
+  const down = (/** @type {number} */ forO) => MARGIN + forO * (HEIGHT - 2 * MARGIN);
   const points = verdicts.map((verdict) => {
     const { score } = verdict.played;
     const forO = moverOf(verdict) === "MARK_O" ? score : 1 - score;
-    return { x: across(verdict.moveNumber), y: MARGIN + forO * (HEIGHT - 2 * MARGIN) };
+    return { x: across(verdict.moveNumber), y: down(forO) };
   });
   const level = HEIGHT / 2;
-  const course = `M${MARGIN} ${level}${points.map(({ x, y }) => `L${x} ${y}`).join("")}`;
-  const area = `${course}V${level}z`;
+  const start = down(1 - (verdicts[0]?.best.score ?? 0.5));
+  const course = `M${MARGIN} ${start}${points.map(({ x, y }) => `L${x} ${y}`).join("")}`;
+  const area = `${course}V${level}H${MARGIN}z`;
   const faults = verdicts.map((verdict, index) => {
     const name = FAULTS[verdict.judgement]?.name;
     const { x, y } = points[index];
@@ -74,25 +73,29 @@ export function tallyView(game, verdicts) {
     const counts = kinds.map(([kind]) => own.filter((each) => each.judgement === kind).length);
     const name = h("b", {}, nameOf(game, mark));
     const who = h("th", { scope: "row" }, h("div", {}, markIcon(letterOf(mark)), name));
-    const cells = counts.map((count) => h("td", {}, String(count)));
+    const accuracy = own.reduce((sum, verdict) => sum + verdict.accuracy, 0) / own.length;
+    const figures = [...counts, own.length > 0 ? `${Math.round(100 * accuracy)}%` : ""];
+    const cells = figures.map((figure) => h("td", {}, String(figure)));
     return h("tr", {}, who, cells);
   });
   const titles = kinds.map(([, fault]) =>
     h("th", { scope: "col" }, h(`div.fault.${fault?.name}`, {}, fault?.sign), fault?.plural),
   );
-  return h("table.tally", {}, h("tr", {}, h("th", {}, unseen("Player")), titles), rows);
+  const accuracy = h("th", { scope: "col" }, "Accuracy");
+  return h("table.tally", {}, h("tr", {}, h("th", {}, unseen("Player")), titles, accuracy), rows);
 }
 
 /**
  * The status line for a reviewed move.
- * @type {(verdict: Verdict) => [string, string]}
+ * @type {(verdict: Verdict, hidesBetter: boolean) => [string, string]}
  */
-export function verdictInWords({ moveNumber, played, best, judgement }) {
+export function verdictInWords({ moveNumber, played, best, judgement }, hidesBetter) {
   const fault = FAULTS[judgement];
   const title = `Move ${moveNumber}: ${capitalized(fault?.name ?? "good")}`;
   const worth = (/** @type {ScoredMove} */ scored) =>
     `${writeMove(scored.move)} (${scoreInWords(scored)})`;
-  return [title, `Played ${worth(played)}.${fault ? ` Better was ${worth(best)}.` : ""}`];
+  const better = hidesBetter ? " Can you find better?" : ` Better was ${worth(best)}.`;
+  return [title, `Played ${worth(played)}.${fault ? better : ""}`];
 }
 
 /** @type {(visit: Visit, game: Game, verdicts: Verdict[]) => View} */
@@ -100,7 +103,8 @@ export function reviewView(visit, game, verdicts) {
   const total = movesOf(game).length;
   const faults = verdicts.filter((verdict) => FAULTS[verdict.judgement]);
   const next = faults.find((fault) => fault.moveNumber > (visit.ply ?? total)) ?? faults[0];
-  const progress = `Reviewed ${verdicts.length} of ${total} moves`;
+  const progress =
+    verdicts.length > 0 ? `Reviewed ${verdicts.length} of ${total} moves` : "Reviewing…";
   return h(
     "section.review",
     { "aria-label": "Review" },

@@ -3,7 +3,7 @@
 import { recall } from "../device.js";
 import { h } from "../dom.js";
 import { isFinished } from "../game.js";
-import { gameLink } from "../links.js";
+import { gameLink, lessonLink } from "../links.js";
 import { state } from "../state.js";
 import { EXAMPLES, exampleView } from "./examples.js";
 import { linkButton, PRIMARY } from "./parts.js";
@@ -67,7 +67,7 @@ export function rulesView() {
     {},
     h("h1", {}, "How to play Ultimate"),
     h("p", {}, "Nine games of tic-tac-toe make one big one."),
-    wayBack(),
+    wayBack() || linkButton("Learn by playing", lessonLink(), "forward", PRIMARY),
     h("ol.rules", {}, rules),
     h("h2", {}, "Reading the board"),
     h("ul.legend", {}, legend),

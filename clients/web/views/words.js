@@ -1,6 +1,6 @@
 // A game in words, for the status line, the tab's title and screen readers.
 
-import { isFinished, isWaiting, letterOf, myMarks, playerOf } from "../game.js";
+import { isFinished, isWaiting, letterOf, myMarks, placeOf, playerOf } from "../game.js";
 import { milliseconds } from "../time.js";
 
 const PLACES = [
@@ -22,6 +22,15 @@ export const placeName = (number) => PLACES[number - 1];
 /** @type {(move: Move) => string} */
 export const moveInWords = ({ board, cell }) =>
   board ? `${placeName(board)} board, ${placeName(cell)} cell` : `${placeName(cell)} cell`;
+
+/** @type {(position: Drawable, move: Move) => string} */
+export function whyUnplayable({ requiredBoard, rows }, move) {
+  if (requiredBoard && requiredBoard !== move.board) {
+    return `The last move sent you to the ${placeName(requiredBoard)} board. Play there.`;
+  }
+  const [row, column] = placeOf(move);
+  return rows[row][column] === "." ? "That board is closed." : "That cell is taken.";
+}
 
 /** @type {(text: string) => string} */
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -40,7 +40,7 @@ std::array<int16_t, kOpenPatterns> NumberTheShapes() {
     for (Squares other = 0; other <= kAllSquares; other += 2) {
       if ((own & other) != 0 || shapes[NumberOf({own, other})] >= 0) continue;
       for (int symmetry = 0; symmetry < kSymmetries; ++symmetry) {
-        shapes[NumberOf(Turned({own, other}, symmetry))] = count;
+        shapes[NumberOf(Turned(Pattern{own, other}, symmetry))] = count;
       }
       ++count;
     }
@@ -50,47 +50,30 @@ std::array<int16_t, kOpenPatterns> NumberTheShapes() {
 
 }  // namespace
 
-uint32_t FeaturesOf(Pattern pattern) {
-  constexpr uint32_t kWon = 1U << 18;
-  constexpr uint32_t kDrawn = 1U << 19;
-  constexpr uint32_t kHasThreat = 1U << 20;
-  constexpr uint32_t kCannotWin = 1U << 21;
-  constexpr uint32_t kCanThreaten = 1U << 22;
-  constexpr uint32_t kHasTwoThreats = 1U << 23;
+uint64_t FeaturesOf(Pattern pattern) {
+  constexpr uint64_t kWon = 1U << 27;
+  constexpr uint64_t kDrawn = kWon << 1;
+  constexpr uint64_t kHasThreat = kWon << 2;
+  constexpr uint64_t kCannotWin = kWon << 3;
+  constexpr uint64_t kCanThreaten = kWon << 4;
+  constexpr uint64_t kHasTwoThreats = kWon << 5;
   if (pattern.other == kAllSquares) return kCannotWin | (pattern.own == 0 ? 0 : kDrawn);
   if (pattern.own == kAllSquares) return kWon;
 
   const Squares own = pattern.own & ~pattern.other;
-  const uint32_t threats = Completions(own) & ~(pattern.own | pattern.other);
+  const Squares free = kAllSquares & ~(pattern.own | pattern.other);
+  const uint64_t threats = Completions(own) & free;
   const unsigned live_lines = 0xFFU & ~kLinesTouched[pattern.other];
-  uint32_t features = own >> 1 | threats << 8;
+  const unsigned begun_lines = live_lines & kLinesTouched[own];
+  uint64_t threatening = 0;
+  for (const int line : Each(begun_lines)) threatening |= kLines[line] & free & ~threats;
+
+  uint64_t features = own >> 1 | threats << 8 | threatening << 17;
   features |= threats != 0 ? kHasThreat : 0;
   features |= live_lines == 0 ? kCannotWin : 0;
-  features |= (live_lines & kLinesTouched[own]) != 0 ? kCanThreaten : 0;
+  features |= begun_lines != 0 ? kCanThreaten : 0;
   features |= (threats & (threats - 1)) != 0 ? kHasTwoThreats : 0;
   return features;
-}
-
-int TurnedSquare(int square, int symmetry) {
-  if (square == 0) return 0;
-  const int row = symmetry & 1 ? 2 - (square - 1) / 3 : (square - 1) / 3;
-  const int column = symmetry & 2 ? 2 - (square - 1) % 3 : (square - 1) % 3;
-  return 1 + (symmetry & 4 ? column * 3 + row : row * 3 + column);
-}
-
-Pattern Turned(Pattern pattern, int symmetry) {
-  static const auto kTurned = [] {
-    std::array<std::array<Squares, 1024>, kSymmetries> turned{};
-    for (int one = 0; one < kSymmetries; ++one) {
-      for (Squares squares = 0; squares <= kAllSquares; squares += 2) {
-        for (const int square : Each(squares)) {
-          turned[one][squares] |= Square(TurnedSquare(square, one));
-        }
-      }
-    }
-    return turned;
-  }();
-  return {kTurned[symmetry][pattern.own], kTurned[symmetry][pattern.other]};
 }
 
 int ShapeOf(Pattern pattern) {

@@ -1,8 +1,9 @@
-// The contents of one grid as one player sees them, which is what the networks take in.
+// The contents of one grid as one player sees them, which is what the network takes in.
 #pragma once
 
 #include <cstdint>
 
+#include "src/rules/symmetry.h"
 #include "tictactoe/engine/position.h"
 
 namespace tictactoe {
@@ -33,14 +34,16 @@ inline Pattern PatternOf(const Position& position, int grid, Mark viewer) {
           boards.other & Square(grid) ? kAllSquares : Squares{0}};
 }
 
-// What the viewer has in the grid, as the bits that GridFeatures describes.
-uint32_t FeaturesOf(Pattern pattern);
+// What the viewer has in the grid.
+//   bits 0-8    squares held                  bit 27  has won      bit 30  cannot win
+//   bits 9-17   squares that would win        bit 28  is drawn     bit 31  can make a threat
+//   bits 18-26  squares that would threaten   bit 29  has a threat bit 32  has two threats
+inline constexpr int kFeatures = 33;
+uint64_t FeaturesOf(Pattern pattern);
 
-inline constexpr int kSymmetries = 8;
-
-// Where a symmetry of the grid takes a square. Number 0 stays.
-int TurnedSquare(int square, int symmetry);
-Pattern Turned(Pattern pattern, int symmetry);
+inline Pattern Turned(Pattern pattern, int symmetry) {
+  return {TurnedSquares(pattern.own, symmetry), TurnedSquares(pattern.other, symmetry)};
+}
 
 // Patterns that a symmetry makes alike have one shape. A drawn square counts as an empty one.
 inline constexpr int kShapes = 2862;

@@ -64,6 +64,7 @@ void AlphaBeta::Begin(const Position& root, const SearchLimits& limits) {
   path_[0] = KeyedPosition(root);
   table_.NextSearch();
   guesser_.NextSearch(limits.noise, limits.seed);
+  except_ = limits.except;
   seed_ = limits.seed;
   root_guess_ = guesser_.Guess(root);
   line_.clear();
@@ -117,7 +118,8 @@ int AlphaBeta::Search(int ply, int depth, int alpha, int beta, int guess) {
   // Step 5. Try the moves, and remember the result.
   const auto [score, move] = SearchMoves(ply, depth, alpha, beta, guess, first);
   if (stopped_) return 0;
-  table_.Store(key, FromNode(score, ply), move, depth, BoundOf(score, alpha, beta));
+  if (ply > 0 || !except_)
+    table_.Store(key, FromNode(score, ply), move, depth, BoundOf(score, alpha, beta));
   return score;
 }
 
@@ -174,13 +176,14 @@ AlphaBeta::RankedMove AlphaBeta::GuessMove(int ply, Move move) {
   return {move, static_cast<int16_t>(FromRoot(guesses[move.cell], ply))};
 }
 
-std::span<AlphaBeta::RankedMove> AlphaBeta::ListMoves(int ply, Move except,
+std::span<AlphaBeta::RankedMove> AlphaBeta::ListMoves(int ply, Move tried,
                                                       std::span<RankedMove> room) {
   const KeyedPosition& node = path_[ply];
   int count = 0;
   for (const int board : Each(node.position().playable_boards())) {
     Squares cells = node.position().free(board);
-    if (board == except.board) cells &= ~Square(except.cell);
+    if (board == tried.board) cells &= ~Square(tried.cell);
+    if (ply == 0 && except_ && board == except_->board) cells &= ~Square(except_->cell);
     const CellScores& guesses = guesser_.GuessMoves(node, board, cells);
     for (const int cell : Each(cells)) {
       room[count++] = {MoveAt(board, cell), static_cast<int16_t>(FromRoot(guesses[cell], ply))};
@@ -198,7 +201,7 @@ AlphaBeta::Best AlphaBeta::SearchMoves(int ply, int depth, int alpha, int beta, 
                                        Move first) {
   const KeyedPosition& node = path_[ply];
   const bool has_first = !node.position().Check(first);
-  const int count = node.position().CountMoves();
+  const int count = node.position().CountMoves() - (ply == 0 && except_ ? 1 : 0);
   std::array<RankedMove, kMaxMoves> room;
   std::span<RankedMove> rest;
   Best best = {-kInfinite, first};

@@ -67,7 +67,7 @@ class AlphaBeta {
 
   // These rank a move by its guess: for the mover, with a proof's moves counted from the root.
   RankedMove GuessMove(int ply, Move move);
-  std::span<RankedMove> ListMoves(int ply, Move except, std::span<RankedMove> room);
+  std::span<RankedMove> ListMoves(int ply, Move tried, std::span<RankedMove> room);
   // Shortens `moves` by its best, which is left just past its new end.
   static RankedMove TakeBest(std::span<RankedMove>& moves);
 
@@ -80,6 +80,7 @@ class AlphaBeta {
   Guesser guesser_;
   std::array<std::array<std::array<int16_t, 10>, 10>, 2> history_{};  // Of last moves.
 
+  std::optional<Move> except_;
   uint64_t seed_ = 0;
   int root_guess_ = 0;
   std::vector<Move> line_;

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "src/network/pattern_head.h"
 #include "tictactoe/engine/types.h"
 
 namespace tictactoe {
@@ -12,6 +13,12 @@ namespace tictactoe {
 struct ScoreCurve {
   double steepness = 1;
   double draw_margin = 0;  // The lead at which a win becomes as likely as not.
+
+  // For a score of the search's. It is rounded, so that no processor's last digit shows.
+  double ResultOf(int score) const {
+    constexpr double kSteps = 10'000;
+    return std::round(kSteps * ExpectedResult(static_cast<double>(score) / kScoreScale)) / kSteps;
+  }
 
   // `lead` is in the network's log-odds.
   double ExpectedResult(double lead) const {
@@ -24,16 +31,10 @@ struct ScoreCurve {
 };
 
 // The curves that `tictactoe-quality scores` fits.
-struct Calibration {
-  ScoreCurve with_no_tiebreak;
-  ScoreCurve with_most_boards;
-
-  ScoreCurve For(Rules rules) const {
-    return rules.tiebreak == Tiebreak::kNone ? with_no_tiebreak : with_most_boards;
-  }
-};
-
-inline constexpr Calibration kNetworkCalibration = {{1.55}, {2.2}};
-inline constexpr Calibration kPatternNetworkCalibration = {{4.4, 0.6}, {3.5, 0.45}};
+inline ScoreCurve CurveFor(Rules rules) {
+  constexpr ScoreCurve kWithNoTiebreak = {4.4, 0.6};
+  constexpr ScoreCurve kWithMostBoards = {3.5, 0.45};
+  return rules.tiebreak == Tiebreak::kNone ? kWithNoTiebreak : kWithMostBoards;
+}
 
 }  // namespace tictactoe

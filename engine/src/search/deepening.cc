@@ -20,25 +20,18 @@ uint64_t NodesBeforeProof(const Position& position) {
   return nodes;
 }
 
-// Rounded, so that no processor's last digit shows.
-double ExpectedResult(double score, ScoreCurve curve) {
-  constexpr double kSteps = 10'000;
-  return std::round(kSteps * curve.ExpectedResult(score / kScoreScale)) / kSteps;
+// The solver's nodes in a turn, for each of alpha-beta's. With no tiebreak most endings are drawn,
+// and a deeper guess adds little.
+uint64_t SolversShare(const Position& position) {
+  return position.rules().tiebreak == Tiebreak::kNone ? 5 : 2;
 }
 
 }  // namespace
 
-Deepening::Deepening(size_t memory_bytes, const Network& network)
-    : Deepening(memory_bytes, MakeEvaluator(network)) {}
-
-Deepening::Deepening(size_t memory_bytes, const PatternNetwork& network)
-    : Deepening(memory_bytes, MakeEvaluator(network, memory_bytes / 8)) {}
-
 // Each table rounds its share down to a power of two.
-Deepening::Deepening(size_t memory_bytes, std::unique_ptr<Evaluator> evaluator)
-    : evaluator_(std::move(evaluator)),
-      alpha_beta_(memory_bytes / 8, memory_bytes / 4, *evaluator_, meter_),
-      solver_(memory_bytes / 2, *evaluator_) {}
+Deepening::Deepening(size_t memory_bytes, Evaluator& evaluator)
+    : alpha_beta_(memory_bytes / 8, memory_bytes / 4, evaluator, meter_),
+      solver_(memory_bytes / 2, evaluator) {}
 
 void Deepening::Forget() {
   alpha_beta_.Forget();
@@ -47,6 +40,7 @@ void Deepening::Forget() {
 
 Analysis Deepening::Search(const Position& position, const SearchLimits& limits, ScoreCurve curve) {
   root_ = position;
+  except_ = limits.except;
   depth_ = 0;
   score_ = 0;
   drawn_ = false;
@@ -68,7 +62,7 @@ Analysis Deepening::Search(const Position& position, const SearchLimits& limits,
   } else if (drawn_) {
     analysis.proof = Proof::kDraw;
   } else {
-    analysis.score = ExpectedResult(score_, curve);
+    analysis.score = curve.ResultOf(score_);
   }
   return analysis;
 }
@@ -93,7 +87,7 @@ void Deepening::Deepen(int max_depth) {
     depth_ = depth;
     if (IsProof(score_)) return;
     if (meter_.nodes() < nodes_before_proof) continue;
-    if (Solve(2 * (meter_.nodes() - nodes_before))) return;
+    if (Solve(SolversShare(root_) * (meter_.nodes() - nodes_before))) return;
   }
   if (max_depth >= kMaxMoves) Solve(meter_.nodes_left());
 }
@@ -120,7 +114,8 @@ bool Deepening::Iterate(int depth) {
 Solver::Verdict Deepening::CanWin(const Position& position, Mark attacker, uint64_t nodes) {
   const Solver::Budget budget = {std::min(nodes, meter_.nodes_left()),
                                  [this] { return meter_.MustStop(); }};
-  const Solver::Verdict verdict = solver_.CanWin(position, attacker, budget);
+  const Solver::Verdict verdict =
+      solver_.CanWin(position, attacker, budget, position == root_ ? except_ : std::nullopt);
   meter_.Count(verdict.nodes);
   return verdict;
 }

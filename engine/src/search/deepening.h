@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 
 #include "src/network/evaluator.h"
 #include "src/search/alpha_beta.h"
@@ -16,17 +15,17 @@ namespace tictactoe {
 
 class Deepening {
  public:
-  // `network` must outlive this.
-  Deepening(size_t memory_bytes, const Network& network);
-  Deepening(size_t memory_bytes, const PatternNetwork& network);
+  // `evaluator` must outlive this. An eighth of the memory is left for it.
+  Deepening(size_t memory_bytes, Evaluator& evaluator);
 
   // As Searcher's. An unproven score is read off `curve`.
   Analysis Search(const Position& position, const SearchLimits& limits, ScoreCurve curve = {});
   void Forget();
 
- private:
-  Deepening(size_t memory_bytes, std::unique_ptr<Evaluator> evaluator);
+  // What the last search scored, before any curve. A proven win is at least kProven.
+  int score() const { return score_; }
 
+ private:
   void Deepen(int max_depth);
   // Searches to `depth` in a window around the last score. False if a limit cut it short.
   bool Iterate(int depth);
@@ -37,12 +36,12 @@ class Deepening {
   void FindExactLength();
   void SolveClassic();
 
-  std::unique_ptr<Evaluator> evaluator_;
   Meter meter_;
   AlphaBeta alpha_beta_;
   Solver solver_;
 
   Position root_;
+  std::optional<Move> except_;
   int depth_ = 0;
   int score_ = 0;
   bool drawn_ = false;

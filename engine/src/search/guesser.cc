@@ -50,7 +50,7 @@ void Guesser::Forget() {
 int Guesser::Guess(const Position& position) {
   meter_.Count(1);
   const std::optional<int> score = ScoreByRules(position);
-  return score ? *score : evaluator_.Score(position);
+  return score ? *score : evaluator_.Score(position, Aim::kBestResult);
 }
 
 void Guesser::Correct(const KeyedPosition& node, Move move, int score, int depth) {
@@ -77,7 +77,7 @@ void Guesser::Fill(const Position& position, int board, Squares cells, Entry& en
     cells ^= Square(cell);
   }
   if (cells == 0) return;
-  evaluator_.ScoreMoves(position, board, cells, entry.scores);
+  evaluator_.ScoreMoves(position, Aim::kBestResult, board, cells, entry.scores);
   if (noise_ <= 0) return;
   for (const int cell : Each(cells)) {
     const int blur = Random(entry.key + cell).Below(2 * noise_ + 1) - noise_;

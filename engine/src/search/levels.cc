@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "tictactoe/engine/book.h"
 #include "tictactoe/engine/walk.h"
 
 namespace tictactoe {
@@ -28,6 +29,8 @@ constexpr std::array<Level, kMaxLevel> kLevels = {{
     {0, kMaxMoves, UINT64_MAX, 0},
 }};
 
+constexpr int kFirstLevelWithABook = 9;
+
 // Leaves room within a second for answering.
 constexpr std::chrono::microseconds kLongestThought = std::chrono::milliseconds(900);
 
@@ -39,6 +42,9 @@ Move ChooseMove(Searcher& searcher, const Position& position, int level, SearchL
   if (position.CountMoves() == 1 || random.Below(100) < player.careless_percent) {
     return RandomMove(position, random);
   }
+  if (level >= kFirstLevelWithABook) {
+    if (const std::optional<Move> move = ChooseOpeningMove(position, random.Next())) return *move;
+  }
   limits.time = std::min(limits.time.value_or(kLongestThought), kLongestThought);
   limits.depth = std::min(limits.depth, player.depth);
   limits.nodes = std::min(limits.nodes, player.nodes);
@@ -47,6 +53,14 @@ Move ChooseMove(Searcher& searcher, const Position& position, int level, SearchL
   // A weak player must not see through what a strong one left in the table, nor mislead it.
   if (level < kMaxLevel) return Searcher(player.nodes * 8).Search(position, limits).best_move();
   return searcher.Search(position, limits).best_move();
+}
+
+// Level 4 is set at 1500, and each step is the lead that `tictactoe-quality levels` measures.
+int RatingOfLevel(Variant variant, int level) {
+  using Ratings = std::array<int, kMaxLevel>;
+  constexpr Ratings kClassic = {1225, 1337, 1429, 1500, 1549, 1579, 1591, 1596, 1600, 1600};
+  constexpr Ratings kUltimate = {919, 1086, 1265, 1500, 1744, 1944, 2215, 2403, 2562, 2686};
+  return (variant == Variant::kClassic ? kClassic : kUltimate).at(level - 1);
 }
 
 std::chrono::microseconds ThinkingTime(const Position& position, std::chrono::microseconds left,

@@ -17,11 +17,24 @@ Proof Reversed(Proof proof) {
   return proof == Proof::kLoss ? Proof::kWin : proof;
 }
 
-Judgement Judge(const ScoredMove& played, const ScoredMove& best) {
-  const double loss = best.score - played.score;
-  if (loss >= kBlunder) return Judgement::kBlunder;  // As is any proven result thrown away.
-  if (loss >= kMistake) return Judgement::kMistake;
-  return loss >= kInaccuracy ? Judgement::kInaccuracy : Judgement::kGood;
+constexpr size_t kLongestLine = 9;
+
+// As the search rounds its own scores.
+double Rounded(double score) {
+  constexpr double kSteps = 10'000;
+  return std::round(kSteps * score) / kSteps;
+}
+
+// What `move` is worth, given the analysis of the position after it.
+ScoredMove ScoreMove(Move move, const Analysis& after) {
+  return {move, Rounded(1 - after.score), Reversed(after.proof)};
+}
+
+// The game's result, for the side that would be next to move. Its line is empty.
+Analysis ResultOf(const Position& end) {
+  if (end.outcome() == Outcome::kDrawn) return {.proof = Proof::kDraw};
+  if (end.outcome() == WonBy(end.turn())) return {.proof = Proof::kWin, .score = 1};
+  return {.proof = Proof::kLoss, .score = 0};
 }
 
 struct Option {
@@ -38,17 +51,6 @@ struct Option {
 };
 
 }  // namespace
-
-ScoredMove ScoreMove(Move move, const Analysis& after) {
-  constexpr double kSteps = 10'000;  // As the search rounds its own.
-  return {move, std::round(kSteps * (1 - after.score)) / kSteps, Reversed(after.proof)};
-}
-
-ScoredMove ScoreLastMove(Move move, const Position& after) {
-  if (after.outcome() == Outcome::kDrawn) return {move, 0.5, Proof::kDraw};
-  if (after.outcome() == WonBy(after.turn())) return {move, 0, Proof::kLoss};
-  return {move, 1, Proof::kWin};
-}
 
 Analysis AnalyzeEveryMove(Searcher& searcher, const Position& position,
                           const SearchLimits& limits) {
@@ -67,11 +69,7 @@ Analysis AnalyzeEveryMove(Searcher& searcher, const Position& position,
     --moves_left;
 
     const Position after = position.After(move);
-    if (after.over()) {
-      options.push_back({ScoreLastMove(move, after), {}});
-      continue;
-    }
-    const Analysis reply = searcher.Search(after, share);
+    const Analysis reply = after.over() ? ResultOf(after) : searcher.Search(after, share);
     options.push_back({ScoreMove(move, reply), reply.line});
     analysis.nodes += reply.nodes;
     analysis.depth = std::max(analysis.depth, reply.depth + 1);
@@ -89,17 +87,48 @@ Analysis AnalyzeEveryMove(Searcher& searcher, const Position& position,
   return analysis;
 }
 
-ReviewedMove ReviewMove(const Analysis& before, const ScoredMove& played) {
-  const ScoredMove best = {before.best_move(), before.score, before.proof};
-  const bool same_move = played.move == best.move;
-  // A proof holds against any estimate. Otherwise the later search has seen further.
-  if (best.proof != Proof::kNone && (same_move || played.score > best.score)) {
-    const bool is_as_good = same_move || best.proof == Proof::kLoss;
-    return {
-        {played.move, best.score, is_as_good ? best.proof : Proof::kNone}, best, Judgement::kGood};
+Judgement Judge(double loss) {
+  if (loss >= kBlunder) return Judgement::kBlunder;  // As is any proven result thrown away.
+  if (loss >= kMistake) return Judgement::kMistake;
+  return loss >= kInaccuracy ? Judgement::kInaccuracy : Judgement::kGood;
+}
+
+void Review::JudgeOneMore(Searcher& searcher, SearchLimits limits) {
+  const size_t index = first_judged() - 2;
+  const Move move = moves_[index];
+  Position position(rules_);
+  for (size_t i = 0; i < index; ++i) position.Play(moves_[i]);
+  if (verdicts_.empty()) {
+    const Position end = position.After(move);
+    after_ = end.over() ? ResultOf(end) : searcher.Search(end, limits);
   }
-  if (same_move || played.score > best.score) return {played, played, Judgement::kGood};
-  return {played, best, Judge(played, best)};
+  after_.line.resize(std::min(after_.line.size(), kLongestLine));
+
+  const ScoredMove played = ScoreMove(move, after_);
+  ScoredMove best = played;
+  Analysis here = {.line = after_.line, .proof = played.proof, .score = played.score};
+  here.line.insert(here.line.begin(), move);
+  if (played.proof != Proof::kWin && position.CountMoves() > 1) {
+    limits.except = move;
+    const Analysis others = searcher.Search(position, limits);
+    if (others.score > played.score || others.proof == Proof::kWin) {
+      best = {others.best_move(), others.score, others.proof};
+      here = others;
+    }
+    // Short of a win, whichever is not proven might be better than it seems.
+    const bool both_proven = played.proof != Proof::kNone && others.proof != Proof::kNone;
+    if (!both_proven && here.proof != Proof::kWin) here.proof = Proof::kNone;
+  }
+
+  const double loss = Rounded(best.score - played.score);
+  const Judgement judgement = Judge(loss);
+  verdicts_.push_back(
+      {.played = played,
+       .best = best,
+       .judgement = judgement,
+       .accuracy = Rounded(std::max(1 - loss / kBlunder, 0.0)),
+       .punishment = judgement == Judgement::kGood ? std::vector<Move>() : after_.line});
+  after_ = here;
 }
 
 }  // namespace tictactoe

@@ -6,27 +6,24 @@
 
 namespace tictactoe {
 
-class Searcher::Tree {
- public:
+struct Searcher::Parts {
+  explicit Parts(size_t memory_bytes)
+      : evaluator(PatternNetwork::Trained(), memory_bytes / 8),
+        deepening(memory_bytes, evaluator) {}
+
+  Evaluator evaluator;
   Deepening deepening;
-  Calibration calibration;
 };
 
-Searcher::Searcher(size_t memory_bytes)
-    : tree_(new Tree{{memory_bytes, PatternNetwork::Trained()}, kPatternNetworkCalibration}) {}
-
-Searcher::Searcher(size_t memory_bytes, const Network& network)
-    : tree_(new Tree{{memory_bytes, network}, {}}) {
-  if (&network == &Network::Trained()) tree_->calibration = kNetworkCalibration;
-}
+Searcher::Searcher(size_t memory_bytes) : parts_(std::make_unique<Parts>(memory_bytes)) {}
 
 Searcher::~Searcher() = default;
 
 Analysis Searcher::Search(const Position& position, const SearchLimits& limits) {
   assert(!position.over());
-  return tree_->deepening.Search(position, limits, tree_->calibration.For(position.rules()));
+  return parts_->deepening.Search(position, limits, CurveFor(position.rules()));
 }
 
-void Searcher::Forget() { tree_->deepening.Forget(); }
+void Searcher::Forget() { parts_->deepening.Forget(); }
 
 }  // namespace tictactoe

@@ -11,31 +11,25 @@
 namespace tictactoe {
 namespace {
 
-// Tuned on positions from self-play.
-constexpr int kEndingCells = 16;         // From here, alpha-beta takes over.
-constexpr int kCellsWorthKeeping = 5;    // A smaller ending is quicker to solve than to look up.
-constexpr int kBurdenOfWinning = 200;    // A win is harder to force than the score suggests,
-constexpr int kBurdenOfADeadBoard = 50;  // and more so for each board on none of its live lines.
+// The numbers here were tuned on positions from self-play.
+constexpr int kEndingCells = 18;       // From here, alpha-beta takes over.
+constexpr int kCellsWorthKeeping = 7;  // A smaller ending is quicker to solve than to look up.
 
-constexpr int kScoreSteps = 64;  // On each side of level.
-constexpr int kScoreStep = 32;
-constexpr float kGreatestEstimate = 1e6;
-
-// The powers of `ratio`, of which number `one_at` is 1.
-template <size_t kSize>
-constexpr std::array<float, kSize> Powers(double ratio, size_t one_at) {
+// Costs are estimated as logarithms, in which 16 is a factor of e. A table gives the same cost on
+// every processor.
+constexpr auto kCostByLogarithm = [] {
+  std::array<uint32_t, 200> costs{};
   double power = 1;
-  for (size_t i = 0; i < one_at; ++i) power /= ratio;
-  std::array<float, kSize> powers{};
-  for (float& one : powers) {
-    one = static_cast<float>(power);
-    power *= ratio;
+  for (uint32_t& cost : costs) {
+    cost = static_cast<uint32_t>(power);
+    power *= 1.0645;
   }
-  return powers;
-}
+  return costs;
+}();
 
-constexpr auto kCostByScore = Powers<2 * kScoreSteps + 1>(1.07, kScoreSteps);
-constexpr auto kCostByCells = Powers<kMaxMoves + 1>(1.14, 0);
+uint32_t CostOf(int logarithm) {
+  return kCostByLogarithm[std::clamp<int>(logarithm, 0, kCostByLogarithm.size() - 1)];
+}
 
 // A mark that is on no line which its owner can still make is as good as anybody's. So boards that
 // differ only in such marks share a key, and a closed board has none.
@@ -54,6 +48,11 @@ bool BoardsCount(const Position& position) {
   return position.rules().tiebreak == Tiebreak::kMostBoards;
 }
 
+// Those within the attacker's `reach` that can still help it to win.
+int LiveBoards(const Position& position, Squares reach) {
+  return Count(BoardsCount(position) ? reach : OnLines(reach));
+}
+
 }  // namespace
 
 void Solver::Forget() {
@@ -61,7 +60,9 @@ void Solver::Forget() {
   history_ = {};
 }
 
-Solver::Verdict Solver::CanWin(const Position& position, Mark attacker, const Budget& budget) {
+Solver::Verdict Solver::CanWin(const Position& position, Mark attacker, const Budget& budget,
+                               std::optional<Move> except) {
+  except_ = except;
   attacker_ = attacker;
   budget_ = &budget;
   nodes_ = 0;
@@ -76,7 +77,7 @@ Solver::Verdict Solver::CanWin(const Position& position, Mark attacker, const Bu
 
   const Goal goal = GoalOf(root);
   Costs costs = Costs::Settled(goal == Goal::kReached);
-  if (goal == Goal::kOpen) costs = Prove(root, 0, {Costs::kEndless, Costs::kEndless});
+  if (goal == Goal::kOpen || except) costs = Prove(root, 0, {Costs::kEndless, Costs::kEndless});
   if (!costs.settled()) return {.nodes = nodes_};
   return {(costs.prove == 0) == (position.turn() == attacker), root_move_, nodes_};
 }
@@ -126,11 +127,6 @@ Solver::Goal Solver::GoalOf(const Node& node) const {
   return CanWinByLine(position) ? Goal::kReached : Goal::kOpen;
 }
 
-int Solver::LiveBoards(const Node& node) const {
-  const Squares reach = node.within_reach[Index(attacker_)];
-  return Count(BoardsCount(node.position) ? reach : OnLines(reach));
-}
-
 bool Solver::OutOfBudget() {
   if (nodes_ < next_check_ || stopped_) return stopped_;
   next_check_ = std::min(nodes_ + 512, budget_->nodes);
@@ -178,10 +174,10 @@ Costs Solver::Prove(const Node& node, int ply, Costs limits) {
     // places.
     const Costs child_limits = {
         std::min(limits.refute - costs.refute + easiest->costs.prove, Costs::kEndless),
-        static_cast<uint32_t>(std::min<uint64_t>(limits.prove, runner_up * 3 / 2 + 1))};
+        static_cast<uint32_t>(std::min<uint64_t>(limits.prove, runner_up * 4 / 3 + 1))};
     easiest->costs = Prove(easiest->node, ply + 1, child_limits);
   }
-  table_.Store(KeyOf(node), costs, nodes_ - nodes_before);
+  if (ply > 0 || !except_) table_.Store(KeyOf(node), costs, nodes_ - nodes_before);
   return costs;
 }
 
@@ -193,6 +189,7 @@ std::optional<int> Solver::Expand(const Node& node, int ply, std::span<Child> ch
   };
   int count = 0;
   for (const Move move : node.position.LegalMoves()) {
+    if (ply == 0 && move == except_) continue;
     Child& child = children[count];
     std::construct_at(&child.node, After(node, move));
     const Goal goal = GoalOf(child.node);
@@ -219,12 +216,13 @@ void Solver::EstimateNew(const Node& parent, std::span<Child> children) {
   for (const Child& child : children) {
     if (child.costs.refute == 0) new_cells[child.move.board] |= Square(child.move.cell);
   }
+  const Aim aim = parent.position.turn() == attacker_ ? Aim::kToWin : Aim::kNotToLose;
   CellScores scores;
   for (Child& child : children) {
     if (child.costs.refute != 0) continue;
     // Children come board by board, and a board's are scored together at the first of them.
     if (const Squares cells = std::exchange(new_cells[child.move.board], 0)) {
-      evaluator_.ScoreMoves(parent.position, child.move.board, cells, scores);
+      evaluator_.ScoreMoves(parent.position, aim, child.move.board, cells, scores);
     }
     nodes_ += 2;
     child.costs = Estimate(child.node, -scores[child.move.cell]);
@@ -233,24 +231,34 @@ void Solver::EstimateNew(const Node& parent, std::span<Child> children) {
 
 Costs Solver::Estimate(const Node& node, int score) const {
   const Position& position = node.position;
-  const int burden = kBurdenOfWinning + kBurdenOfADeadBoard * (7 - LiveBoards(node));
-  score += position.turn() == attacker_ ? -burden : burden;
-  const int steps = std::clamp(score / kScoreStep, -kScoreSteps, kScoreSteps);
-  const auto cost = [&](float factor) {
-    const float estimate = factor * kCostByCells[position.free_cells()];
-    return 1 + static_cast<uint32_t>(std::min(estimate, kGreatestEstimate));
-  };
-  return {cost(kCostByScore[kScoreSteps - steps]),
-          cost(kCostByScore[kScoreSteps + steps] * static_cast<float>(position.CountMoves()))};
+  const int size = 3 * position.free_cells() + 4 * Count(position.open_boards()) - 8;
+  // A win is harder to force for each board that is on none of the attacker's live lines.
+  const int scope = 2 * LiveBoards(position, node.within_reach[Index(attacker_)]) - 4;
+  const int ease =
+      std::clamp(score, -2048, 2048) / 44 + (position.turn() == attacker_ ? scope : -scope);
+  return {CostOf(size - ease), CostOf(size + ease) * position.CountMoves()};
 }
 
 // Moves that leave few replies, win a board, or help the mover's side of the count of live boards.
-int Solver::RankInEnding(const Node& node, const Node& child, Move move) {
-  const Mark mover = node.position.turn();
-  const bool wins_board = child.position.boards_won(mover) != node.position.boards_won(mover);
-  const int boards_killed = LiveBoards(node) - LiveBoards(child);
-  return History(mover, move) - 40 * child.position.CountMoves() + (wins_board ? 150 : 0) +
-         (mover == attacker_ ? -60 : 60) * boards_killed;
+// Most are never tried, so this does not make the move.
+int Solver::RankInEnding(const Node& node, Move move) {
+  const Position& position = node.position;
+  const Mark mover = position.turn();
+  const Squares left = position.free(move.board) ^ Square(move.cell);
+  const bool wins_board = HasLine(position.marks(mover, move.board) | Square(move.cell));
+  const bool closes = wins_board || left == 0;
+
+  int replies = move.cell == move.board ? Count(left) : Count(position.free(move.cell));
+  if (!(position.open_boards() & Square(move.cell)) || (closes && move.cell == move.board)) {
+    replies = position.free_cells() - 1 - (closes ? Count(left) : 0);
+  }
+  int rank = History(mover, move) - 40 * replies + (wins_board ? 150 : 0);
+  if (mover != attacker_ && (closes || !HasLine(position.marks(attacker_, move.board) | left))) {
+    const Squares reach = node.within_reach[Index(attacker_)];
+    const int live = LiveBoards(position, reach & ~Square(move.board));
+    rank += live == 0 ? 10'000 : 60 * (LiveBoards(position, reach) - live);
+  }
+  return rank;
 }
 
 bool Solver::SolveEnding(const Node& node) {
@@ -262,26 +270,19 @@ bool Solver::SolveEnding(const Node& node) {
     if (known && known->settled()) return known->prove == 0;
   }
 
-  std::array<Child, kEndingCells> children;
+  const MoveList moves = node.position.LegalMoves();
   std::array<int, kEndingCells> ranks;
-  int count = 0;
-  for (const Move move : node.position.LegalMoves()) {
-    Child& child = children[count];
-    std::construct_at(&child.node, After(node, move));
-    const Goal goal = GoalOf(child.node);
-    if (goal == Goal::kMissed) return true;
-    if (goal == Goal::kReached) continue;
-    child.move = move;
-    ranks[count++] = RankInEnding(node, child.node, move);
-  }
+  for (int i = 0; i < moves.size(); ++i) ranks[i] = RankInEnding(node, moves[i]);
 
   bool reached = false;
-  for (int tried = 0; tried < count && !reached && !OutOfBudget(); ++tried) {
-    const auto best = std::max_element(ranks.begin(), ranks.begin() + count);
+  for (int tried = 0; tried < moves.size() && !reached && !OutOfBudget(); ++tried) {
+    const auto best = std::max_element(ranks.begin(), ranks.begin() + moves.size());
     *best = INT_MIN;
-    const Child& child = children[best - ranks.begin()];
-    reached = !SolveEnding(child.node);
-    int16_t& history = History(node.position.turn(), child.move);
+    const Move move = moves[static_cast<int>(best - ranks.begin())];
+    const Node child = After(node, move);
+    const Goal goal = GoalOf(child);
+    reached = goal == Goal::kOpen ? !SolveEnding(child) : goal == Goal::kMissed;
+    int16_t& history = History(node.position.turn(), move);
     history = static_cast<int16_t>(history + (reached ? 8 : -8) - history / 32);
   }
   if (worth_keeping && !stopped_) table_.Store(key, Costs::Settled(reached), nodes_ - nodes_before);

@@ -32,8 +32,9 @@ class Solver {
 
   Solver(size_t memory_bytes, Evaluator& evaluator) : evaluator_(evaluator), table_(memory_bytes) {}
 
-  // A second call goes on from what the first one learned.
-  Verdict CanWin(const Position& position, Mark attacker, const Budget& budget);
+  // A second call goes on from what the first one learned. `except` is as in SearchLimits.
+  Verdict CanWin(const Position& position, Mark attacker, const Budget& budget,
+                 std::optional<Move> except);
   void NextSearch() { table_.NextSearch(); }
   void Forget();
 
@@ -64,7 +65,6 @@ class Solver {
   uint64_t KeyOf(const Node& node) const;
   // For the side to move, with no search.
   Goal GoalOf(const Node& node) const;
-  int LiveBoards(const Node& node) const;
   bool OutOfBudget();
 
   // Works until either cost reaches its limit.
@@ -73,12 +73,12 @@ class Solver {
   std::optional<int> Expand(const Node& node, int ply, std::span<Child> children);
   // Gives costs to those of `children` that have none.
   void EstimateNew(const Node& parent, std::span<Child> children);
-  // `score` is the evaluator's, for the side to move in `node`.
+  // `score` is the evaluator's, for the goal of the side to move in `node`.
   Costs Estimate(const Node& node, int score) const;
 
   // Whether the side to move reaches its goal. It means nothing once the budget has run out.
   bool SolveEnding(const Node& node);
-  int RankInEnding(const Node& node, const Node& child, Move move);
+  int RankInEnding(const Node& node, Move move);
   int16_t& History(Mark mover, Move move) { return history_[Index(mover)][move.board][move.cell]; }
 
   Evaluator& evaluator_;
@@ -86,6 +86,7 @@ class Solver {
   std::array<std::array<std::array<int16_t, 10>, 10>, 2> history_{};
 
   Mark attacker_ = Mark::kX;
+  std::optional<Move> except_;
   const Budget* budget_ = nullptr;
   uint64_t nodes_ = 0;
   uint64_t next_check_ = 0;

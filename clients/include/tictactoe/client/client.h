@@ -13,6 +13,7 @@
 #include "tictactoe/v1/game_service.pb.h"
 #include "tictactoe/v1/lobby_service.pb.h"
 #include "tictactoe/v1/player_service.pb.h"
+#include "tictactoe/v1/puzzle_service.pb.h"
 #include "tictactoe/v1/rating_service.pb.h"
 #include "tictactoe/v1/tournament_service.pb.h"
 
@@ -141,6 +142,9 @@ class Client {
       const v1::WatchTournamentRequest& request,
       const std::function<void(const v1::WatchTournamentResponse&)>& on_state,
       const std::stop_token& stop = {});
+
+  absl::StatusOr<v1::GetPuzzleResponse> GetPuzzle(const v1::GetPuzzleRequest& request);
+  absl::StatusOr<v1::TryPuzzleResponse> TryPuzzle(const v1::TryPuzzleRequest& request);
 
   // Passes on each move's verdict once and in order, across broken streams.
   absl::Status ReviewGame(const v1::ReviewGameRequest& request,

@@ -13,6 +13,9 @@ inline constexpr int kMaxLevel = 10;
 // not be over.
 Move ChooseMove(Searcher& searcher, const Position& position, int level, SearchLimits limits);
 
+// On Elo's scale, from matches between the levels.
+int RatingOfLevel(Variant variant, int level);
+
 // How long to think with `left` on a clock that gains `increment` a move.
 std::chrono::microseconds ThinkingTime(const Position& position, std::chrono::microseconds left,
                                        std::chrono::microseconds increment);

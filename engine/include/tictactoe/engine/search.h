@@ -15,8 +15,6 @@
 
 namespace tictactoe {
 
-struct Network;
-
 // A search ends at the first limit that it meets, or once it has proved the result. It always
 // looks one move ahead, and always solves classic, which takes under a millisecond.
 struct SearchLimits {
@@ -33,6 +31,9 @@ struct SearchLimits {
   // What `time` is measured by, if not the steady clock. The search reads it every few hundred
   // nodes, also with no `time`, so a clock that blocks pauses the search.
   std::function<std::chrono::nanoseconds()> clock = {};
+
+  // A legal move to leave out, as if it were not legal. There must be another.
+  std::optional<Move> except = {};
 
   std::chrono::nanoseconds Now() const {
     return clock ? clock() : std::chrono::steady_clock::now().time_since_epoch();
@@ -67,8 +68,6 @@ class Searcher {
   static constexpr size_t kDefaultMemory = size_t{16} << 20;
 
   explicit Searcher(size_t memory_bytes = kDefaultMemory);
-  // Uses `network` in place of the library's private one. It must outlive the searcher.
-  Searcher(size_t memory_bytes, const Network& network);
   ~Searcher();
 
   // The game must not be over.
@@ -76,8 +75,8 @@ class Searcher {
   void Forget();
 
  private:
-  class Tree;
-  std::unique_ptr<Tree> tree_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace tictactoe

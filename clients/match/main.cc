@@ -1,4 +1,4 @@
-// tictactoe-match: plays two Ultimate engines against each other, and reports the first one's
+// tictactoe-match: plays an Ultimate engine against another or against the levels, and reports its
 // score.
 #include <algorithm>
 #include <atomic>
@@ -6,21 +6,25 @@
 #include <fstream>
 #include <iostream>
 #include <mutex>
+#include <thread>
 
 #include "absl/flags/flag.h"
 #include "absl/strings/str_format.h"
+#include "clients/cli/signals.h"
+#include "clients/match/level_finder.h"
+#include "clients/match/player.h"
+#include "clients/match/statistics.h"
 #include "command_line/command_line.h"
-#include "tests/bench/match_player.h"
-#include "tests/bench/match_statistics.h"
 #include "tictactoe/engine/notation.h"
 #include "tictactoe/engine/walk.h"
 
-ABSL_FLAG(int, games, 200,
-          "An even number: each opening is played twice. With --sprt, the most to play.");
+ABSL_FLAG(int, games, 0,
+          "An even number: each opening is played twice. With --sprt, the most to play. 0 is 200, "
+          "or 40 against the levels.");
 ABSL_FLAG(int, move_time, 100,
           "Milliseconds a move for a UGI engine. A CodinGame engine keeps its own time.");
 ABSL_FLAG(int, opening_moves, 4, "How many of a game's first moves are random.");
-ABSL_FLAG(int, jobs, 1, "Games to play at once.");
+ABSL_FLAG(int, jobs, 1, "Games to play at once, up to 32.");
 ABSL_FLAG(uint64_t, seed, 1, "Picks the openings.");
 ABSL_FLAG(tictactoe::Tiebreak, tiebreak, tictactoe::Tiebreak::kNone, "none or most_boards.");
 ABSL_FLAG(std::string, as, "both", "The first engine's side: x, o, or both in turn.");
@@ -36,12 +40,14 @@ namespace {
 
 using Specs = std::vector<std::string>;
 
-constexpr Program kProgram = {"tictactoe-match", R"(Plays two Ultimate engines against each other.
+constexpr Program kProgram = {"tictactoe-match", R"(Measures an engine for Ultimate tic-tac-toe.
 
-  tictactoe-match ENGINE ENGINE
+  tictactoe-match ENGINE          find which of the levels, 1 to 10, it plays at
+  tictactoe-match ENGINE ENGINE   play it against another
 
-An ENGINE is ugi:COMMAND, ugi,OPTION=VALUE:COMMAND or codingame:COMMAND. Example:
-  tictactoe-match ugi,Level=5:tictactoe-engine ugi,Level=4:tictactoe-engine
+An ENGINE is ugi:COMMAND, ugi,OPTION=VALUE:COMMAND, codingame:COMMAND or level:NUMBER. Examples:
+  tictactoe-match ugi:./my-engine
+  tictactoe-match ugi:./new ugi:./old --sprt --games=2000
 )"};
 
 constexpr int kExitNotPassed = 2;
@@ -56,7 +62,8 @@ struct Tally {
 };
 
 struct Game {
-  int number;       // From 1.
+  int number;  // From 1.
+  Specs specs;
   size_t x_engine;  // 0 for the first engine, and 1 for the second.
   std::vector<Move> moves = {};
   Outcome outcome = Outcome::kOpen;
@@ -71,15 +78,23 @@ size_t EngineThatPlaysX(int game_number) {
   return side == "x" ? 0 : 1;
 }
 
+int GamesToPlay(const Specs& specs) {
+  const int games = absl::GetFlag(FLAGS_games);
+  if (games != 0) return games;
+  return specs.size() == 1 ? 40 : 200;
+}
+
 class Match {
  public:
+  // With one engine, the other is a level that follows its results.
   explicit Match(Specs specs) : specs_(std::move(specs)) {}
 
   // Returns the exit code.
   int Run() {
-    const int pairs = absl::GetFlag(FLAGS_games) / 2;
+    const int pairs = GamesToPlay(specs_) / 2;
     std::atomic<int> next = 0;
-    std::vector<std::jthread> jobs(std::clamp(absl::GetFlag(FLAGS_jobs), 1, pairs));
+    std::vector<std::jthread> jobs(
+        std::clamp(absl::GetFlag(FLAGS_jobs), 1, cli::kMostChildGroups / 2));
     for (std::jthread& job : jobs) {
       job = std::jthread([&] {
         for (int pair = next++; pair < pairs && !stopped_; pair = next++) PlayPair(pair);
@@ -87,20 +102,25 @@ class Match {
     }
     jobs.clear();
     Report();
+    if (specs_.size() == 1) ReportLevel();
     if (lost_a_record_) return 1;
     return absl::GetFlag(FLAGS_sprt) && verdict_ != Sprt::Verdict::kPassed ? kExitNotPassed : 0;
   }
 
  private:
   void PlayPair(int pair) {
+    const int level = NextLevel();
+    Specs specs = specs_;
+    if (specs.size() == 1) specs.push_back("level:" + std::to_string(level));
     double score = 0;
     for (const int number : {2 * pair + 1, 2 * pair + 2}) {
-      const Game game = Play(number, Random(Scramble(absl::GetFlag(FLAGS_seed)) + pair));
+      const Game game = Play(number, specs, Random(Scramble(absl::GetFlag(FLAGS_seed)) + pair));
       Save(game);
       score += TallyResult(game);
     }
     const std::scoped_lock lock(mutex_);
     scores_.Add(score / 2);
+    finder_.Add(level, score / 2);
     // Pairs that end after the verdict count in the score, but cannot change the verdict.
     if (!absl::GetFlag(FLAGS_sprt) || verdict_ != Sprt::Verdict::kUndecided) return;
     tested_scores_ = scores_;
@@ -108,13 +128,19 @@ class Match {
     if (verdict_ != Sprt::Verdict::kUndecided) stopped_ = true;
   }
 
+  int NextLevel() {
+    const std::scoped_lock lock(mutex_);
+    return finder_.level();
+  }
+
   // A missing or illegal move loses.
-  Game Play(int number, Random opening) {
+  Game Play(int number, const Specs& specs, Random opening) {
     using std::chrono::steady_clock;
     const int move_time = absl::GetFlag(FLAGS_move_time);
-    std::array<Player, 2> players = {Player(specs_[0], rules_.tiebreak, move_time),
-                                     Player(specs_[1], rules_.tiebreak, move_time)};
-    Game game = {number, EngineThatPlaysX(number)};
+    const uint64_t seed = Scramble(absl::GetFlag(FLAGS_seed)) + 2 * number;
+    std::array<Player, 2> players = {Player(specs[0], rules_.tiebreak, move_time, seed),
+                                     Player(specs[1], rules_.tiebreak, move_time, seed + 1)};
+    Game game = {number, specs, EngineThatPlaysX(number)};
     Position position(rules_);
     while (!position.over()) {
       const size_t engine = game.EngineOf(position.turn());
@@ -157,7 +183,7 @@ class Match {
     const std::string folder = absl::GetFlag(FLAGS_records);
     if (folder.empty()) return;
     std::vector<std::pair<std::string, std::string>> tags = {
-        {"X", specs_[game.EngineOf(Mark::kX)]}, {"O", specs_[game.EngineOf(Mark::kO)]}};
+        {"X", game.specs[game.EngineOf(Mark::kX)]}, {"O", game.specs[game.EngineOf(Mark::kO)]}};
     if (!game.forfeit.empty()) tags.emplace_back("Forfeit", game.forfeit);
     const std::string path = absl::StrFormat("%s/%04d.txt", folder, game.number);
     std::ofstream file(path);
@@ -191,6 +217,17 @@ class Match {
                  Sprt::kBound);
   }
 
+  void ReportLevel() const {
+    for (int level = 1; level <= kMaxLevel; ++level) {
+      const PairScores& scores = finder_.ScoresAgainst(level);
+      if (scores.count() == 0) continue;
+      absl::PrintF("against level %d: %.0f%% in %d games\n", level, 100 * scores.Mean(),
+                   2 * scores.count());
+    }
+    absl::PrintF("It plays at about level %d, with a rating of %d.\n", finder_.NearestLevel(),
+                 finder_.Rating());
+  }
+
   const Specs specs_;
   const Rules rules_ = {Variant::kUltimate, absl::GetFlag(FLAGS_tiebreak)};
   const Sprt sprt_ = {absl::GetFlag(FLAGS_elo0), absl::GetFlag(FLAGS_elo1)};
@@ -201,16 +238,20 @@ class Match {
   std::mutex mutex_;  // Guards the rest while games are played.
   PairScores scores_;
   PairScores tested_scores_;
+  LevelFinder finder_;
   Sprt::Verdict verdict_ = Sprt::Verdict::kUndecided;
 };
 
 // Makes the folder for records. Returns what is wrong with the arguments, if anything is.
 std::optional<std::string> Prepare(const Specs& specs) {
-  const int games = absl::GetFlag(FLAGS_games);
-  if (specs.size() != 2 || !std::ranges::all_of(specs, Player::IsSpec) || games < 2 ||
-      games % 2 != 0) {
-    return "Give two engines and an even number of games. See --help.";
+  if (specs.empty() || specs.size() > 2) return "Give one engine or two. See --help.";
+  for (const std::string& spec : specs) {
+    if (Player::IsSpec(spec)) continue;
+    return Quote(spec) + " is not ugi:COMMAND, codingame:COMMAND or level:1 to level:10.";
   }
+  const int games = GamesToPlay(specs);
+  if (games < 2 || games % 2 != 0) return "--games must be an even number.";
+  if (specs.size() == 1 && absl::GetFlag(FLAGS_sprt)) return "--sprt needs two engines.";
   const std::string side = absl::GetFlag(FLAGS_as);
   if (side != "x" && side != "o" && side != "both") return "--as must be x, o or both.";
   const bool is_in_order = absl::GetFlag(FLAGS_elo0) < absl::GetFlag(FLAGS_elo1);
@@ -232,5 +273,6 @@ int main(int argc, char** argv) {
     std::cerr << *problem << "\n";
     return 1;
   }
+  tictactoe::cli::SetFarewell("");  // Ctrl-C then ends the engines too.
   return match::Match(specs).Run();
 }

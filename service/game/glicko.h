@@ -3,11 +3,13 @@
 
 #include <span>
 
+#include "service/game/game.h"
+
 namespace tictactoe::service {
 
 struct Strength {
-  double value = 1500;
-  double deviation = 350;
+  double value = Rating().value;
+  double deviation = Rating().deviation;
   double volatility = 0.06;
 };
 

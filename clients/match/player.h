@@ -1,12 +1,13 @@
-// One engine's process, for one game of a match.
+// One engine, for one game of a match.
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "tests/support/process.h"
-#include "tictactoe/engine/position.h"
+#include "clients/cli/ugi/engine_process.h"
+#include "tictactoe/engine/search.h"
 
 namespace tictactoe::match {
 
@@ -18,10 +19,11 @@ class Player {
     std::string fault = {};
   };
 
-  // `spec` is ugi[,OPTION=VALUE...]:COMMAND or codingame:COMMAND.
+  // `spec` is ugi[,OPTION=VALUE...]:COMMAND, codingame:COMMAND or level:NUMBER.
   static bool IsSpec(const std::string& spec);
 
-  Player(const std::string& spec, Tiebreak tiebreak, int move_milliseconds);
+  // `seed` is for a level, which keeps its own time.
+  Player(const std::string& spec, Tiebreak tiebreak, int move_milliseconds, uint64_t seed);
 
   // `moves` lead to `position`. Lines that hold no move are passed over.
   //
@@ -32,8 +34,15 @@ class Player {
 
  private:
   Answer AwaitAnswer(const Position& position);
+  // Nothing once it has ended, or `deadline` has passed.
+  std::optional<std::string> ReadLine(absl::Time deadline);
+  void AwaitLine(const std::string& wanted);
 
-  testing::Process process_;
+  const int level_;  // 0 for a program.
+  const uint64_t seed_;
+  std::optional<Searcher> searcher_;
+  std::optional<cli::EngineProcess> process_;
+  std::deque<std::string> unread_;
   const bool ugi_;
   const int move_milliseconds_;
 };
