@@ -76,6 +76,7 @@ void MeasureProofs() {
     });
     absl::PrintF("%d open cells: %d of %d proven\n", open_cells, proven.load(),
                  absl::GetFlag(FLAGS_count));
+    std::fflush(stdout);
   }
 }
 

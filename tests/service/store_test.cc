@@ -292,13 +292,14 @@ TEST_P(StoreTest, APageThatStopsShortNamesNoGameOutsideWhatMayBeSeen) {
     const std::string index = IndexPrefix(owner) + '\0' + static_cast<char>(GameState::kFinished);
     return db().Write(
         {"WITH RECURSIVE times (n) AS (SELECT CAST($3 AS bigint) UNION ALL SELECT n + 2 FROM times "
-         "WHERE n < 20000) INSERT INTO listings (name, created, id) SELECT $1, n, $2 FROM times",
+         "WHERE n < 30000) INSERT INTO listings (name, created, id) SELECT $1, n, $2 FROM times",
          {index, id.ToBytes(), first}});
   };
   ASSERT_TRUE(list(Secret(3), hidden, 0).ok());
   ASSERT_TRUE(list(Secret(4), shown, 1).ok());
-  for (const int64_t from : {20'000, 19'999}) {
-    const ListQuery query = {.owner = Secret(3), .from = ListKey{from, hidden}, .within = Secret(4)};
+  for (const int64_t from : {30'000, 29'999}) {
+    const ListQuery query = {
+        .owner = Secret(3), .from = ListKey{from, hidden}, .within = Secret(4)};
     EXPECT_EQ(ListPage(*database_.reader, query, kAsStored).value().next.value().id, shown);
   }
 }

@@ -51,9 +51,9 @@ class TerminalClub : public TmuxTest {
 
 TEST_F(TerminalClub, ASeekLeadsToARatedGameWithNoHintAndToTheLadder) {
   Process ann(Command("seek --name=Ann --rated"), Home("ann"));
-  ASSERT_TRUE(ann.ReadUntil("Waiting for an opponent: Classic, no clock, rated."));
+  ASSERT_TRUE(ann.ReadUntil("Waiting for an opponent: Classic 7d/move, rated."));
   EXPECT_THAT(Run("cy", "lobby"),
-              HasSubstr("Ann (unrated) is waiting: Classic, no clock, rated\n1 waiting. No game"));
+              HasSubstr("Ann (unrated) is waiting: Classic 7d/move, rated\n1 waiting. No game"));
   Seek(bob_, "rated: true");
   const v1::Game game = AwaitGame(bob_);
   if (game.x().player_id() == bob_.id) api_.Move(game.id(), bob_.token, 1);

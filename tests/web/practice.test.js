@@ -122,7 +122,7 @@ suite("practice", () => {
     await bob.press("Next mistake");
     await bob.sees("Played 4 (loss). Can you find better?");
     assert.equal(await bob.page.locator('[aria-label*="the better move"]').count(), 0);
-    await bob.page.getByRole("row", { name: /^Player O 0 0 1 50%/ }).waitFor();
+    await bob.sees("Accuracy: X 100% · O 50%");
 
     await bob.follow("Try again");
     await bob.seesHeading("Move 2 again");

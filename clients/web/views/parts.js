@@ -186,7 +186,7 @@ export function tableView(headings, rows) {
       cells.map((cell) => h("td", {}, cell)),
     ),
   );
-  return h("table", {}, h("thead", {}, head), h("tbody", {}, body));
+  return h("table.ranking", {}, h("thead", {}, head), h("tbody", {}, body));
 }
 
 /** @type {(title: string, text: string, ...children: Child[]) => View} */

@@ -65,6 +65,16 @@ function graphView(visit, verdicts, total) {
   return h("div.graph", {}, markIcon("X"), markIcon("O"), graph);
 }
 
+/** @param {Verdict[]} verdicts */
+function accuracyInWords(verdicts) {
+  const sides = MARKS.flatMap((mark) => {
+    const own = verdicts.filter((verdict) => moverOf(verdict) === mark);
+    const sum = own.reduce((total, verdict) => total + verdict.accuracy, 0);
+    return own.length > 0 ? [`${letterOf(mark)} ${Math.round((100 * sum) / own.length)}%`] : [];
+  });
+  return `Accuracy: ${sides.join(" · ")}`;
+}
+
 /** @type {(game: Game, verdicts: Verdict[]) => View} */
 export function tallyView(game, verdicts) {
   const kinds = Object.entries(FAULTS);
@@ -73,16 +83,14 @@ export function tallyView(game, verdicts) {
     const counts = kinds.map(([kind]) => own.filter((each) => each.judgement === kind).length);
     const name = h("b", {}, nameOf(game, mark));
     const who = h("th", { scope: "row" }, h("div", {}, markIcon(letterOf(mark)), name));
-    const accuracy = own.reduce((sum, verdict) => sum + verdict.accuracy, 0) / own.length;
-    const figures = [...counts, own.length > 0 ? `${Math.round(100 * accuracy)}%` : ""];
-    const cells = figures.map((figure) => h("td", {}, String(figure)));
+    const cells = counts.map((count) => h("td", {}, String(count)));
     return h("tr", {}, who, cells);
   });
   const titles = kinds.map(([, fault]) =>
     h("th", { scope: "col" }, h(`div.fault.${fault?.name}`, {}, fault?.sign), fault?.plural),
   );
-  const accuracy = h("th", { scope: "col" }, "Accuracy");
-  return h("table.tally", {}, h("tr", {}, h("th", {}, unseen("Player")), titles, accuracy), rows);
+  const head = h("tr", {}, h("th", {}, unseen("Player")), titles);
+  return h("table.tally", {}, h("caption", {}, accuracyInWords(verdicts)), head, rows);
 }
 
 /**

@@ -32,8 +32,8 @@ struct ScoreCurve {
 
 // The curves that `tictactoe-quality scores` fits.
 inline ScoreCurve CurveFor(Rules rules) {
-  constexpr ScoreCurve kWithNoTiebreak = {4.4, 0.6};
-  constexpr ScoreCurve kWithMostBoards = {3.5, 0.45};
+  constexpr ScoreCurve kWithNoTiebreak = {3.2, 0.6};
+  constexpr ScoreCurve kWithMostBoards = {2.7, 0};
   return rules.tiebreak == Tiebreak::kNone ? kWithNoTiebreak : kWithMostBoards;
 }
 
