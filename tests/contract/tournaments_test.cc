@@ -44,6 +44,7 @@ class Tournaments : public OnEachStore {
       for (const v1::Pairing& pairing : tournament.pairings()) {
         if (pairing.game_id().empty() || pairing.result() != v1::GAME_RESULT_UNSPECIFIED) continue;
         const v1::Game game = api_.Get(pairing.game_id())->game();
+        if (game.state() != v1::GAME_STATE_IN_PROGRESS) continue;  // Its result is on its way.
         api_.Resign(
             game.id(),
             tokens_.at((game.x().name() > game.o().name() ? game.x() : game.o()).player_id()));

@@ -51,7 +51,8 @@ TEST(SequentialTest, StopsAMatchAndSetsItsExitCode) {
 }
 
 TEST(LevelFinder, PlacesAnEngineThatPlaysAtAKnownLevel) {
-  for (const int level : {2, 4, 6}) {
+  // Under a sanitizer the higher levels take minutes.
+  for (const int level : kHasSanitizer ? std::vector{2} : std::vector{2, 4, 6}) {
     const Ran ran =
         Execute({Binary("tictactoe-match"), "--games=100", "level:" + std::to_string(level)});
     EXPECT_THAT(ran.output, HasSubstr("plays at about level " + std::to_string(level) + ","));

@@ -80,8 +80,12 @@ TEST_F(TerminalClub, AChallengeIsDeclinedTakenBackOrAccepted) {
 
   const v1::Seek his = Seek(bob_, "opponent_id: '" + hers.player().id() + "'");
   EXPECT_THAT(Run("ann", "lobby"), HasSubstr("Bob (unrated) challenges you"));
-  EXPECT_THAT(Run("ann", "lobby accept " + his.id().substr(0, 5), "resign\n"),
-              HasSubstr("Bob wins"));
+  Process accepting(Command("lobby accept " + his.id().substr(0, 5)), Home("ann"));
+  // Sides are drawn, and piped input is read only on the player's turn.
+  const v1::Game game = AwaitGame(bob_);
+  if (game.x().player_id() == bob_.id) api_.Move(game.id(), bob_.token, 1);
+  accepting.Send("resign\n");
+  EXPECT_TRUE(accepting.ReadUntil("Bob wins"));
 }
 
 TEST_F(TerminalClub, TheFullScreensLobbySeeksAndTakesYouToTheGame) {
