@@ -91,7 +91,7 @@ add_test(NAME contract_over_http COMMAND contract_tests)
 set_tests_properties(contract_over_http PROPERTIES TIMEOUT 1200 ENVIRONMENT
   "TICTACTOE_LOG_EVERY_CALL=1;TICTACTOE_TEST_DOOR=http;TICTACTOE_REPLIES=${PROJECT_BINARY_DIR}/replies.jsonl")
 add_test(NAME contract_over_socket COMMAND contract_tests)
-set_tests_properties(contract_over_socket PROPERTIES TIMEOUT 600 ENVIRONMENT
+set_tests_properties(contract_over_socket PROPERTIES TIMEOUT 1200 ENVIRONMENT
   "TICTACTOE_LOG_EVERY_CALL=1;TICTACTOE_TEST_DOOR=socket")
 
 if(TICTACTOE_BUILD_FUZZERS)

@@ -10,7 +10,7 @@ constexpr size_t kReviewsKept = 500;  // Each is under 10 KiB.
 // The moves of a stretch share what the search has learned. A longer one would hold its lane
 // against other callers. Stretches are counted from the game's end, so a verdict never depends on
 // where a review was resumed.
-constexpr absl::Duration kStretch = absl::Seconds(1);
+constexpr absl::Duration kStretch = absl::Milliseconds(200);
 
 std::string KeyOf(const Record& game, const Budget& budget) {
   const Rules rules = game.position.rules();

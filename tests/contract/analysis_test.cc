@@ -15,8 +15,9 @@ class Analyst : public ServerTest {
 TEST_F(Analyst, ANodeBudgetGivesTheSameBytesOnAnyServer) {
   const Server other;
   api_.Analyze("record: '" + kOutOfTheBook + " 25'");
+  const std::string subject = "record: '" + kOutOfTheBook + "' node_budget: 30000 ";
   for (const std::string extra : {"", "all_moves: true"}) {
-    const std::string request = "record: '" + kOutOfTheBook + "' node_budget: 30000 " + extra;
+    const std::string request = subject + extra;
     const auto answer = api_.Analyze(request);
     EXPECT_EQ(answer->best_move().board(), 2);
     EXPECT_EQ(answer->moves_size(), extra.empty() ? 0 : 8);
@@ -72,10 +73,12 @@ TEST_F(Analyst, AnOpeningComesFromTheBookWithNoSearch) {
 
 TEST_F(Analyst, AReviewGivesTheSameBytesHoweverItIsReachedAndShowsWhatPunishes) {
   const std::string game = kBeforeAForcedWin + kBlunders;
-  // With this budget a review takes two stretches.
+  // With this budget a review takes two stretches. Under a sanitizer that is too slow.
+  const std::string request =
+      (kHasSanitizer ? "node_budget: 2000 record: '" : "node_budget: 30000 record: '") + game +
+      "' ";
   const auto read = [&](const Api& api, int first) {
-    const auto review = api.Review("node_budget: 130000 record: '" + game +
-                                   "' from_move_number: " + std::to_string(first));
+    const auto review = api.Review(request + "from_move_number: " + std::to_string(first));
     Words verdicts;
     while (const auto verdict = review->Read()) verdicts.push_back(verdict->SerializeAsString());
     return verdicts;

@@ -86,9 +86,8 @@ TEST_F(GreedyNeighbour, CannotTakeTheBotsWithTournaments) {
   const auto start = [&](const std::string& settings, const Words& levels) {
     const auto made = api.Ask<v1::CreateTournamentResponse>(settings);
     const std::string about = "tournament_id: '" + made->tournament().id() + "' ";
-    for (const std::string& level : levels) {
-      api.Ask<v1::JoinTournamentResponse>(about + kOwner + "bot_level: " + level);
-    }
+    const std::string adding = about + kOwner + "bot_level: ";
+    for (const std::string& level : levels) api.Ask<v1::JoinTournamentResponse>(adding + level);
     EXPECT_EQ(api.Ask<v1::StartTournamentResponse>(about + kOwner).outcome, "OK");
     return about;
   };

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import axe from "axe-core";
 import { newTournament } from "./support/club.js";
 import { annAndBob, gameBetween, newPlayer } from "./support/games.js";
+import { PATIENCE_MS } from "./support/person.js";
 import { ULTIMATE_WIN } from "./support/records.js";
 import { NETWORK_ERROR, scenario, suite } from "./support/scene.js";
 
@@ -220,6 +221,8 @@ suite("screens", () => {
     await ann.seesHeading("You win");
     await inspect(ann, "won");
     await ann.follow("Review");
+    // The server thinks at the lowest priority, and the other suites keep the machine busy.
+    await ann.page.getByText("Reviewed").waitFor({ timeout: 10 * PATIENCE_MS });
     await ann.press("Next mistake");
     await inspect(ann, "review");
     await ann.follow("Try again");
