@@ -19,6 +19,10 @@ struct Outcome {
   service::SteadyTime ended;
 
   friend bool operator==(const Outcome&, const Outcome&) = default;
+  friend void PrintTo(const Outcome& outcome, std::ostream* out) {
+    *out << ::testing::PrintToString(outcome.violations) << ", " << outcome.faults << " faults, "
+         << outcome.answers << " answers, ended at " << outcome.ended.time_since_epoch().count();
+  }
 };
 
 Outcome Simulate(uint64_t seed, const DatabaseFaults& sabotage = {},
