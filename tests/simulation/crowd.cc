@@ -6,6 +6,11 @@
 namespace tictactoe::testing {
 namespace {
 
+// A debug build of Abseil prints a status's payloads in no fixed order, and a replay must be exact.
+std::string InWords(const absl::Status& status) {
+  return status.ToString(absl::StatusToStringMode::kWithNoExtraData);
+}
+
 using service::Task;
 
 constexpr const char* kOwnerToken = "the-simulated-owner";
@@ -54,7 +59,7 @@ Task<> Crowd::WatchPlayer(const std::string& token, const Listener& listener) {
   };
   service::LocalExchange exchange(request, receiver);
   const absl::Status status = co_await world_.Send(exchange, /*stream=*/true);
-  if (!IsWorthRepeating(status)) history_.failures.push_back(status.ToString());
+  if (!IsWorthRepeating(status)) history_.failures.push_back(InWords(status));
 }
 
 Task<> Crowd::PlayGame(int number) {
@@ -69,7 +74,7 @@ Task<> Crowd::PlayGame(int number) {
   v1::CreateGameResponse created;
   const Moment start = world_.now();
   if (const absl::Status status = co_await Settle(request, created); !status.ok()) {
-    history_.failures.push_back(status.ToString());
+    history_.failures.push_back(InWords(status));
     co_return;
   }
   Note(created.game(), start);
@@ -106,7 +111,7 @@ Task<> Crowd::AskForRematch(std::string id, std::string token) {
   const Moment start = world_.now();
   const absl::Status status = co_await Settle(request, made);
   if (status.ok()) Note(made.game(), start);
-  if (!status.ok()) history_.failures.push_back(status.ToString());
+  if (!status.ok()) history_.failures.push_back(InWords(status));
 }
 
 Task<> Crowd::CallUntilOver(v1::CreateGameResponse created) {
@@ -127,7 +132,7 @@ Task<> Crowd::CallUntilOver(v1::CreateGameResponse created) {
         continue;
       }
       if (!IsALostRace(*choice, service::ReasonName(status))) {
-        history_.failures.push_back(status.ToString());
+        history_.failures.push_back(InWords(status));
       }
       if (!choice->is_a_move()) history_.games[game.id()].refused.insert(choice->act);
     } else {
@@ -146,7 +151,7 @@ Task<v1::GetGameResponse> Crowd::Read(std::string id) {
   const Moment start = world_.now();
   const absl::Status status = co_await Settle(request, response);
   if (status.ok() && !play_is_over_) Note(response.game(), start);
-  if (!status.ok()) history_.failures.push_back(status.ToString());
+  if (!status.ok()) history_.failures.push_back(InWords(status));
   co_return response;
 }
 
@@ -163,7 +168,7 @@ Task<> Crowd::Watch(std::string id) {
     status = co_await world_.Send(exchange, /*stream=*/true);
     if (!status.ok()) co_await world_.Sleep(absl::Milliseconds(200));
   }
-  if (!status.ok()) history_.failures.push_back(status.ToString());
+  if (!status.ok()) history_.failures.push_back(InWords(status));
   history_.games[id].watches.push_back(sights);
 }
 
@@ -194,7 +199,7 @@ Task<> Crowd::ReadFeed() {
     service::LocalExchange exchange(request, receiver);
     const absl::Status status = co_await world_.Send(exchange, /*stream=*/true);
     if (!IsWorthRepeating(status)) {
-      history_.failures.push_back(status.ToString());
+      history_.failures.push_back(InWords(status));
       break;
     }
     co_await world_.Sleep(world_.SomeTime(absl::Seconds(1)));
@@ -207,7 +212,7 @@ Task<> Crowd::ReadBack() {
   request.set_owner_token(kOwnerToken);
   v1::ListGamesResponse page;
   const absl::Status status = co_await Settle(request, page);
-  if (!status.ok()) history_.failures.push_back(status.ToString());
+  if (!status.ok()) history_.failures.push_back(InWords(status));
   for (const v1::Game& game : page.games()) {
     const v1::GetGameResponse stored = co_await Read(game.id());
     NoteStored(stored, history_.games[game.id()]);
