@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "clients/cli/secrets/invitation.h"
 #include "clients/cli/secrets/player.h"
 #include "clients/cli/text/picture.h"
 #include "clients/cli/text/words.h"
@@ -113,7 +114,7 @@ absl::Status RunPuzzle(const Flags& flags, Console& console, Connection& connect
   if (!words.empty() && words[0] == "daily") {
     request.set_daily(true);
   } else if (!words.empty()) {
-    request.set_puzzle_id(words[0].substr(words[0].rfind('=') + 1));
+    request.set_puzzle_id(IdInLink(words[0], "puzzle"));
   }
   ASSIGN_OR_RETURN(const v1::GetPuzzleResponse found, client.GetPuzzle(request));
   if (console.json()) console.SayJson(found);

@@ -47,17 +47,16 @@ export async function showLine(exercise, count) {
 }
 
 /**
- * Gives false if the person has stepped in before its end.
+ * It stops if the person steps in.
  * @param {Exercise} exercise
  */
 async function playOut(exercise) {
   for (let count = 1; await showLine(exercise, count); count++) {
-    if (count >= exercise.line.length) return true;
+    if (count >= exercise.line.length) break;
     const { loads } = exercise;
     await new Promise((resolve) => setTimeout(resolve, MOVE_MS));
     if (loads !== exercise.loads) break;
   }
-  return false;
 }
 
 /** @type {(exercise: Exercise, answer: Answer) => Promise<void>} */
