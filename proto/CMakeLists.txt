@@ -16,7 +16,12 @@ function(tictactoe_generate target)
       COMMAND protobuf::protoc -I ${arg_ROOT} ${options} ${arg_ROOT}/${proto}
       DEPENDS ${arg_ROOT}/${proto} VERBATIM)
     target_sources(${target} PRIVATE ${files})
-    set_source_files_properties(${files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-w;-g0")
+    set(flags -w -g0)
+    # Only a game's own messages are worth a long compile.
+    if(proto IN_LIST arg_STUBS OR NOT proto MATCHES game)
+      list(APPEND flags $<$<CONFIG:Release>:-O1>)
+    endif()
+    set_source_files_properties(${files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "${flags}")
   endforeach()
   target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf)

@@ -1,3 +1,6 @@
+# The first game waits for this build. -O3 takes longer, and makes no move quicker.
+add_compile_options($<$<CONFIG:Release>:-O2>)
+
 # A library for each folder, of all the sources in it. Each links only to what it may include. Only
 # rpc knows gRPC, and only http knows Boost.
 function(tictactoe_folder name type)

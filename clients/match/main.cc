@@ -45,7 +45,9 @@ constexpr Program kProgram = {"tictactoe-match", R"(Measures an engine for Ultim
   tictactoe-match ENGINE          find which of the levels, 1 to 10, it plays at
   tictactoe-match ENGINE ENGINE   play it against another
 
-An ENGINE is ugi:COMMAND, ugi,OPTION=VALUE:COMMAND, codingame:COMMAND or level:NUMBER. Examples:
+An ENGINE is ugi:COMMAND, ugi,OPTION=VALUE:COMMAND, codingame:COMMAND or level:NUMBER.
+
+Examples:
   tictactoe-match ugi:./my-engine
   tictactoe-match ugi:./new ugi:./old --sprt --games=2000
 )"};

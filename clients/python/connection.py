@@ -12,7 +12,11 @@ DEADLINE_SECONDS = 30
 
 def connect(server: str) -> grpc.Channel:
     options: list[tuple[str, str | int]] = [
-        ("grpc.service_config", SERVICE_CONFIG.read_text())
+        ("grpc.service_config", SERVICE_CONFIG.read_text()),
+        # Without pings, calls keep going to a machine that has died, for many minutes.
+        ("grpc.keepalive_time_ms", 15_000),
+        ("grpc.keepalive_timeout_ms", 5_000),
+        ("grpc.http2.max_pings_without_data", 0),
     ]
     if re.fullmatch(r"(127(\.\d+){3}|localhost|\[::1\]):\d+", server):
         options.append(("grpc.enable_http_proxy", 0))

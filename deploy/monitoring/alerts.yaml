@@ -1,4 +1,4 @@
-# Prometheus rules. The runbook in deploy/README.md says what to do about each.
+# Prometheus rules. deploy/runbook.md says what to do about each.
 groups:
   - name: tictactoe
     rules:
@@ -62,3 +62,29 @@ groups:
         expr: sum(increase(tictactoe_calls_total{method="WatchFeed",code="OUT_OF_RANGE"}[10m])) > 0
         labels: {severity: ticket}
         annotations: {summary: "The reader of a feed has lost its place."}
+      - alert: TictactoeJobsLate
+        expr: min by (kind) (tictactoe_job_lag_seconds) > 30
+        for: 1m
+        labels: {severity: page}
+        annotations: {summary: "Pairing, rounds, ratings or other jobs are falling behind."}
+      - alert: TictactoeJobsFailing
+        expr: sum by (kind) (increase(tictactoe_jobs_total{outcome="failed"}[5m])) > 0
+        for: 15m
+        labels: {severity: ticket}
+        annotations: {summary: "A job keeps failing."}
+      - alert: TictactoeNobodyPaired
+        expr: >-
+          sum(increase(tictactoe_seeks_total{outcome="lapsed"}[30m])) > 20
+          and sum(increase(tictactoe_seeks_total{outcome!="lapsed"}[30m])) == 0
+        labels: {severity: ticket}
+        annotations: {summary: "People are seeking games, and none is getting one."}
+      - alert: TictactoePushFailing
+        expr: >-
+          sum(increase(tictactoe_pushes_total{outcome="failed"}[30m]))
+          > 10 + sum(increase(tictactoe_pushes_total{outcome="taken"}[30m]))
+        labels: {severity: ticket}
+        annotations: {summary: "Most messages to push services are not taken."}
+      - alert: TictactoeLinkCodesGuessed
+        expr: sum(rate(tictactoe_calls_total{method="RedeemLinkCode",code="PERMISSION_DENIED"}[5m])) > 1
+        labels: {severity: ticket}
+        annotations: {summary: "Somebody is trying many link codes."}

@@ -23,13 +23,11 @@ struct Stage {
 
 // Quick games teach a network that knows nothing as much as slow ones would. A long fit
 // gains more than many short ones, but only once there are many examples.
-constexpr std::array<Stage, 6> kStages = {{
+constexpr std::array<Stage, 4> kStages = {{
     {10, 5'000, 150, 3, 150, 0.004F},
     {24, 10'000, 400, 6, 600, 0.003F},
     {36, 14'000, 1'000, 12, 1'600, 0.002F},
     {37, 14'000, 1'000, 13, 16'000, 0.002F},
-    {49, 12'000, 2'500, 25, 2'000, 0.0007F},
-    {50, 12'000, 2'500, 26, 30'000, 0.0015F},
 }};
 
 constexpr size_t kUnseenOneIn = 50;

@@ -2,6 +2,7 @@
 
 #include "absl/hash/hash.h"
 #include "service/api/convert.h"
+#include "service/base/scratch_arena.h"
 
 namespace tictactoe::service {
 namespace {
@@ -25,7 +26,8 @@ Bytes EventCache::Encode(const Game& newest, int version, Encoder encoder) {
 }
 
 Bytes EncodeVersion(const Game& newest, int version, Encoder encoder) {
-  v1::WatchGameResponse response;
+  ScratchArena scratch;
+  auto& response = scratch.New<v1::WatchGameResponse>();
   if (version == newest.version()) {
     WriteGame(newest, *response.mutable_game());
   } else {

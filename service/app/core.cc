@@ -5,9 +5,10 @@ namespace tictactoe::service {
 Core::Core(Loops& loops, const Database& database, Metrics& metrics, const CoreOptions& options)
     : options(options),
       loops(loops),
+      metrics(metrics),
       store(loops, database, options.store),
       background(loops.Add()),
-      jobs(background, store.committer.worker(0), options.poll_interval),
+      jobs(background, store.committer.worker(0), metrics, options.poll_interval),
       shares(options.shares),
       pool(loops, options.search),
       hub(loops),

@@ -50,6 +50,7 @@ struct Core {
   // Each part uses only those above it.
   const CoreOptions options;
   Loops& loops;
+  Metrics& metrics;
   Store store;
   Background background;
   JobRunner jobs;

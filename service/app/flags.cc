@@ -40,8 +40,8 @@ ABSL_FLAG(std::vector<std::string>, http_hosts, {},
 ABSL_FLAG(std::vector<std::string>, http_origins, {},
           "Origins whose pages may call the JSON API, with commas, or * for all.");
 ABSL_FLAG(std::vector<std::string>, trusted_proxies, {},
-          "Addresses, or ranges such as 10.0.0.0/8, whose X-Forwarded-For header is believed, with "
-          "commas.");
+          "Addresses, or ranges such as 10.0.0.0/8, with commas. Their X-Forwarded-For header is "
+          "believed, and unless there is a --tls_client_ca they may speak HTTP without TLS.");
 ABSL_FLAG(GivenText, store, {},
           "sqlite:PATH, memory, or postgresql://... The default is SQLite in "
           "$XDG_STATE_HOME/tictactoe/games.db.");
@@ -109,8 +109,11 @@ constexpr Program kProgram = {"tictactoe-server",
 
   tictactoe-server               serve until SIGTERM; SIGHUP rereads any keys
   tictactoe-server backup FILE   save the SQLite --store if it is whole, even in use
+  tictactoe-server restore FILE  put a backup in place of the SQLite --store
   tictactoe-server copy STORE    copy all of --store, not in use, to STORE
   tictactoe-server check         read all that is stored, and name any damage
+
+A FILE of - is standard output or input.
 
 Examples:
   tictactoe-server --store=sqlite:games.db

@@ -75,12 +75,17 @@ absl::Status Listeners::Open(Core& core, Metrics& metrics) {
 }
 
 void Listeners::OpenHttp(Metrics& metrics) {
-  HttpContext context = {.api = core_->api,
-                         .site = Site(core_->api, flags_.origins),
-                         .clock = core_->background.clock(),
-                         .metrics = metrics,
-                         .max_idle = flags_.transport.max_connection_idle,
-                         .max_age = flags_.transport.max_connection_age};
+  // A proxy has ended its callers' TLS already. But it must not get round the check of clients.
+  const bool checks_clients = certificates_ && certificates_->checks_clients();
+  HttpContext context = {
+      .api = core_->api,
+      .site = Site(core_->api, flags_.origins),
+      .clock = core_->background.clock(),
+      .metrics = metrics,
+      .max_idle = flags_.transport.max_connection_idle,
+      .max_age = flags_.transport.max_connection_age,
+      .excused_from_tls = checks_clients ? TrustedProxies() : flags_.core.api.proxies,
+      .is_leaving = draining_};
   HttpServer::Options options = {
       .handler = std::bind_front(ServeSite, std::move(context)),
       // Half of the processors, since gRPC and the store need theirs. Like gRPC, at least two.
@@ -110,8 +115,10 @@ void Listeners::Refresh() {
 }
 
 void Listeners::Drain() {
-  draining_ = true;
   if (grpc_) grpc_->SetServing(false);
+  if (grpc_ && flags_.drain_delay > absl::ZeroDuration())
+    grpc_->SendCallersAway(flags_.drain_delay);
+  draining_ = true;
   if (serving_) {
     Log(Level::kInfo, "shutting down");
     absl::SleepFor(flags_.drain_delay);

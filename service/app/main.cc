@@ -156,10 +156,11 @@ absl::Status Run(int argc, char** argv) {
   const std::vector<std::string>& words = flags.words;
   if (words.empty()) return Serve(flags, store);
   if (words.size() == 2 && words[0] == "backup") return BackUp(store, words[1]);
+  if (words.size() == 2 && words[0] == "restore") return Restore(store, words[1]);
   if (words.size() == 2 && words[0] == "copy") return Copy(store, words[1]);
   if (words.size() == 1 && words[0] == "check") return Check(store);
   return absl::InvalidArgumentError(
-      "expected only flags, backup FILE, copy STORE or check; see --help");
+      "expected only flags, backup FILE, restore FILE, copy STORE or check; see --help");
 }
 
 }  // namespace

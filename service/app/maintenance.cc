@@ -1,8 +1,13 @@
 #include "service/app/maintenance.h"
 
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
 #include "service/app/feature.h"
 #include "service/ops/log.h"
 #include "service/sql/sqlite_backup.h"
+#include "service/sql/sqlite_restore.h"
 #include "service/sql/survey.h"
 
 namespace tictactoe::service {
@@ -46,23 +51,93 @@ class IdleCheck {
   const absl::StatusOr<absl::Time> first_;
 };
 
+// The name of standard input or output, for an image that has no other way to pass a file.
+constexpr std::string_view kPipe = "-";
+
+// A folder beside the store, which goes with this. It is there because a container may have no
+// other place to write, and because a file can be renamed only within a disk.
+class WorkFolder {
+ public:
+  explicit WorkFolder(const StoreAddress& store) {
+    std::error_code ignored;
+    path_ = std::filesystem::weakly_canonical(store.location, ignored).string() + ".work-XXXXXX";
+    if (mkdtemp(path_.data()) == nullptr) status_ = absl::UnavailableError(std::strerror(errno));
+  }
+  WorkFolder(const WorkFolder&) = delete;
+  ~WorkFolder() {
+    if (std::error_code ignored; status_.ok()) std::filesystem::remove_all(path_, ignored);
+  }
+
+  const absl::Status& status() const { return status_; }
+  std::string operator/(const std::string& name) const { return path_ + "/" + name; }
+
+ private:
+  std::string path_;
+  absl::Status status_;
+};
+
+absl::Status WriteWholeCopy(const std::string& source, const std::string& file) {
+  // Writing a copy can paper over damage, such as rows that an index has and its table has lost.
+  const auto check = [&source](const std::string& copy) -> absl::Status {
+    for (const std::string& path : {source, copy}) {
+      ASSIGN_OR_RETURN(const Findings findings, Inspect({StoreAddress::kSqlite, path}));
+      RETURN_IF_ERROR(RequireWhole(findings));
+    }
+    return absl::OkStatus();
+  };
+  return BackUpSqlite(source, file, check);
+}
+
+absl::Status BackUpToOutput(const StoreAddress& store) {
+  if (isatty(STDOUT_FILENO) == 1)
+    return absl::InvalidArgumentError("standard output is a terminal");
+  const WorkFolder work(store);
+  RETURN_IF_ERROR(work.status());
+  RETURN_IF_ERROR(WriteWholeCopy(store.location, work / "backup.db"));
+  std::ifstream backup(work / "backup.db", std::ios::binary);
+  std::cout << backup.rdbuf() << std::flush;
+  if (std::cout && backup.peek() == EOF) return absl::OkStatus();
+  return absl::UnavailableError("standard output did not take all of it");
+}
+
+absl::Status SaveInput(const std::string& file) {
+  std::ofstream saved(file, std::ios::binary);
+  saved << std::cin.rdbuf() << std::flush;
+  if (saved && std::cin.peek() == EOF) return absl::OkStatus();
+  return absl::UnavailableError("standard input is empty, or the disk is full");
+}
+
+// Gives the name under which the old file is kept.
+absl::StatusOr<std::string> RestoreSqlite(const StoreAddress& store, const std::string& file) {
+  const WorkFolder work(store);
+  RETURN_IF_ERROR(work.status());
+  const std::string backup = file == kPipe ? work / "input.db" : file;
+  if (file == kPipe) RETURN_IF_ERROR(SaveInput(backup));
+  RETURN_IF_ERROR(WriteWholeCopy(backup, work / "restored.db"));
+  return ReplaceSqlite(store.location, work / "restored.db");
+}
+
 }  // namespace
 
 absl::Status BackUp(const StoreAddress& store, const std::string& file) {
   if (store.kind != StoreAddress::kSqlite) {
     return absl::InvalidArgumentError("backup is for SQLite; for PostgreSQL use pg_dump");
   }
-  // Writing a backup can paper over damage, such as rows that an index has and its table has lost.
-  const auto check = [&store](const std::string& copy) -> absl::Status {
-    for (const std::string& path : {store.location, copy}) {
-      ASSIGN_OR_RETURN(const Findings findings, Inspect({StoreAddress::kSqlite, path}));
-      RETURN_IF_ERROR(RequireWhole(findings));
-    }
-    return absl::OkStatus();
-  };
-  const absl::Status status = BackUpSqlite(store.location, file, check);
+  const absl::Status status =
+      file == kPipe ? BackUpToOutput(store) : WriteWholeCopy(store.location, file);
   if (!status.ok()) return Cannot("back up " + store.Name(), status);
   Log(Level::kInfo, "backed up", {{"file", file}});
+  return absl::OkStatus();
+}
+
+absl::Status Restore(const StoreAddress& store, const std::string& file) {
+  if (store.kind != StoreAddress::kSqlite) {
+    return absl::InvalidArgumentError("restore is for SQLite; for PostgreSQL use pg_restore");
+  }
+  const absl::StatusOr<std::string> kept = RestoreSqlite(store, file);
+  if (!kept.ok()) return Cannot("restore " + store.Name() + " from " + file, kept.status());
+  if (!kept->empty()) Log(Level::kInfo, "kept the store that was there", {{"file", *kept}});
+  Log(Level::kInfo, "restored", {{"file", file}});
   return absl::OkStatus();
 }
 

@@ -30,6 +30,12 @@ std::optional<GameId> GameId::FromBytes(std::string_view raw) {
   return id;
 }
 
+uint64_t GameId::ToSeed() const {
+  uint64_t seed = 0;
+  for (const uint8_t byte : bytes) seed = seed * 257 + byte;
+  return seed;
+}
+
 std::string GameId::ToString() const {
   constexpr std::string_view kDigits = "0123456789abcdef";
   std::string text(kTextSize, '-');

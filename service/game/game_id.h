@@ -19,6 +19,8 @@ struct GameId {
 
   std::string ToString() const;
   std::string ToBytes() const { return {bytes.begin(), bytes.end()}; }
+  // For choices that must differ from id to id, and be the same on every replica.
+  uint64_t ToSeed() const;
 
   friend auto operator<=>(const GameId&, const GameId&) = default;
 

@@ -98,7 +98,7 @@ class HttpExchange final : public Exchange {
   Task<bool> Write(HttpResponse response) {
     context_.metrics.RecordHttpResponse(response.status);
     context_.site.origins().AddCorsHeaders(incoming_.request, response);
-    if (socket_.draining() || context_.clock.SteadyNow() >= too_old_) incoming_.keep_alive = false;
+    if (socket_.draining() || context_.ShouldClose(too_old_)) incoming_.keep_alive = false;
     co_return co_await WriteResponse(socket_, incoming_, response, context_.max_idle);
   }
 
@@ -182,7 +182,9 @@ Task<> ServeSite(const HttpContext& context, Socket& socket, const absl::Status&
   const SteadyTime too_old = ages ? context.clock.After(context.max_age) : kNever;
   const absl::Duration idle = admission.ok() ? context.max_idle : kLongestRefusal;
   const absl::Duration patience = std::min(idle, kLongestRequest);
-  bool open = co_await socket.Handshake(patience);
+  const std::optional<IpAddress> peer = IpAddress::Parse(socket.peer());
+  const bool tls_is_optional = peer && context.excused_from_tls.Contains(*peer);
+  bool open = co_await socket.Handshake(patience, tls_is_optional);
   bool linger = false;
   while (open) {
     std::optional<Incoming> incoming = co_await ReadIncoming(socket, idle, patience);

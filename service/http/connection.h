@@ -16,6 +16,11 @@ struct HttpContext {
   Metrics& metrics;
   absl::Duration max_idle;  // Also how long a reader may leave a response untaken.
   absl::Duration max_age;   // Zero for no limit.
+  TrustedProxies excused_from_tls;
+  // While it is true, each connection is closed after its next answer.
+  const std::atomic<bool>& is_leaving;
+
+  bool ShouldClose(SteadyTime too_old) const { return is_leaving || clock.SteadyNow() >= too_old; }
 };
 
 // An HttpServer::Handler, given its context.

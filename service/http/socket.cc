@@ -41,7 +41,21 @@ Socket::Socket(SocketThread& thread, Descriptor connection, SSL_CTX* tls)
   tls_.emplace(tcp_, context);
 }
 
-Task<bool> Socket::Handshake(absl::Duration patience) {
+Task<bool> Socket::BeginsWithTls(absl::Duration patience) {
+  constexpr char kHandshakeRecord = 22;
+  char first = 0;
+  const auto peek = [&](auto& /*stream*/, auto handler) {
+    tcp_.socket().async_receive(asio::buffer(&first, 1), asio::socket_base::message_peek, handler);
+  };
+  LimitReads(patience);
+  if ((co_await Await(peek, thread_.draining_.get_token())).error) Cut();
+  co_return first == kHandshakeRecord;
+}
+
+Task<bool> Socket::Handshake(absl::Duration patience, bool tls_is_optional) {
+  if (tls_ && tls_is_optional) {
+    if (const bool is_tls = co_await BeginsWithTls(patience); !is_tls) tls_.reset();
+  }
   if (!tls_) co_return true;
   const auto shake = [this](auto& /*stream*/, auto handler) {
     tls_->async_handshake(asio::ssl::stream_base::server, handler);

@@ -72,7 +72,8 @@ class Socket : public std::enable_shared_from_this<Socket> {
   // What has come, and has not yet been parsed.
   boost::beast::flat_buffer& input() { return input_; }
 
-  Task<bool> Handshake(absl::Duration patience);
+  // With `tls_is_optional`, a peer that does not begin with TLS is served without it.
+  Task<bool> Handshake(absl::Duration patience, bool tls_is_optional);
   // Waits for the first byte of a request. False if the peer leaves, or none comes in time or
   // before the drain.
   Task<bool> AwaitInput(absl::Duration idle);
@@ -125,6 +126,8 @@ class Socket : public std::enable_shared_from_this<Socket> {
  private:
   using TcpStream = boost::beast::basic_stream<boost::asio::ip::tcp, Executor>;
 
+  // Waits for the first byte, and leaves it unread. Cuts the connection if none comes in time.
+  Task<bool> BeginsWithTls(absl::Duration patience);
   void AwaitHangUp();
   void LookForHangUp();
   // Any thread may call it.

@@ -1,6 +1,5 @@
 #include "service/http/socket_calls.h"
 
-#include <algorithm>
 #include <map>
 
 #include "service/http/frames.h"
@@ -146,19 +145,25 @@ class SocketCalls {
       socket_.Write(status.ok() ? EndFrame(id) : ErrorFrame(id, status));
     }
     calls_.erase(id);
+    has_answered_ = true;
     idle_since_ = context_.clock.SteadyNow();
-    if (calls_.empty() && (connection_.draining() || idle_since_ >= too_old_)) idle_timer_.cancel();
+    if (IsDone()) idle_timer_.cancel();
     if (replies) co_await socket_.AwaitRoom({});
   }
 
   // As a connection of HTTP is, it is closed only between calls.
+  bool IsDone() const {
+    return calls_.empty() &&
+           (connection_.draining() || (has_answered_ && context_.ShouldClose(too_old_)));
+  }
+
   Task<> CloseOnceIdle() {
     const std::stop_callback on_drain(connection_.drain(), [this] { idle_timer_.cancel(); });
     const auto max_idle = absl::ToChronoNanoseconds(context_.max_idle);
     while (!ended_) {
       const SteadyTime now = context_.clock.SteadyNow();
       const SteadyTime due = calls_.empty() ? idle_since_ + max_idle : now + max_idle;
-      if (calls_.empty() && (connection_.draining() || now >= std::min(due, too_old_))) break;
+      if (IsDone() || now >= due) break;
       Rendezvous rung;
       idle_timer_.expires_at(due);
       idle_timer_.async_wait([&rung](boost::system::error_code) { rung.Finish(); });
@@ -181,6 +186,7 @@ class SocketCalls {
   TaskGroup running_;
   boost::asio::steady_timer idle_timer_;
   SteadyTime idle_since_ = context_.clock.SteadyNow();
+  bool has_answered_ = false;
   bool closing_ = false;
   bool ended_ = false;
 };

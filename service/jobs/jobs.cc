@@ -1,6 +1,7 @@
 #include "service/jobs/jobs.h"
 
 #include "absl/strings/str_cat.h"
+#include "service/ops/log.h"
 
 namespace tictactoe::service {
 namespace {
@@ -90,6 +91,24 @@ absl::StatusOr<absl::Time> FindJobDue(SqlConnection& sql, const std::string& kin
   return rows.empty() ? absl::InfinitePast() : TimeOf(rows[0][0]);
 }
 
+void JobRunner::Add(const std::string& kind, const Handler& handler) {
+  Kind& added = kinds_.try_emplace(kind, handler, background_.loop()).first->second;
+  const auto counter = [&](const std::string& outcome) {
+    return metrics_.NewCounter("jobs_total", "Runs of jobs.",
+                               {{"kind", kind}, {"outcome", outcome}});
+  };
+  added.count_success = counter("ok");
+  added.count_failure = counter("failed");
+  const Clock& clock = background_.clock();
+  added.caught_up = clock.SteadyNow();
+  const auto lag = [&added, &clock] {
+    return std::chrono::duration<double>(clock.SteadyNow() - added.caught_up.load()).count();
+  };
+  metrics_.NewGauge("job_lag_seconds",
+                    "Time since this replica last ran all the jobs that were due.",
+                    {{"kind", kind}}, lag);
+}
+
 void JobRunner::Start() {
   for (auto& [name, kind] : kinds_) background_.Spawn(Serve(name, kind.alarm));
 }
@@ -97,18 +116,23 @@ void JobRunner::Start() {
 Task<> JobRunner::Serve(const std::string& kind, Alarm& alarm) {
   while (!background_.stopping()) {
     const Call call = background_.NewCall();
-    const absl::Duration rest = co_await RunDue(kind, call);
+    const SteadyTime start = background_.clock().SteadyNow();
+    const absl::StatusOr<int> count = co_await RunDue(kind, call);
+    const bool more_are_due = count.value_or(0) == kJobsPerClaim;
+    if (count.ok() && !more_are_due) kinds_.at(kind).caught_up = start;
+    const absl::Duration rest = more_are_due ? absl::ZeroDuration() : poll_interval_;
     co_await alarm.Wait(background_.clock().After(rest), call.stop);
   }
 }
 
-Task<absl::Duration> JobRunner::RunDue(const std::string& kind, const Call& call) {
+Task<absl::StatusOr<int>> JobRunner::RunDue(const std::string& kind, const Call& call) {
   const absl::Time lease_end = call.arrival + kLease;
   const auto claim = [&](SqlConnection& sql) {
     return ClaimJobs(sql, kind, call.arrival, lease_end);
   };
   const absl::StatusOr<std::vector<Job>> jobs = co_await writer_.Run(call, claim);
-  if (!jobs.ok() || jobs->empty()) co_return poll_interval_;
+  if (!jobs.ok()) co_return jobs.status();
+  if (jobs->empty()) co_return 0;
 
   std::vector<absl::StatusOr<absl::Time>> next_due(jobs->size());
   TaskGroup runs;
@@ -123,11 +147,19 @@ Task<absl::Duration> JobRunner::RunDue(const std::string& kind, const Call& call
     return sql.Transact(SqlConnection::kWrite, endings);
   };
   (co_await writer_.Run(call, finish)).IgnoreError();
-  co_return std::ssize(*jobs) == kJobsPerClaim ? absl::ZeroDuration() : poll_interval_;
+  co_return static_cast<int>(jobs->size());
 }
 
 Task<> JobRunner::RunOne(const Call& call, const Job& job, absl::StatusOr<absl::Time>& next_due) {
-  next_due = co_await kinds_.at(job.kind).handler(call, job);
+  const Kind& kind = kinds_.at(job.kind);
+  next_due = co_await kind.handler(call, job);
+  if (next_due.ok()) {
+    kind.count_success();
+  } else if (!background_.stopping()) {
+    kind.count_failure();
+    Log(Level::kWarning, "a job failed, and will run again",
+        {{"kind", job.kind}, {"cause", std::string(next_due.status().message())}});
+  }
 }
 
 }  // namespace tictactoe::service

@@ -2,11 +2,13 @@
 // least once, so each job must be safe to repeat.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <string>
 
 #include "service/base/background.h"
+#include "service/ops/metrics.h"
 #include "service/sql/schema.h"
 #include "service/sql/worker.h"
 
@@ -51,13 +53,15 @@ class JobRunner {
   // Gives kDone, or when the job is to run again. Jobs that are due together run side by side.
   using Handler = std::function<Task<absl::StatusOr<absl::Time>>(const Call&, const Job&)>;
 
-  JobRunner(Background& background, SqlWorker& writer, absl::Duration poll_interval)
-      : background_(background), writer_(writer), poll_interval_(poll_interval) {}
+  JobRunner(Background& background, SqlWorker& writer, Metrics& metrics,
+            absl::Duration poll_interval)
+      : background_(background),
+        writer_(writer),
+        metrics_(metrics),
+        poll_interval_(poll_interval) {}
 
   // Only before Start. A job of a kind that has no handler waits for a replica that has one.
-  void Add(const std::string& kind, const Handler& handler) {
-    kinds_.try_emplace(kind, handler, background_.loop());
-  }
+  void Add(const std::string& kind, const Handler& handler);
 
   // Says that a job of this kind has just become due here, so that it need not wait for the poll.
   // Any thread may call it.
@@ -71,15 +75,20 @@ class JobRunner {
 
     Handler handler;
     Alarm alarm;
+    Metrics::Counter count_success;
+    Metrics::Counter count_failure;
+    // When it last began a look that left nothing due.
+    std::atomic<SteadyTime> caught_up;
   };
 
   Task<> Serve(const std::string& kind, Alarm& alarm);
-  // Gives how long to rest.
-  Task<absl::Duration> RunDue(const std::string& kind, const Call& call);
+  // Gives how many it ran.
+  Task<absl::StatusOr<int>> RunDue(const std::string& kind, const Call& call);
   Task<> RunOne(const Call& call, const Job& job, absl::StatusOr<absl::Time>& next_due);
 
   Background& background_;
   SqlWorker& writer_;
+  Metrics& metrics_;
   const absl::Duration poll_interval_;
   std::map<std::string, Kind> kinds_;
 };

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "absl/strings/escaping.h"
+#include "absl/time/civil_time.h"
 #include "service/json/json.h"
 
 namespace tictactoe::service {
@@ -27,7 +28,7 @@ class JsonWriter {
   void WriteMessage(const Message& message, const Descriptor& type) {
     switch (type.well_known_type()) {
       case Descriptor::WELLKNOWNTYPE_TIMESTAMP:
-        WriteName(TimeUtil::ToString(static_cast<const google::protobuf::Timestamp&>(message)));
+        WriteTime(static_cast<const google::protobuf::Timestamp&>(message));
         break;
       case Descriptor::WELLKNOWNTYPE_DURATION:
         WriteName(TimeUtil::ToString(static_cast<const google::protobuf::Duration&>(message)));
@@ -136,6 +137,29 @@ class JsonWriter {
       WriteName(known->name());
     } else {
       WriteNumber(number);
+    }
+  }
+
+  // As TimeUtil::ToString does, which is slow enough to show in the cost of a move.
+  void WriteTime(const google::protobuf::Timestamp& time) {
+    const absl::CivilSecond civil = absl::CivilSecond(1970) + time.seconds();
+    WriteDigits('"', civil.year(), 4);
+    WriteDigits('-', civil.month(), 2);
+    WriteDigits('-', civil.day(), 2);
+    WriteDigits('T', civil.hour(), 2);
+    WriteDigits(':', civil.minute(), 2);
+    WriteDigits(':', civil.second(), 2);
+    WriteDigits('.', time.nanos(), 9);
+    for (int i = 0; i < 3 && out_.ends_with("000"); ++i) out_.resize(out_.size() - 3);
+    if (out_.back() == '.') out_.pop_back();
+    out_ += "Z\"";
+  }
+
+  void WriteDigits(char separator, int64_t number, int digits) {
+    out_ += separator;
+    out_.append(digits, '0');
+    for (auto digit = out_.rbegin(); number > 0 && digits-- > 0; number /= 10) {
+      *digit++ = static_cast<char>('0' + number % 10);
     }
   }
 

@@ -35,7 +35,8 @@ class Lobby {
   explicit Lobby(Core& core)
       : core_(core),
         matchmaker_({core.store, core.notices, core.recorder, core.maker, core.presence,
-                     core.directory, core.options.new_id, core.options.claim_after / 2}) {
+                     core.directory, core.metrics, core.options.new_id,
+                     core.options.claim_after / 2}) {
     core.recorder.AddRiderSource(AddLobbyRiders);
     core.jobs.Add(kPoolJob, std::bind_front(&Matchmaker::Run, &matchmaker_));
     core.directory.parts.push_back({.show = std::bind_front(&Lobby::ShowSeeks, this),

@@ -26,6 +26,11 @@ absl::Status SeekClosed() {
 
 }  // namespace
 
+Metrics::Counter Matchmaker::NewCounter(const std::string& outcome) const {
+  return parts_.metrics.NewCounter(
+      "seeks_total", "Seeks that were closed, but not by their players.", {{"outcome", outcome}});
+}
+
 Task<absl::StatusOr<absl::Time>> Matchmaker::Run(const Call& call, const Job& job) {
   Pool pool;
   const auto read = [&](SqlConnection& sql) -> absl::Status {
@@ -35,7 +40,7 @@ Task<absl::StatusOr<absl::Time>> Matchmaker::Run(const Call& call, const Job& jo
     return LookUp(sql, PlayersOf(pool.seeks), pool);
   };
   CO_RETURN_IF_ERROR(co_await parts_.store.reads.Query(call, read));
-  const bool there_are_more = std::ssize(pool.seeks) == kSeeksAtOnce;
+  const bool some_were_unread = std::ssize(pool.seeks) == kSeeksAtOnce;
   CO_RETURN_IF_ERROR(co_await CloseLapsed(call, pool));
 
   std::vector<Seek> free;
@@ -54,12 +59,16 @@ Task<absl::StatusOr<absl::Time>> Matchmaker::Run(const Call& call, const Job& jo
 
   std::set<GameId> taken;
   for (size_t i = 0; i < pairs.size(); ++i) {
-    if (games[i].value_or(nullptr))
-      taken.insert({free[pairs[i].first].id, free[pairs[i].second].id});
+    if (!games[i].value_or(nullptr)) continue;
+    for (const size_t paired : {pairs[i].first, pairs[i].second}) {
+      taken.insert(free[paired].id);
+      count_paired_();
+    }
   }
   std::erase_if(pool.seeks, [&taken](const Seek& seek) { return taken.contains(seek.id); });
-  const bool has_room_for_more = std::ssize(pool.seeks) < kSeeksAtOnce;
-  co_return there_are_more&& has_room_for_more ? call.arrival : NextRun(pool.seeks, call.arrival);
+  const bool some_were_closed = std::ssize(pool.seeks) < kSeeksAtOnce;
+  if (some_were_unread && some_were_closed) co_return call.arrival;
+  co_return NextRun(pool.seeks, call.arrival);
 }
 
 absl::Status Matchmaker::LookUp(SqlConnection& sql, std::span<const PlayerId> players,
@@ -96,7 +105,9 @@ Task<absl::Status> Matchmaker::CloseLapsed(const Call& call, Pool& pool) {
   }
   if (closings.empty()) co_return absl::OkStatus();
   std::erase_if(pool.seeks, has_lapsed);
-  co_return (co_await parts_.notices.Write(call, closings, topics)).status();
+  CO_RETURN_IF_ERROR((co_await parts_.notices.Write(call, closings, topics)).status());
+  for (size_t i = 0; i < closings.size(); ++i) count_lapsed_();
+  co_return absl::OkStatus();
 }
 
 Task<absl::StatusOr<GamePtr>> Matchmaker::Start(const Call& call, const Pool& pool,
@@ -147,7 +158,10 @@ Task<absl::StatusOr<GamePtr>> Matchmaker::Accept(const Call& call, const GameId&
     }
     const std::array parties = {Party{seek.player, &seek}, Party{player, nullptr}};
     CO_ASSIGN_OR_RETURN(const GamePtr game, co_await Start(call, pool, parties));
-    if (game) co_return game;
+    if (game) {
+      count_accepted_();
+      co_return game;
+    }
     CO_RETURN_IF_ERROR(co_await backoff.Pause());
   }
 }

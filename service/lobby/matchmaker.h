@@ -18,6 +18,7 @@ class Matchmaker {
     GameMaker& maker;
     PresenceKeeper& presence;
     const Directory& directory;
+    Metrics& metrics;
     std::function<GameId()> new_id;
     absl::Duration longest_absence;  // After which a quick seek lapses.
   };
@@ -53,8 +54,12 @@ class Matchmaker {
                                       std::array<Party, 2> parties);
   Task<absl::StatusOr<GamePtr>> GameOfClosed(const Call& call, const Seek& seek,
                                              const PlayerId& player);
+  Metrics::Counter NewCounter(const std::string& outcome) const;
 
   const Parts parts_;
+  const Metrics::Counter count_paired_ = NewCounter("paired");
+  const Metrics::Counter count_accepted_ = NewCounter("accepted");
+  const Metrics::Counter count_lapsed_ = NewCounter("lapsed");
 };
 
 }  // namespace tictactoe::service

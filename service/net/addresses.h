@@ -36,6 +36,7 @@ class TrustedProxies {
   static absl::StatusOr<TrustedProxies> Parse(const std::vector<std::string>& ranges);
 
   bool empty() const { return ranges_.empty(); }
+  bool Contains(const IpAddress& address) const;
   // The nearest address that is not a proxy's, going back from `peer` through `forwarded_for`,
   // which is the X-Forwarded-For header. What lies beyond that was written by the caller, and is
   // ignored.
@@ -46,8 +47,6 @@ class TrustedProxies {
     IpAddress first;
     int bits;
   };
-
-  bool Contains(const IpAddress& address) const;
 
   std::vector<Range> ranges_;
 };

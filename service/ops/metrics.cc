@@ -35,8 +35,12 @@ prometheus::Counter& AddCounter(prometheus::Registry& registry, const std::strin
 }
 
 prometheus::Gauge& AddGauge(prometheus::Registry& registry, const std::string& name,
-                            const std::string& help) {
-  return prometheus::BuildGauge().Name("tictactoe_" + name).Help(help).Register(registry).Add({});
+                            const std::string& help, const prometheus::Labels& labels = {}) {
+  return prometheus::BuildGauge()
+      .Name("tictactoe_" + name)
+      .Help(help)
+      .Register(registry)
+      .Add(labels);
 }
 
 bool IsOurFault(absl::StatusCode code) {
@@ -70,6 +74,17 @@ Metrics::Metrics()
 }
 
 Metrics::~Metrics() = default;
+
+Metrics::Counter Metrics::NewCounter(const std::string& name, const std::string& help,
+                                     const Labels& labels) {
+  return [&counter = AddCounter(*registry_, name, help, labels)] { counter.Increment(); };
+}
+
+void Metrics::NewGauge(const std::string& name, const std::string& help, const Labels& labels,
+                       std::function<double()> read) {
+  const MutexLock lock(mutex_);
+  readers_[&AddGauge(*registry_, name, help, labels)] = std::move(read);
+}
 
 Metrics::CallRecorder Metrics::ForMethod(const std::string& method) {
   const MutexLock lock(mutex_);
@@ -147,6 +162,8 @@ std::string Metrics::Scrape(const Gauges& gauges) {
       gauges.unsent_bytes);
   set("scheduler_lag_seconds", "How overdue the oldest bot move or timeout was at the last poll.",
       absl::ToDoubleSeconds(gauges.scheduler_lag));
+  const MutexLock lock(mutex_);
+  for (const auto& [gauge, read] : readers_) gauge->Set(read());
   return prometheus::TextSerializer().Serialize(registry_->Collect());
 }
 

@@ -42,8 +42,18 @@ class Metrics {
   // A call is "limited" if it was over its caller's own limit.
   using CallerRecorder = std::function<void(absl::StatusCode code, bool limited)>;
 
+  using Labels = std::map<std::string, std::string>;
+  // Calling it adds one.
+  using Counter = std::function<void()>;
+
   Metrics();
   ~Metrics();
+
+  // For a part that has measures of its own. `name` is given the prefix "tictactoe_".
+  Counter NewCounter(const std::string& name, const std::string& help, const Labels& labels = {});
+  // `read` is called at each scrape, on any thread.
+  void NewGauge(const std::string& name, const std::string& help, const Labels& labels,
+                std::function<double()> read);
 
   CallRecorder ForMethod(const std::string& method);
   // `caller` is one that the operator has named.
@@ -71,6 +81,7 @@ class Metrics {
   std::array<prometheus::Counter*, 4> http_responses_ = {};  // 2xx to 5xx.
   Mutex mutex_;
   std::map<std::string, CallRecorder> recorders_ ABSL_GUARDED_BY(mutex_);
+  std::map<prometheus::Gauge*, std::function<double()>> readers_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace tictactoe::service

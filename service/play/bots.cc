@@ -27,15 +27,8 @@ absl::Duration ShareOfBank(const Game& game, absl::Time now) {
                                        absl::ToChronoMicroseconds(control.increment)));
 }
 
-// The same on every replica, and different from game to game.
-uint64_t SeedOf(const GameId& id) {
-  uint64_t seed = 0;
-  for (const uint8_t byte : id.bytes) seed = seed * 257 + byte;
-  return seed;
-}
-
 Analysis ChooseBotMove(const GamePtr& game, Searcher& searcher, SearchLimits limits) {
-  limits.seed = SeedOf(game->id());
+  limits.seed = game->id().ToSeed();
   return {.line = {ChooseMove(searcher, game->position(), game->bot_to_move(), limits)}};
 }
 

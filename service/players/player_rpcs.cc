@@ -138,7 +138,10 @@ PlayerRpcs::Done PlayerRpcs::SignOut(const Call& call, const v1::SignOutRequest&
 PlayerRpcs::Done PlayerRpcs::WatchPlayer(const Call& call, const v1::WatchPlayerRequest& request,
                                          Exchange& stream) {
   PlayerStream games(parts_.stream, call, stream);
-  co_return co_await games.Run(HashOfSecret(request.player_token()));
+  ++open_streams_;
+  const absl::Status end = co_await games.Run(HashOfSecret(request.player_token()));
+  --open_streams_;
+  co_return end;
 }
 
 PlayerRpcs::Done PlayerRpcs::SetPushEndpoint(const Call& call,

@@ -23,6 +23,7 @@ class PlayerRpcs {
   explicit PlayerRpcs(Parts parts) : parts_(std::move(parts)) {}
 
   std::vector<Handler> Handlers();
+  int64_t open_streams() const { return open_streams_; }
 
  private:
   using Done = Task<absl::Status>;
@@ -46,6 +47,7 @@ class PlayerRpcs {
                                       const Request& request);
 
   const Parts parts_;
+  std::atomic<int64_t> open_streams_ = 0;
 };
 
 }  // namespace tictactoe::service

@@ -12,7 +12,8 @@ std::unique_ptr<Pusher> NewPusher(Core& core) {
   const std::string& public_url = core.options.games.public_url;
   PushHosts hosts = PushHostsFlag();
   if (!public_url.starts_with("https://") || hosts.empty()) return nullptr;
-  const Pusher::Parts parts = {core.loops.Add(), core.store, core.jobs, core.presence};
+  const Pusher::Parts parts = {core.loops.Add(), core.store, core.jobs, core.presence,
+                               core.metrics};
   return std::make_unique<Pusher>(parts, std::move(hosts), public_url);
 }
 
@@ -37,6 +38,8 @@ struct Players {
     if (pusher) core.recorder.AddRiderSource(Pusher::AddRiders);
     core.jobs.Add(kPlayerJob, std::bind_front(&Chores::Run, &chores));
     core.api.AddService(rpcs.Handlers());
+    core.metrics.NewGauge("player_streams", "Open WatchPlayer calls: one for each tab or terminal.",
+                          {}, [this] { return static_cast<double>(rpcs.open_streams()); });
   }
 
   Accounts accounts;

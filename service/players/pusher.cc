@@ -42,6 +42,11 @@ Pusher::Pusher(const Parts& parts, PushHosts hosts, std::string public_url)
   parts.jobs.Add(kPushJob, std::bind_front(&Pusher::Run, this));
 }
 
+Metrics::Counter Pusher::NewCounter(const std::string& outcome) const {
+  return parts_.metrics.NewCounter("pushes_total", "Messages posted to push services.",
+                                   {{"outcome", outcome}});
+}
+
 void Pusher::AddRiders(Change& change) {
   for (const Mark mark : kMarks) {
     const std::optional<PlayerId> player = change.game().player(mark);
@@ -134,7 +139,12 @@ Task<> Pusher::Tell(const Call& call, const Message& message, const SqlRow& devi
   const bool taken = answer.status / 100 == 2;
   const bool gone = answer.status == 404 || answer.status == 410;
   const bool may_pass = answer.status == 0 || answer.status == 429 || answer.status >= 500;
-  if (!taken && !gone && !call.stop.stop_requested()) {
+  if (taken) {
+    count_taken_();
+  } else if (gone) {
+    count_gone_();
+  } else if (!call.stop.stop_requested()) {
+    count_failed_();
     Log(Level::kWarning, "a push service did not take a message",
         {{"service", *origin},
          {"answer", answer.status == 0 ? answer.problem : absl::StrCat(answer.status)}});

@@ -18,6 +18,7 @@ class Pusher {
     Store& store;
     JobRunner& jobs;
     PresenceKeeper& presence;
+    Metrics& metrics;
   };
 
   Pusher(const Parts& parts, PushHosts hosts, std::string public_url);
@@ -40,11 +41,15 @@ class Pusher {
   // `device` is its token's hash and its endpoint. Clears `all_settled` if it is to be tried again.
   Task<> Tell(const Call& call, const Message& message, const SqlRow& device,
               std::atomic<bool>& all_settled);
+  Metrics::Counter NewCounter(const std::string& outcome) const;
 
   const Parts parts_;
   const PushHosts hosts_;
   const std::string public_url_;
   Poster poster_;
+  const Metrics::Counter count_taken_ = NewCounter("taken");
+  const Metrics::Counter count_gone_ = NewCounter("gone");
+  const Metrics::Counter count_failed_ = NewCounter("failed");
 };
 
 }  // namespace tictactoe::service

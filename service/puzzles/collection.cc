@@ -46,14 +46,15 @@ const Puzzle* FindPuzzle(std::string_view id) {
 // Ids are hashes, so their order is as good as a shuffle, and none comes twice before all have
 // come.
 const Puzzle& PuzzleOfTheDay(absl::Time now) {
-  std::vector<const Puzzle*> suitable;
-  for (const Puzzle& puzzle : AllPuzzles()) {
-    const bool is_suitable =
-        puzzle.moves_to_win >= 2 && puzzle.moves_to_win <= 5 && puzzle.first_rating <= 1800;
-    if (is_suitable) suitable.push_back(&puzzle);
-  }
+  static const std::vector<Puzzle> kSuitable = [] {
+    std::vector<Puzzle> suitable;
+    std::ranges::copy_if(AllPuzzles(), std::back_inserter(suitable), [](const Puzzle& puzzle) {
+      return puzzle.moves_to_win >= 2 && puzzle.moves_to_win <= 5 && puzzle.first_rating <= 1800;
+    });
+    return suitable;
+  }();
   const auto day = static_cast<uint64_t>((now - absl::UnixEpoch()) / absl::Hours(24));
-  return *suitable[day % suitable.size()];
+  return kSuitable[day % kSuitable.size()];
 }
 
 const Puzzle& PuzzleNear(double rating, const PuzzleRatings& learned, const PuzzleIds& tried,

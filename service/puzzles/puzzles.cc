@@ -48,12 +48,6 @@ Analysis Defend(const Position& position, Searcher& searcher, const SearchLimits
   return defence;
 }
 
-uint64_t SeedOf(const PlayerId& player, size_t tries) {
-  uint64_t seed = tries;
-  for (const uint8_t byte : player.bytes) seed = seed * 257 + byte;
-  return seed;
-}
-
 class Puzzles {
  public:
   explicit Puzzles(Core& core) : core_(core) {
@@ -93,7 +87,7 @@ class Puzzles {
         ASSIGN_OR_RETURN(const PuzzleRatings learned, FindRatingsOfPuzzles(sql));
         ASSIGN_OR_RETURN(const PuzzleIds tried, FindTried(sql, *player));
         puzzle =
-            &PuzzleNear(response.player_rating(), learned, tried, SeedOf(*player, tried.size()));
+            &PuzzleNear(response.player_rating(), learned, tried, player->ToSeed() + tried.size());
       }
       v1::Puzzle& out = *response.mutable_puzzle();
       out.set_id(std::string(puzzle->id));

@@ -18,7 +18,7 @@ namespace {
 using grpc::experimental::ExternalConnectionAcceptor;
 
 // Only a stream whose reader has stalled, or a store that has, takes this long to finish.
-constexpr std::chrono::seconds kShutdownGrace(2);
+constexpr absl::Duration kShutdownGrace = absl::Seconds(2);
 
 void LogForLibrary(bool is_error, const std::string& text) {
   Log(is_error ? Level::kWarning : Level::kDebug, "gRPC", {{"detail", text}});
@@ -35,17 +35,57 @@ std::shared_ptr<grpc::ServerCredentials> Credentials(const Certificates* certifi
   return grpc::experimental::TlsServerCredentials(settings);
 }
 
+// One gRPC server, which takes connections that were accepted elsewhere.
+struct Instance {
+  std::vector<std::unique_ptr<grpc::Service>> services;
+  std::unique_ptr<ExternalConnectionAcceptor> door;
+  std::unique_ptr<grpc::Server> server;  // Null if it did not start.
+};
+
+std::shared_ptr<Instance> StartInstance(const TransportOptions& options,
+                                        const Certificates* certificates, Api& api,
+                                        const Clock& clock) {
+  auto instance = std::make_shared<Instance>();
+  grpc::ServerBuilder builder;
+  ConfigureTransport(options, builder);
+  instance->door = builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+      Credentials(certificates));
+  for (const google::protobuf::ServiceDescriptor* service : api.services()) {
+    instance->services.push_back(NewGrpcService(*service, api, clock));
+  }
+  instance->services.push_back(NewReflectionService(api));
+  for (const auto& service : instance->services) builder.RegisterService(service.get());
+  instance->server = builder.BuildAndStart();
+  return instance;
+}
+
+void SetHealth(const Instance& instance, const Api& api, bool serving) {
+  grpc::HealthCheckServiceInterface& health = *instance.server->GetHealthCheckService();
+  health.SetServingStatus("", serving);
+  for (const google::protobuf::ServiceDescriptor* service : api.services()) {
+    health.SetServingStatus(std::string(service->full_name()), serving);
+  }
+}
+
+// Sends each connection a GOAWAY, and returns when their calls have ended.
+void ShutDown(const std::shared_ptr<Instance>& instance, absl::Duration patience) {
+  instance->server->Shutdown(absl::ToChronoTime(absl::Now() + patience));
+}
+
 }  // namespace
 
 struct Server::Parts {
   TransportOptions options;
   Sockets sockets;
   const Certificates* certificates;
+  Api* api = nullptr;
+  const Clock* clock = nullptr;
   std::optional<bool> serving;
-  Api::Services offered;
-  std::vector<std::unique_ptr<grpc::Service>> services;
-  std::unique_ptr<ExternalConnectionAcceptor> door;
-  std::unique_ptr<grpc::Server> server;
+  Mutex mutex;
+  // The acceptor's thread reads it under the lock, and so it is replaced under the lock.
+  std::shared_ptr<Instance> instance;
+  std::jthread retirement;
   std::jthread waker;
   std::optional<Acceptor> acceptor;
 };
@@ -56,27 +96,19 @@ Server::~Server() = default;
 
 absl::Status Server::Start(Api& api, const Clock& clock, Metrics& metrics, ConnectionLimit& limit) {
   Parts& parts = *parts_;
-  parts.offered = api.services();
+  parts.api = &api;
+  parts.clock = &clock;
   AdoptLibraryLogs(LogForLibrary);
   grpc::EnableDefaultHealthCheckService(true);
-  grpc::ServerBuilder builder;
-  ConfigureTransport(parts.options, builder);
-  parts.door = builder.experimental().AddExternalConnectionAcceptor(
-      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
-      Credentials(parts.certificates));
-  for (const google::protobuf::ServiceDescriptor* service : api.services()) {
-    parts.services.push_back(NewGrpcService(*service, api, clock));
-  }
-  parts.services.push_back(NewReflectionService(api));
-  for (const auto& service : parts.services) builder.RegisterService(service.get());
-  parts.server = builder.BuildAndStart();
-  if (!parts.server) return absl::UnavailableError("gRPC did not start");
+  parts.instance = StartInstance(parts.options, parts.certificates, api, clock);
+  if (!parts.instance->server) return absl::UnavailableError("gRPC did not start");
   parts.waker = KeepCallbackThreadsAwake();
 
-  const auto hand_over = [&door = *parts.door](int listener, Descriptor connection) {
+  const auto hand_over = [&parts](int listener, Descriptor connection) {
     ExternalConnectionAcceptor::NewConnectionParameters parameters = {listener,
                                                                       connection.Release()};
-    door.HandleNewConnection(&parameters);
+    const MutexLock lock(parts.mutex);
+    parts.instance->door->HandleNewConnection(&parameters);
   };
   const auto refuse = [&metrics](Descriptor /*connection*/) { metrics.RecordRefusedConnection(); };
   parts.acceptor.emplace(std::move(parts.sockets), limit, Acceptor::Options{hand_over, refuse})
@@ -84,21 +116,32 @@ absl::Status Server::Start(Api& api, const Clock& clock, Metrics& metrics, Conne
   return absl::OkStatus();
 }
 
+// gRPC can tell its connections to go only by shutting down, so a second instance serves meanwhile.
+void Server::SendCallersAway(absl::Duration notice) {
+  Parts& parts = *parts_;
+  parts.options.max_connection_age = absl::Seconds(1);
+  std::shared_ptr<Instance> other =
+      StartInstance(parts.options, parts.certificates, *parts.api, *parts.clock);
+  if (!other->server) return;
+  SetHealth(*other, *parts.api, /*serving=*/false);
+  {
+    const MutexLock lock(parts.mutex);
+    std::swap(parts.instance, other);
+  }
+  parts.retirement = std::jthread(ShutDown, std::move(other), notice + kShutdownGrace);
+}
+
 void Server::Stop() {
   parts_->acceptor.reset();
   parts_->waker = {};
-  parts_->server->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
-  parts_->server.reset();
-  parts_->services.clear();
+  ShutDown(parts_->instance, kShutdownGrace);
+  parts_->retirement = {};
+  parts_->instance.reset();
 }
 
 void Server::SetServing(bool serving) {
   if (std::exchange(parts_->serving, serving) == serving) return;
-  grpc::HealthCheckServiceInterface& health = *parts_->server->GetHealthCheckService();
-  health.SetServingStatus("", serving);
-  for (const google::protobuf::ServiceDescriptor* service : parts_->offered) {
-    health.SetServingStatus(std::string(service->full_name()), serving);
-  }
+  SetHealth(*parts_->instance, *parts_->api, serving);
 }
 
 }  // namespace tictactoe::service

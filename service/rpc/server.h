@@ -19,6 +19,9 @@ class Server {
   ~Server();
 
   absl::Status Start(Api& api, const Clock& clock, Metrics& metrics, ConnectionLimit& limit);
+  // Has every caller connect anew, and so find another replica, before a Stop that is `notice`
+  // away. Open calls run on. Whoever comes back here is served, and sent away again.
+  void SendCallersAway(absl::Duration notice);
   // Lets calls in flight finish, and cancels whatever is left after a short grace. End the watches
   // first, or they will use up the grace.
   void Stop();

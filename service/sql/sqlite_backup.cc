@@ -81,7 +81,7 @@ absl::Status WriteCopy(const std::string& path, const std::string& copy) try {
 }  // namespace
 
 absl::Status BackUpSqlite(const std::string& path, const std::string& backup,
-                          const std::function<absl::Status(const std::string& copy)>& check) {
+                          const CopyCheck& check) {
   // With a folder in front, SQLite cannot take the name for ":memory:" or a URI.
   const fs::path target = fs::path(".") / backup;
   if (std::error_code ignored; fs::exists(target, ignored) && !IsBackup(target)) {

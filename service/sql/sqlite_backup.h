@@ -7,10 +7,12 @@
 
 namespace tictactoe::service {
 
+using CopyCheck = std::function<absl::Status(const std::string& copy)>;
+
 // Writes a consistent copy of `path`, which a server may be using, and gives it to `check`. Only if
 // that passes does it become `backup`, which must be new or an earlier backup. Of several that run
 // at once, each puts a whole backup in place. It takes over the signals that end the process.
 absl::Status BackUpSqlite(const std::string& path, const std::string& backup,
-                          const std::function<absl::Status(const std::string& copy)>& check);
+                          const CopyCheck& check);
 
 }  // namespace tictactoe::service

@@ -9,6 +9,9 @@ namespace tictactoe::service {
 
 namespace {
 
+// Waking this many costs a move no more than handing the work to another thread does.
+constexpr size_t kFewCursors = 4;
+
 // Whether the shorter is an earlier version of the longer. Event times make one comparison enough.
 bool ShareAHistory(const Game& one, const Game& other) {
   const int shared = std::min(one.version(), other.version());
@@ -37,6 +40,10 @@ void Hub::Advance(Topic& topic, const GamePtr& game, const GamePtr& known_before
     }
   }
   topic.newest = game;
+  if (topic.cursors.size() <= kFewCursors) {
+    RingCursors(topic);
+    return;
+  }
   if (std::exchange(topic.wake_posted, true)) return;
   loops_.front()->Post([this, id = game->id()] { Wake(id); });
 }
@@ -61,7 +68,11 @@ void Hub::Wake(const GameId& id) {
   const auto topic = topics_.find(id);
   if (topic == topics_.end()) return;
   topic->second.wake_posted = false;
-  for (Cursor* cursor : topic->second.cursors) cursor->alarm_.Ring();
+  RingCursors(topic->second);
+}
+
+void Hub::RingCursors(const Topic& topic) {
+  for (Cursor* cursor : topic.cursors) cursor->alarm_.Ring();
 }
 
 const GamePtr& Hub::Cursor::newest() const { return removed_ ? removed_ : topic_->second.newest; }

@@ -62,6 +62,7 @@ class Hub {
   void EndCursorsAhead(Topic& topic, const Game& restored) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void EndCursors(Topic& topic, const absl::Status& why) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void Wake(const GameId& id);
+  static void RingCursors(const Topic& topic);
   Loop& NextLoop() { return *loops_[loops_given_++ % loops_.size()]; }
 
   // Watchers are shared between two threads. While one writes to a connection, the other's messages

@@ -40,6 +40,7 @@ constexpr Program kProgram = {"tictactoe-bench", R"(Measures the real server, on
   feed             what a feed costs its writers and its readers
   players          a player's token, idle players, and My games at ten times the size
   lobby            a rush of seeks, rounds of 512, a crowd in the lobby, the ladder
+  site             5,000 people at their own pace, for half an hour
   overload         ten times each limit, under a memory cap
   soak             memory over ten minutes of play and cancellations
 
@@ -66,6 +67,7 @@ int Run(std::vector<std::string> names) {
                                                             {"feed", Feed},
                                                             {"players", People},
                                                             {"lobby", Lobby},
+                                                            {"site", Site},
                                                             {"overload", Overload},
                                                             {"soak", Soak}};
   if (names.empty()) names = {"moves", "watchers"};

@@ -19,6 +19,14 @@ Request RequestBy(int player) {
   return request;
 }
 
+template <typename Message>
+Message Parsed(std::string_view bytes) {
+  Message message;
+  Require(message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())),
+          "a response can be read");
+  return message;
+}
+
 struct Club {
   static constexpr int kCallsAtOnce = 64;
 

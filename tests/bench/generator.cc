@@ -1,7 +1,7 @@
 #include "tests/bench/generator.h"
 
 #include <nghttp2/nghttp2.h>
-#include <poll.h>
+#include <sys/epoll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -22,8 +22,10 @@ void Require(bool condition, const char* premise) {
 
 class Generator::Connection {
  public:
-  Connection(int port, bool reads, const std::string& key)
-      : socket_(testing::Connect(port)), authorization_(key.empty() ? "" : "Bearer " + key) {
+  Connection(Generator& generator, int port, bool reads, const std::string& key)
+      : generator_(generator),
+        socket_(testing::Connect(port)),
+        authorization_(key.empty() ? "" : "Bearer " + key) {
     Require(socket_ >= 0, "the server accepts connections");
     nghttp2_session_callbacks* callbacks = nullptr;
     nghttp2_session_callbacks_new(&callbacks);
@@ -36,9 +38,13 @@ class Generator::Connection {
                                            reads ? 1U << 22 : 0};
     nghttp2_submit_settings(session_, 0, &window, 1);
     nghttp2_session_set_local_window_size(session_, 0, 0, 1 << 30);
+    epoll_event readable = {EPOLLIN, {this}};
+    epoll_ctl(generator_.epoll_, EPOLL_CTL_ADD, socket_, &readable);
+    generator_.may_send_.insert(this);
   }
 
   ~Connection() {
+    generator_.may_send_.erase(this);
     nghttp2_session_del(session_);
     close(socket_);
   }
@@ -65,12 +71,15 @@ class Generator::Connection {
     request.AppendToString(&stream.unsent);
     const uint32_t size = htonl(stream.unsent.size() - kPrefix);
     std::memcpy(&stream.unsent[1], &size, sizeof(size));
+    generator_.may_send_.insert(this);
     return [this, id] {
+      generator_.may_send_.insert(this);
       if (streams_.contains(id)) nghttp2_submit_rst_stream(session_, 0, id, NGHTTP2_CANCEL);
     };
   }
 
-  pollfd Send() {
+  // Gives whether the socket has taken all.
+  bool Send() {
     const uint8_t* data = nullptr;
     for (ssize_t size = 0; (size = nghttp2_session_mem_send(session_, &data)) > 0;)
       unsent_.append(reinterpret_cast<const char*>(data), size);
@@ -78,7 +87,7 @@ class Generator::Connection {
       const ssize_t sent = send(socket_, unsent_.data(), unsent_.size(), MSG_DONTWAIT);
       unsent_.erase(0, std::max<ssize_t>(sent, 0));
     }
-    return {socket_, static_cast<int16_t>(unsent_.empty() ? POLLIN : POLLIN | POLLOUT), 0};
+    return unsent_.empty();
   }
 
   void Receive() {
@@ -86,6 +95,7 @@ class Generator::Connection {
     const ssize_t size = read(socket_, buffer.data(), buffer.size());
     Require(size > 0 && nghttp2_session_mem_recv(session_, buffer.data(), size) == size,
             "the server keeps its connections");
+    generator_.may_send_.insert(this);
   }
 
  private:
@@ -135,6 +145,7 @@ class Generator::Connection {
     return 0;
   }
 
+  Generator& generator_;
   const int socket_;
   const std::string authorization_;
   nghttp2_session* session_ = nullptr;
@@ -142,15 +153,15 @@ class Generator::Connection {
   std::string unsent_;
 };
 
-Generator::Generator() = default;
-Generator::~Generator() = default;
+Generator::Generator() : epoll_(epoll_create1(EPOLL_CLOEXEC)) {}
+Generator::~Generator() { close(epoll_); }
 
 int Generator::Connect(const std::string& address, int connections, bool reads,
                        const std::string& key) {
   auto& target = targets_.emplace_back();
   const int port = std::stoi(address.substr(address.rfind(':') + 1));
   while (std::ssize(target) < connections)
-    target.push_back(std::make_unique<Connection>(port, reads, key));
+    target.push_back(std::make_unique<Connection>(*this, port, reads, key));
   return static_cast<int>(targets_.size()) - 1;
 }
 
@@ -163,18 +174,14 @@ Generator::Cancel Generator::Call(int target, const char* method,
 }
 
 void Generator::Step(Clock::time_point limit) {
-  std::vector<Connection*> connections;
-  std::vector<pollfd> sockets;
-  for (const auto& target : targets_) {
-    for (const auto& connection : target)
-      sockets.push_back(connections.emplace_back(connection.get())->Send());
-  }
+  std::erase_if(may_send_, std::mem_fn(&Connection::Send));
+  // A socket that is full is tried again soon.
+  if (!may_send_.empty()) limit = std::min(limit, Clock::now() + std::chrono::microseconds(200));
   const int64_t nanos = std::max<int64_t>((limit - Clock::now()).count(), 0);
   const timespec wait = {nanos / 1'000'000'000, nanos % 1'000'000'000};
-  ppoll(sockets.data(), sockets.size(), &wait, nullptr);
-  for (size_t i = 0; i < sockets.size(); ++i) {
-    if (sockets[i].revents & ~POLLOUT) connections[i]->Receive();
-  }
+  std::array<epoll_event, 256> events;
+  const int count = epoll_pwait2(epoll_, events.data(), events.size(), &wait, nullptr);
+  for (int i = 0; i < count; ++i) static_cast<Connection*>(events[i].data.ptr)->Receive();
 }
 
 void Generator::RunUntil(const std::function<bool()>& done) {

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,8 @@ class Generator {
 
  private:
   class Connection;
+  const int epoll_;
+  std::set<Connection*> may_send_;
   std::vector<std::vector<std::unique_ptr<Connection>>> targets_;
   size_t calls_ = 0;
 };

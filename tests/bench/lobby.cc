@@ -7,14 +7,6 @@
 namespace tictactoe::bench {
 namespace {
 
-template <typename Message>
-Message Parsed(std::string_view bytes) {
-  Message message;
-  Require(message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())),
-          "a response can be read");
-  return message;
-}
-
 // The players of a club, each with their own stream, and the newest game that each has been told
 // of.
 struct Seated {

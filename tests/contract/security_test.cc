@@ -16,7 +16,11 @@ std::set<std::string> TryEveryRpc(const Api& api) {
     // On the wire, a stream that is refused is a unary call that is refused.
     const std::unique_ptr<google::protobuf::Message> response(
         factory.GetPrototype(rpc->output_type())->New());
-    outcomes.insert(api.Call(*factory.GetPrototype(rpc->input_type()), *response).outcome);
+    const std::unique_ptr<google::protobuf::Message> request(
+        factory.GetPrototype(rpc->input_type())->New());
+    // With no fault in it, this stream would last as long as the call's patience.
+    if (rpc->name() == "WatchLobby") ParseText(R"(room: "\001")", *request);
+    outcomes.insert(api.Call(*request, *response).outcome);
   }
   return outcomes;
 }
@@ -79,6 +83,23 @@ TEST_F(Security, ReflectionNeedsAKeyAndHealthDoesNot) {
                "grpc/health/v1/health.proto", address, "grpc.health.v1.Health/Check"})
           .output,
       HasSubstr("\"SERVING\""));
+}
+
+TEST_F(Security, OnlyATrustedProxyMaySpeakPlainHttpAndNotWhereClientsAreChecked) {
+  Certify("server");
+  const std::string address = "127.0.0.1:" + std::to_string(FreePort());
+  // The status without TLS and with it, where 0 is no answer.
+  const auto statuses = [&](Words flags) {
+    flags.insert(flags.end(), {cert_, key_, "--http_listen=" + address});
+    const Server server(flags);
+    const HttpAsk secure = {.target = "/", .credentials = Tls("server", "server")};
+    return std::pair(HttpCall(address, {.target = "/"}).status(),
+                     HttpCall(address, secure).status());
+  };
+  EXPECT_EQ(statuses({"--trusted_proxies=127.0.0.0/8"}), std::pair(200, 200));
+  EXPECT_EQ(statuses({"--trusted_proxies=10.0.0.0/8"}), std::pair(0, 200));
+  EXPECT_EQ(statuses({"--trusted_proxies=127.0.0.0/8", "--tls_client_ca=" + Path("server.pem")}),
+            std::pair(0, 200));
 }
 
 TEST_F(Security, ABadFileIsAnErrorAndNotAnOpenDoor) {

@@ -15,6 +15,13 @@ tests:
       - {series: 'tictactoe_calls_total{method="MakeMove",code="RESOURCE_EXHAUSTED"}', values: 0+2x10}
       - {series: 'tictactoe_http_responses_total{status="2xx"}', values: 0+600x10}
       - {series: 'tictactoe_http_responses_total{status="5xx"}', values: 0+1x10}
+      - {series: 'tictactoe_job_lag_seconds{kind="pool"}', values: 1x10}
+      - {series: 'tictactoe_jobs_total{kind="pool",outcome="failed"}', values: 0 5x9}
+      - {series: 'tictactoe_seeks_total{outcome="lapsed"}', values: 0+9x10}
+      - {series: 'tictactoe_seeks_total{outcome="paired"}', values: 0+2x10}
+      - {series: 'tictactoe_pushes_total{outcome="failed"}', values: 0+9x10}
+      - {series: 'tictactoe_pushes_total{outcome="taken"}', values: 0+90x10}
+      - {series: 'tictactoe_calls_total{method="RedeemLinkCode",code="PERMISSION_DENIED"}', values: 0+2x10}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 10m
@@ -76,3 +83,23 @@ tests:
           - {labels: '{alertname="TictactoeConnectionsRefused"}', value: 1}
           - {labels: '{alertname="TictactoeHttpFailing"}', value: 1}
           - {labels: '{alertname="TictactoeFeedCursorExpired"}', value: 1}
+  - name: A bad evening for the club
+    interval: 1m
+    input_series:
+      - {series: 'tictactoe_store_up', values: 1x20}
+      - {series: 'tictactoe_job_lag_seconds{kind="pool"}', values: 0+60x20}
+      - {series: 'tictactoe_jobs_total{kind="rating",outcome="failed"}', values: 0+6x20}
+      - {series: 'tictactoe_seeks_total{outcome="lapsed"}', values: 0+9x20}
+      - {series: 'tictactoe_seeks_total{outcome="paired"}', values: 4x20}
+      - {series: 'tictactoe_pushes_total{outcome="failed"}', values: 0+9x20}
+      - {series: 'tictactoe_pushes_total{outcome="taken"}', values: 7x20}
+      - {series: 'tictactoe_calls_total{method="RedeemLinkCode",code="PERMISSION_DENIED"}', values: 0+600x20}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="TictactoeJobsFailing"}', value: 1}
+          - {labels: '{alertname="TictactoeJobsLate"}', value: 1}
+          - {labels: '{alertname="TictactoeLinkCodesGuessed"}', value: 1}
+          - {labels: '{alertname="TictactoeNobodyPaired"}', value: 1}
+          - {labels: '{alertname="TictactoePushFailing"}', value: 1}

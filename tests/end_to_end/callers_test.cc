@@ -103,7 +103,10 @@ TEST_F(Callers, TheApiGuidesCommandsWork) {
   const std::string output = RunPage("proto/README.md");
   EXPECT_THAT(output, HasSubstr("CELL_TAKEN"));
   EXPECT_THAT(output, HasSubstr("END_REASON_RESIGNATION"));
-  EXPECT_THAT(output, HasSubstr("event: end")) << "from curl";
+}
+
+TEST_F(Callers, TheHttpGuidesCommandsWork) {
+  EXPECT_THAT(RunPage("proto/http.md"), HasSubstr("event: end"));
 }
 
 TEST_F(Callers, ThePlayersGuidesCommandsWork) {

@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "tests/support/fixture.h"
-#include "tests/support/postgres.h"
+#include "tests/support/people.h"
 
 namespace tictactoe::testing {
 namespace {
@@ -75,17 +75,37 @@ TEST(Metrics, CountWhatHappenedAndPassPromtool) {
   EXPECT_EQ(checked.code, 0) << checked.output;
 }
 
-TEST(Drain, ServesOnWhileReportingNotReady) {
-  Server server({"--drain_delay=1h"});
-  EXPECT_THAT(server.Http("/readyz"), StartsWith("200"));
-  server.process().Signal(SIGTERM);
-  EXPECT_TRUE(Eventually([&] { return server.Http("/readyz").starts_with("503"); }));
-  EXPECT_THAT(server.Http("/livez"), StartsWith("200"));
-  EXPECT_EQ(Api(server.address()).Create().outcome, "OK");
-  REQUIRE_TOOL("grpcurl");
-  EXPECT_THAT(
-      Execute({"grpcurl", "-plaintext", server.address(), "grpc.health.v1.Health/Check"}).output,
-      HasSubstr("NOT_SERVING"));
+TEST(Metrics, CountPlayersSeeksAndJobs) {
+  const Server server({"--poll_interval=10ms", "--claim_after=1s"});
+  const Api api(server.address());
+  const std::array players = {NewPlayer(api, "Ann"), NewPlayer(api, "Bob")};
+  auto stream = api.WatchPlayer(players[0].token);
+  ASSERT_TRUE(stream->Read());
+  EXPECT_EQ(server.Metric("player_streams"), 1);
+  stream.reset();
+  for (const Someone& player : players) api.Ask<v1::CreateSeekResponse>(By(player.token));
+  const auto reaches = [&](const std::string& name, double value) {
+    return Eventually([&] { return server.Metric(name) == value; });
+  };
+  EXPECT_TRUE(reaches(R"(seeks_total{outcome="paired"})", 2));
+  api.Ask<v1::CreateSeekResponse>(By(players[1].token) + "time_control {initial {seconds: 60}}");
+  EXPECT_TRUE(reaches(R"(seeks_total{outcome="lapsed"})", 1));
+  EXPECT_TRUE(reaches("player_streams", 0));
+  EXPECT_GT(server.Metric(R"(jobs_total{kind="pool",outcome="ok"})"), 0);
+}
+
+TEST(Probes, SayReadyOnlyOnceEveryDoorServes) {
+  const std::array ports = {FreePort(), FreePort(), FreePort()};
+  const auto address = [&](int door) { return "127.0.0.1:" + std::to_string(ports[door]); };
+  const Process server({Binary("tictactoe-server"), "--store=memory", "--listen=" + address(0),
+                        "--http_listen=" + address(1), "--metrics_listen=" + address(2)});
+  // With no pause between tries, so as to meet the first moment at which it is ready.
+  const auto give_up = std::chrono::steady_clock::now() + kPatience;
+  while (HttpCall(address(2), {.target = "/trafficz"}).status() != 200) {
+    ASSERT_LT(std::chrono::steady_clock::now(), give_up) << server.output();
+  }
+  EXPECT_EQ(Api(address(0)).Create().outcome, "OK");
+  EXPECT_EQ(HttpCall(address(1), {.target = "/"}).status(), 200);
 }
 
 TEST(Log, ACallersTextStaysOneEscapedValue) {

@@ -128,12 +128,14 @@ TEST_F(Races, ATakebackIsAcceptedAsAMoveIsMade) {
 }
 
 TEST_F(Races, ATakebackComesAsTheBotMoves) {
+  // From its book the bot would answer at once, and leave no time for a race.
+  const std::string odd_opening = "15 51 12 25";
   RunCloseRaces([&](Lead lead) {
     const auto made =
         apis_[0].Create(kOwner + kAllowAll + "variant: VARIANT_ULTIMATE o {bot_level: 10} " +
-                        "time_control {initial {seconds: 4}}");
+                        "time_control {initial {seconds: 4}} opening: '" + odd_opening + "'");
     const std::string& id = made->game().id();
-    const std::string takeback = As(made->x_token()) + "kind: OFFER_KIND_TAKEBACK move_number: 2";
+    const std::string takeback = As(made->x_token()) + "kind: OFFER_KIND_TAKEBACK move_number: 6";
     apis_[0].Move(id, made->x_token(), 55);
     const v1::GetGameResponse stored = RunAndCompare(id, [&](int i) {
       WaitToStart(0, lead);

@@ -1,25 +1,15 @@
 // backup, check and copy exit with 0 only when their result is whole, and harm nothing that is.
+#include "tests/end_to_end/tools.h"
+
 #include <filesystem>
 #include <fstream>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "tests/support/fixture.h"
 #include "tests/support/postgres.h"
 
 namespace tictactoe::testing {
 namespace {
-
-Words ToolCommand(const std::string& store, Words words) {
-  words.insert(words.begin(), {Binary("tictactoe-server"), "--store=" + store});
-  return words;
-}
-
-Ran RunTool(const std::string& store, const Words& words) {
-  return Execute(ToolCommand(store, words));
-}
-
-Words LinesOf(const std::string& text) { return absl::StrSplit(text, '\n', absl::SkipEmpty()); }
 
 // A store in which every kind of row is to be found, and what a caller can read of it.
 class Stocked {

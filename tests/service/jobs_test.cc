@@ -46,11 +46,26 @@ class Jobs : public ::testing::Test {
   Loop loop_{clock_, Loop::kNormal};
   Background background_{loop_};
   SqlWorker worker_{loop_, OpenStore("memory").writers.front(), std::identity()};
-  std::array<JobRunner, 2> runners_ = {JobRunner(background_, worker_, absl::Seconds(1)),
-                                       JobRunner(background_, worker_, absl::Seconds(1))};
+  Metrics metrics_;
+  std::array<JobRunner, 2> runners_ = {JobRunner(background_, worker_, metrics_, absl::Seconds(1)),
+                                       JobRunner(background_, worker_, metrics_, absl::Seconds(1))};
   std::function<absl::StatusOr<absl::Time>()> outcome_ = [] { return JobRunner::kDone; };
   std::vector<int64_t> runs_;
 };
+
+TEST_F(Jobs, FailuresAreCountedAndLagGrowsOnlyWhileNoneCanRun) {
+  const auto shows = [&](const std::string& sample) {
+    return metrics_.Scrape({}).find(sample + "\n") != std::string::npos;
+  };
+  outcome_ = [] { return absl::UnavailableError("down"); };
+  Leave("count", 1);
+  PassSeconds(5);
+  EXPECT_TRUE(shows(R"(tictactoe_jobs_total{kind="count",outcome="failed"} 1)"));
+  EXPECT_TRUE(shows(R"(tictactoe_job_lag_seconds{kind="count"} 0)"));
+  ASSERT_TRUE(worker_.connection().Write({"DROP TABLE jobs"}).ok());
+  PassSeconds(7);
+  EXPECT_TRUE(shows(R"(tictactoe_job_lag_seconds{kind="count"} 7)"));
+}
 
 TEST_F(Jobs, OneRunsOnceAtTheLaterOfItsTimesAndOneWithNoHandlerWaits) {
   Leave("count", 5);

@@ -19,7 +19,7 @@ constexpr const char* kHowToReadUltimate =
     "cursor would send your opponent. Brackets mark the last move.";
 constexpr const char* kOnlyHere =
     "This server's address works only on this machine. For a friend on another, see \"Two "
-    "machines\" in clients/README.md.";
+    "machines\" in clients/cli/README.md.";
 
 // The move that Enter would play, if it is legal.
 std::optional<Move> LegalChoice(const Cursor& cursor) {

@@ -2,10 +2,8 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   name: tictactoe
-  annotations:
-    # A controller other than nginx needs its own way to pass each event on at once.
-    nginx.ingress.kubernetes.io/proxy-buffering: "off"
 spec:
+  ingressClassName: traefik  # `kubectl get ingressclass` lists yours.
   tls:
     - {hosts: [games.example], secretName: tictactoe-web}
   rules:

@@ -3,6 +3,9 @@ kind: Deployment
 metadata:
   name: tictactoe
 spec:
+  # A rollout does not count pods that are draining, but PostgreSQL does. At this pace there are at
+  # most five of them.
+  minReadySeconds: 10
   strategy:
     type: RollingUpdate
     rollingUpdate: {maxSurge: 1, maxUnavailable: 0}

@@ -5,7 +5,9 @@ metadata:
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: tictactoe}
   minReplicas: 3
-  maxReplicas: 12  # At five connections each, within PostgreSQL's default of 100.
+  # A rollout adds one, and five that are draining. At five connections each, that is within
+  # PostgreSQL's default of 100.
+  maxReplicas: 12
   metrics:
     - type: Resource
       resource:

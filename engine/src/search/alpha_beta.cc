@@ -226,7 +226,7 @@ AlphaBeta::Best AlphaBeta::SearchMoves(int ply, int depth, int alpha, int beta, 
 
     // Step 3. Correct the guess, unless the score is only a bound that allows it.
     const bool is_refuted = score > move_guess ? score > alpha : score < beta;
-    if (is_refuted && !exact_) guesser_.Correct(node, move, score, depth);
+    if (is_refuted && !exact_) guesser_.Correct(node, move, move_guess, score, depth);
 
     // Step 4. Keep the best.
     best.score = std::max(best.score, score);

@@ -8,16 +8,21 @@
 
 namespace tictactoe {
 
+// So that no processor's last digit shows.
+inline double Rounded(double result) {
+  constexpr double kSteps = 10'000;
+  return std::round(kSteps * result) / kSteps;
+}
+
 // A network learns from quick games. Between strong players a small lead is more often held to a
 // draw, and a large one more often wins. The default curve is the network's own.
 struct ScoreCurve {
   double steepness = 1;
   double draw_margin = 0;  // The lead at which a win becomes as likely as not.
 
-  // For a score of the search's. It is rounded, so that no processor's last digit shows.
+  // For a score of the search's.
   double ResultOf(int score) const {
-    constexpr double kSteps = 10'000;
-    return std::round(kSteps * ExpectedResult(static_cast<double>(score) / kScoreScale)) / kSteps;
+    return Rounded(ExpectedResult(static_cast<double>(score) / kScoreScale));
   }
 
   // `lead` is in the network's log-odds.

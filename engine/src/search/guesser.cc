@@ -33,6 +33,7 @@ Squares CellsNearTheEnd(const Position& position, int board) {
 
 Guesser::Guesser(size_t memory_bytes, Evaluator& evaluator, Meter& meter)
     : buckets_(std::bit_floor(std::max<size_t>(memory_bytes / sizeof(Bucket), 1))),
+      history_(memory_bytes / 8),
       evaluator_(evaluator),
       meter_(meter) {}
 
@@ -44,6 +45,7 @@ void Guesser::NextSearch(int noise, uint64_t seed) {
 
 void Guesser::Forget() {
   std::ranges::fill(buckets_, Bucket{});
+  history_.Clear();
   age_ = 0;
 }
 
@@ -53,7 +55,10 @@ int Guesser::Guess(const Position& position) {
   return score ? *score : evaluator_.Score(position, Aim::kBestResult);
 }
 
-void Guesser::Correct(const KeyedPosition& node, Move move, int score, int depth) {
+void Guesser::Correct(const KeyedPosition& node, Move move, int guessed, int score, int depth) {
+  if (noise_ <= 0 && !IsProof(score) && !IsProof(guessed)) {
+    history_.RowOf(node.position(), move.board).Learn(move.cell, score - guessed, depth);
+  }
   // Part of the way plays better than all of it, since each search is noisy too.
   constexpr int kSixteenths = 9;
   const uint64_t key = KeyOf(node, move.board);
@@ -78,11 +83,12 @@ void Guesser::Fill(const Position& position, int board, Squares cells, Entry& en
   }
   if (cells == 0) return;
   evaluator_.ScoreMoves(position, Aim::kBestResult, board, cells, entry.scores);
-  if (noise_ <= 0) return;
+  const CorrectionHistory::Row& lessons = history_.RowOf(position, board);
   for (const int cell : Each(cells)) {
-    const int blur = Random(entry.key + cell).Below(2 * noise_ + 1) - noise_;
+    const int shift = noise_ > 0 ? Random(entry.key + cell).Below(2 * noise_ + 1) - noise_
+                                 : lessons.CorrectionFor(cell);
     entry.scores[cell] =
-        static_cast<int16_t>(std::clamp(entry.scores[cell] + blur, -kMaxGuess, kMaxGuess));
+        static_cast<int16_t>(std::clamp(entry.scores[cell] + shift, -kMaxGuess, kMaxGuess));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "src/network/evaluator.h"
+#include "src/search/correction_history.h"
 #include "src/search/keyed_position.h"
 #include "src/search/meter.h"
 
@@ -47,8 +48,8 @@ class Guesser {
   }
 
   // Moves a guess, if it is still remembered and is not a proof, towards the score from a search of
-  // `node` to `depth`. It never becomes a proof.
-  void Correct(const KeyedPosition& node, Move move, int score, int depth);
+  // `node` to `depth`. It never becomes a proof. New guesses for that move then lean the same way.
+  void Correct(const KeyedPosition& node, Move move, int guessed, int score, int depth);
 
   void Prefetch(const KeyedPosition& node) {
     __builtin_prefetch(&BucketOf(KeyOf(node, node.position().required_board())));
@@ -88,6 +89,7 @@ class Guesser {
   void Fill(const Position& position, int board, Squares cells, Entry& entry);
 
   std::vector<Bucket> buckets_;
+  CorrectionHistory history_;  // Unused under noise, which is no lesson for other searches.
   Evaluator& evaluator_;
   Meter& meter_;
   uint8_t age_ = 0;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "src/search/calibration.h"
+
 namespace tictactoe {
 namespace {
 
@@ -18,12 +20,6 @@ Proof Reversed(Proof proof) {
 }
 
 constexpr size_t kLongestLine = 9;
-
-// As the search rounds its own scores.
-double Rounded(double score) {
-  constexpr double kSteps = 10'000;
-  return std::round(kSteps * score) / kSteps;
-}
 
 // What `move` is worth, given the analysis of the position after it.
 ScoredMove ScoreMove(Move move, const Analysis& after) {

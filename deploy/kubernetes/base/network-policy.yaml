@@ -1,14 +1,3 @@
-# Resolves to every ready pod, so that a client can spread its calls over them.
-apiVersion: v1
-kind: Service
-metadata:
-  name: tictactoe-replicas
-spec:
-  clusterIP: None
-  selector: {app.kubernetes.io/name: tictactoe}
-  ports:
-    - {name: grpc, port: 50051, targetPort: grpc, appProtocol: grpc}
----
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -19,7 +8,8 @@ spec:
   policyTypes: [Ingress, Egress]
   ingress:
     - from:
-        - podSelector: {}
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: tictactoe}
         - namespaceSelector:
             matchLabels: {tictactoe-client: "true"}
       ports: [{port: grpc}, {port: http}]
@@ -28,7 +18,7 @@ spec:
             matchLabels: {kubernetes.io/metadata.name: monitoring}
       ports: [{port: metrics}]
   egress:
-    - ports: [{port: 5432}, {port: 6432}, {port: 53}, {port: 53, protocol: UDP}]
+    - ports: [{port: 53}, {port: 53, protocol: UDP}]
     # Web Push. The push services have no fixed addresses, but none is a private one.
     - to:
         - ipBlock:

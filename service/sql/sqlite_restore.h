@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace tictactoe::service {
+
+// Moves `replacement`, a whole database on the same disk, to `path`, unless a server is using that.
+// Gives the name under which what was there is kept, or "" if there was nothing. If it is
+// interrupted, a server finds the old database, or the new one, or refuses to start.
+absl::StatusOr<std::string> ReplaceSqlite(const std::string& path, const std::string& replacement);
+
+}  // namespace tictactoe::service
