@@ -12,8 +12,9 @@
 #include "tests/bench/floor.h"
 
 ABSL_FLAG(bool, quick, false, "Shorter and smaller runs, with rougher figures.");
-ABSL_FLAG(std::string, baseline, "",
-          "baseline, watchers: another tictactoe-server, to measure in turns with this one.");
+ABSL_FLAG(
+    std::string, baseline, "",
+    "baseline, review, watchers: another tictactoe-server, to measure in turns with this one.");
 ABSL_FLAG(std::string, only, "",
           "baseline, lobby: measure only this, such as sqlite, postgres_timed or seeks.");
 ABSL_FLAG(bool, json, false, "Print one JSON object at the end.");
@@ -40,6 +41,7 @@ constexpr Program kProgram = {"tictactoe-bench", R"(Measures the real server, on
   feed             what a feed costs its writers and its readers
   players          a player's token, idle players, and My games at ten times the size
   lobby            a rush of seeks, rounds of 512, a crowd in the lobby, the ladder
+  review           its time and its verdicts, beside those of --baseline
   site             5,000 people at their own pace, for half an hour
   overload         ten times each limit, under a memory cap
   soak             memory over ten minutes of play and cancellations
@@ -67,6 +69,7 @@ int Run(std::vector<std::string> names) {
                                                             {"feed", Feed},
                                                             {"players", People},
                                                             {"lobby", Lobby},
+                                                            {"review", Review},
                                                             {"site", Site},
                                                             {"overload", Overload},
                                                             {"soak", Soak}};

@@ -37,6 +37,7 @@ void Replicas(bool quick);
 void Feed(bool quick);
 void People(bool quick);
 void Lobby(bool quick);
+void Review(bool quick);
 void Site(bool quick);
 void Overload(bool quick);
 void Soak(bool quick);

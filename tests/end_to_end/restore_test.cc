@@ -75,7 +75,8 @@ void UseEveryFeature(const Api& api) {
   const Someone bob = NewPlayer(api, "Bob");
   api.Ask<v1::CreateLinkCodeResponse>(By(ann.token));
   api.Ask<v1::SignOutResponse>(By(NewDevice(api, bob.token)));
-  api.Ask<v1::SetPushEndpointResponse>(By(ann.token));
+  api.Ask<v1::GetPlayerResponse>(By(ann.token));  // This makes the key for Web Push.
+  api.Create("o {bot_level: 1}");
   api.Resign(NewGameOf(api, ann, bob, {5, 1}, "rated: true"), ann.token);
   AwaitRating(api, ann, 1);
   const std::string seek =
@@ -117,9 +118,11 @@ TEST(EveryTable, ComesWholeThroughBackupRestoreAndACopyToPostgresAndBack) {
     EXPECT_THAT(ask("last", "SELECT * FROM " + table), ::testing::UnorderedElementsAreArray(rows))
         << table;
   }
-  // A new table shows here until UseEveryFeature fills it. The tools' other tests fill the feeds'.
-  EXPECT_THAT(empty_tables,
-              ::testing::IsSubsetOf(Words{"'feeds'", "'feed_entries'", "'tombstones'"}));
+  // A new table shows here until UseEveryFeature fills it. The tools' other tests fill the first
+  // three, and the rest tell only of outages and of open streams.
+  const Words may_be_empty = {"'feeds'",         "'feed_entries'", "'tombstones'", "'outages'",
+                              "'refused_calls'", "'notices'",      "'presence'"};
+  EXPECT_THAT(empty_tables, ::testing::IsSubsetOf(may_be_empty));
 }
 
 }  // namespace

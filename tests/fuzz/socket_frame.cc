@@ -29,7 +29,8 @@ class FuzzedServer {
                                     .site = {replica_.core.api, *service::Origins::Parse({})},
                                     .clock = clock_,
                                     .metrics = metrics_,
-                                    .max_idle = absl::Minutes(1)};
+                                    .max_idle = absl::Minutes(1),
+                                    .is_leaving = is_leaving_};
     server_.emplace(
         std::move(sockets), limit_,
         service::HttpServer::Options{std::bind_front(service::ServeSite, std::move(context))});

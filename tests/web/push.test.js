@@ -5,6 +5,7 @@ import { Client } from "../../clients/js/index.js";
 import { gameBetween, newPlayer } from "./support/games.js";
 import { PushService } from "./support/push.js";
 import { scenario, suite } from "./support/scene.js";
+import { freePort } from "./support/server.js";
 
 const DAILY = { timeControl: { perMove: "86400s" } };
 
@@ -116,9 +117,13 @@ function definePushTests() {
       await service.receives("hangs", 2);
       await drain();
       assert.doesNotMatch(server.log, /\/(hangs|busy|refuses)/);
-      await scene.restartServer(() => {});
+      const probes = `127.0.0.1:${await freePort()}`;
+      await scene.restartServer(() => server.flags.push(`--metrics_listen=${probes}`));
       for (const name of ["refuses", "gone"]) await gameBetween(server, players[name], opponent);
       await drain();
+      const metrics = await (await fetch(`http://${probes}/metrics`)).text();
+      assert.match(metrics, /pushes_total\{outcome="failed"\} [1-9]/);
+      assert.match(metrics, /pushes_total\{outcome="taken"\} [1-9]/);
       assert.deepEqual(
         ["hangs", "busy", "refuses", "gone", "moved", "elsewhere"].map((name) =>
           service.count(name),
