@@ -24,6 +24,16 @@ class LevelFinder {
 
   const PairScores& ScoresAgainst(int level) const { return by_level_[level - 1]; }
 
+  // Whether it has won every game or lost every game, so that no rating fits.
+  bool IsOneSided() const {
+    const auto all_scored = [this](double score) {
+      return std::ranges::all_of(by_level_, [score](const PairScores& scores) {
+        return scores.count() == 0 || scores.Mean() == score;
+      });
+    };
+    return all_scored(0) || all_scored(1);
+  }
+
   // The rating that would be expected to score as it has, within a step beyond the levels' own.
   int Rating() const {
     constexpr int kBeyond = 400;

@@ -202,8 +202,12 @@ class Match {
     const double mean = scores_.Mean();
     const double error = scores_.Error();
     absl::PrintF("%d games: +%d =%d -%d\n", games, wins, games - wins - losses, losses);
-    absl::PrintF("score %.1f%% +- %.1f, Elo %+.0f (95%%: %+.0f to %+.0f)\n", 100 * mean,
-                 100 * error, EloOf(mean), EloOf(mean - error), EloOf(mean + error));
+    if (error > 0) {
+      absl::PrintF("score %.1f%% +- %.1f, Elo %+.0f (95%%: %+.0f to %+.0f)\n", 100 * mean,
+                   100 * error, EloOf(mean), EloOf(mean - error), EloOf(mean + error));
+    } else {
+      absl::PrintF("score %.1f%% in every pair of games, which gives no margin\n", 100 * mean);
+    }
     for (size_t engine = 0; engine < tallies_.size(); ++engine) {
       const Tally& tally = tallies_[engine];
       const double milliseconds = static_cast<double>(tally.microseconds) / 1000;
@@ -225,6 +229,10 @@ class Match {
       if (scores.count() == 0) continue;
       absl::PrintF("against level %d: %.0f%% in %d games\n", level, 100 * scores.Mean(),
                    2 * scores.count());
+    }
+    if (finder_.IsOneSided()) {
+      absl::PrintF("Every game ended the same way, so these levels cannot place it.\n");
+      return;
     }
     absl::PrintF("It plays at about level %d, with a rating of %d.\n", finder_.NearestLevel(),
                  finder_.Rating());

@@ -1,6 +1,5 @@
 #include "service/app/maintenance.h"
 
-#include <filesystem>
 #include <fstream>
 #include <iostream>
 
@@ -9,6 +8,7 @@
 #include "service/sql/sqlite_backup.h"
 #include "service/sql/sqlite_restore.h"
 #include "service/sql/survey.h"
+#include "service/sql/work_folder.h"
 
 namespace tictactoe::service {
 namespace {
@@ -54,28 +54,6 @@ class IdleCheck {
 // The name of standard input or output, for an image that has no other way to pass a file.
 constexpr std::string_view kPipe = "-";
 
-// A folder beside the store, which goes with this. It is there because a container may have no
-// other place to write, and because a file can be renamed only within a disk.
-class WorkFolder {
- public:
-  explicit WorkFolder(const StoreAddress& store) {
-    std::error_code ignored;
-    path_ = std::filesystem::weakly_canonical(store.location, ignored).string() + ".work-XXXXXX";
-    if (mkdtemp(path_.data()) == nullptr) status_ = absl::UnavailableError(std::strerror(errno));
-  }
-  WorkFolder(const WorkFolder&) = delete;
-  ~WorkFolder() {
-    if (std::error_code ignored; status_.ok()) std::filesystem::remove_all(path_, ignored);
-  }
-
-  const absl::Status& status() const { return status_; }
-  std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-
- private:
-  std::string path_;
-  absl::Status status_;
-};
-
 absl::Status WriteWholeCopy(const std::string& source, const std::string& file) {
   // Writing a copy can paper over damage, such as rows that an index has and its table has lost.
   const auto check = [&source](const std::string& copy) -> absl::Status {
@@ -91,10 +69,11 @@ absl::Status WriteWholeCopy(const std::string& source, const std::string& file) 
 absl::Status BackUpToOutput(const StoreAddress& store) {
   if (isatty(STDOUT_FILENO) == 1)
     return absl::InvalidArgumentError("standard output is a terminal");
-  const WorkFolder work(store);
+  const WorkFolder work(store.location);
   RETURN_IF_ERROR(work.status());
   RETURN_IF_ERROR(WriteWholeCopy(store.location, work / "backup.db"));
   std::ifstream backup(work / "backup.db", std::ios::binary);
+  std::remove((work / "backup.db").c_str());  // The reader may take long, or never finish.
   std::cout << backup.rdbuf() << std::flush;
   if (std::cout && backup.peek() == EOF) return absl::OkStatus();
   return absl::UnavailableError("standard output did not take all of it");
@@ -109,10 +88,11 @@ absl::Status SaveInput(const std::string& file) {
 
 // Gives the name under which the old file is kept.
 absl::StatusOr<std::string> RestoreSqlite(const StoreAddress& store, const std::string& file) {
-  const WorkFolder work(store);
+  const WorkFolder work(store.location);
   RETURN_IF_ERROR(work.status());
   const std::string backup = file == kPipe ? work / "input.db" : file;
   if (file == kPipe) RETURN_IF_ERROR(SaveInput(backup));
+  RETURN_IF_ERROR(CheckNotCutShort(backup));
   RETURN_IF_ERROR(WriteWholeCopy(backup, work / "restored.db"));
   return ReplaceSqlite(store.location, work / "restored.db");
 }

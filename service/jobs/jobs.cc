@@ -101,11 +101,11 @@ void JobRunner::Add(const std::string& kind, const Handler& handler) {
   added.count_failure = counter("failed");
   const Clock& clock = background_.clock();
   added.caught_up = clock.SteadyNow();
-  const auto lag = [&added, &clock] {
-    return std::chrono::duration<double>(clock.SteadyNow() - added.caught_up.load()).count();
+  const auto lag = [this, &added, &clock] {
+    const absl::Duration since = absl::FromChrono(clock.SteadyNow() - added.caught_up.load());
+    return std::max(absl::ToDoubleSeconds(since - poll_interval_), 0.0);
   };
-  metrics_.NewGauge("job_lag_seconds",
-                    "Time since this replica last ran all the jobs that were due.",
+  metrics_.NewGauge("job_lag_seconds", "How late this replica is in running all that is due.",
                     {{"kind", kind}}, lag);
 }
 

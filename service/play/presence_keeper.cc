@@ -43,11 +43,6 @@ void PresenceKeeper::Leave(const Place& place, bool by_our_fault) {
   alarm_.RingBy(clock.After(kGatheringTime));
 }
 
-bool PresenceKeeper::IsHere(const Place& place) const {
-  const MutexLock lock(mutex_);
-  return watches_.contains(place);
-}
-
 Task<absl::StatusOr<std::array<Whereabouts, 2>>> PresenceKeeper::Find(const Call& call,
                                                                       const TopicId& topic) {
   const auto find = [&topic](SqlConnection& sql) { return FindWhereabouts(sql, topic); };

@@ -38,7 +38,6 @@ class PresenceKeeper {
   // Goes on until the background is stopped. With nobody present here, it writes nothing.
   void Start() { parts_.background.Spawn(Serve()); }
 
-  bool IsHere(const Place& place) const;
   Task<absl::StatusOr<std::array<Whereabouts, 2>>> Find(const Call& call, const TopicId& topic);
 
   // Since when each player has been away, without time that was lost by our fault. It is

@@ -23,8 +23,6 @@ std::string partial_folder;
 std::string partial_file;
 std::string partial_journal;
 
-absl::Status SystemError() { return absl::UnavailableError(std::strerror(errno)); }
-
 void RemovePartial() {
   unlink(partial_file.c_str());
   unlink(partial_journal.c_str());

@@ -35,17 +35,19 @@ std::filesystem::space_info SpaceAt(const std::string& path) {
 
 }  // namespace
 
+absl::Status SystemError() { return absl::UnavailableError(std::strerror(errno)); }
+
 absl::Status SyncToDisk(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.ok() && fsync(file.get()) == 0) return absl::OkStatus();
-  return absl::UnavailableError(std::strerror(errno));
+  return SystemError();
 }
 
 absl::StatusOr<std::shared_ptr<SqliteFiles>> SqliteFiles::Open(const std::string& path,
                                                                Purpose purpose) {
   const bool writes = purpose == Purpose::kServe;
   Descriptor file(open(path.c_str(), O_CLOEXEC | (writes ? O_RDWR | O_CREAT : O_RDONLY), 0600));
-  if (!file.ok()) return absl::UnavailableError(std::strerror(errno));
+  if (!file.ok()) return SystemError();
   if (purpose != Purpose::kInspect && flock(file.get(), LOCK_EX | LOCK_NB) != 0) {
     return absl::UnavailableError(errno == EWOULDBLOCK ? "another server is using it"
                                                        : std::strerror(errno));

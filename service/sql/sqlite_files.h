@@ -57,6 +57,8 @@ class SqliteFiles {
   ino_t log_inode_ = 0;
 };
 
+// What errno says.
+absl::Status SystemError();
 // Flushes a file, or a folder's list of files.
 absl::Status SyncToDisk(const std::string& path);
 

@@ -16,7 +16,7 @@ constexpr int kSpectators = 1000;
 constexpr double kSecondsForAMove = 5;
 constexpr double kSecondsBetweenGames = 20;
 constexpr double kSecondsInTheLobby = 15;
-constexpr int kGamesForAReview = 50;
+constexpr int kGamesForAReview = 100;
 
 // Each person has a connection of their own, and keeps open the streams that the page would.
 class Crowd {

@@ -49,7 +49,7 @@ TEST_F(Restore, RefusesAllButAWholeBackupAndLeavesNoLitter) {
   const std::string listing = Listing();
   for (const std::string& bad :
        {std::string(), std::string("games"), good.substr(0, good.size() / 2),
-        std::string(good).replace(4096, 4096, 4096, 0)}) {
+        good.substr(0, good.size() - 100), std::string(good).replace(4096, 4096, 4096, 0)}) {
     folder_.Write("backup.db", bad);
     for (const char* command : {"restore backup.db", "restore - < backup.db", "restore none.db"}) {
       const Ran ran = InShell(command);
@@ -60,6 +60,32 @@ TEST_F(Restore, RefusesAllButAWholeBackupAndLeavesNoLitter) {
   EXPECT_TRUE(Contents(file_) == before);
   EXPECT_EQ(Listing(), listing);
   EXPECT_THAT(RunTool("postgresql://", {"restore", backup_}).output, HasSubstr("pg_restore"));
+}
+
+TEST_F(Restore, KeepsTheLogsOfAFileThatWasMovedAsideAndSweepsAfterAKilledRestore) {
+  server_.Stop(SIGKILL);
+  const std::string log = Contents(file_ + "-wal");
+  std::filesystem::rename(file_, folder_ / "aside");
+  folder_.Write("games.db-journal", "a journal");
+  std::filesystem::create_directory(file_ + ".work");
+  folder_.Write("games.db.work/restored.db", "half a copy");
+  EXPECT_EQ(RunTool(store_, {"restore", backup_}).code, 0);
+  EXPECT_TRUE(Contents(file_ + ".replaced-1-wal") == log);
+  EXPECT_EQ(Contents(file_ + ".replaced-1-journal"), "a journal");
+  EXPECT_THAT(Listing(), Not(::testing::ContainsRegex("db-journal|db-wal|work")));
+  EXPECT_TRUE(Has(file_, early_));
+}
+
+TEST_F(Restore, GivesTheNewFileTheOldOnesRightsOrElseToTheFoldersOwner) {
+  server_.Stop(SIGTERM);
+  const std::string owner = geteuid() == 0 ? "4321" : std::to_string(geteuid());
+  const auto rights_after = [&](const std::string& preparation) {
+    EXPECT_EQ(Execute({"sh", "-c", "cd $0 && " + preparation, folder_.path()}).code, 0);
+    EXPECT_EQ(RunTool(store_, {"restore", backup_}).code, 0);
+    return Execute({"stat", "--format=%u %a", file_}).output;
+  };
+  EXPECT_EQ(rights_after("chmod 660 games.db && chown " + owner + " games.db"), owner + " 660\n");
+  EXPECT_EQ(rights_after("rm games.db && chown " + owner + " ."), owner + " 600\n");
 }
 
 TEST_F(Restore, TakesThroughAPipeWhatBackupGives) {
@@ -76,7 +102,6 @@ void UseEveryFeature(const Api& api) {
   api.Ask<v1::CreateLinkCodeResponse>(By(ann.token));
   api.Ask<v1::SignOutResponse>(By(NewDevice(api, bob.token)));
   api.Ask<v1::GetPlayerResponse>(By(ann.token));  // This makes the key for Web Push.
-  api.Create("o {bot_level: 1}");
   api.Resign(NewGameOf(api, ann, bob, {5, 1}, "rated: true"), ann.token);
   AwaitRating(api, ann, 1);
   const std::string seek =
@@ -119,9 +144,10 @@ TEST(EveryTable, ComesWholeThroughBackupRestoreAndACopyToPostgresAndBack) {
         << table;
   }
   // A new table shows here until UseEveryFeature fills it. The tools' other tests fill the first
-  // three, and the rest tell only of outages and of open streams.
-  const Words may_be_empty = {"'feeds'",         "'feed_entries'", "'tombstones'", "'outages'",
-                              "'refused_calls'", "'notices'",      "'presence'"};
+  // three, the next four tell of outages and open streams, and only 1.1.0 writes to the last.
+  const Words may_be_empty = {"'feeds'",    "'feed_entries'",    "'tombstones'",
+                              "'outages'",  "'refused_calls'",   "'notices'",
+                              "'presence'", "'active_bot_games'"};
   EXPECT_THAT(empty_tables, ::testing::IsSubsetOf(may_be_empty));
 }
 

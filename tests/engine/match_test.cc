@@ -59,6 +59,8 @@ TEST(LevelFinder, PlacesAnEngineThatPlaysAtAKnownLevel) {
   }
   EXPECT_THAT(Execute({Binary("tictactoe-match"), EngineAtLevel(3)}).output,
               ::testing::ContainsRegex("^40 games.*about level [2-4],"));
+  EXPECT_THAT(Execute({Binary("tictactoe-match"), "--games=2", "level:1"}).output,
+              HasSubstr("cannot place it"));
   EXPECT_THAT(Execute({Binary("tictactoe-match"), "level:11"}).output,
               HasSubstr("level:1 to level:10"));
 }

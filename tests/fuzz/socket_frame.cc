@@ -67,6 +67,7 @@ class FuzzedServer {
                             {.store = {.max_games = 1000}}};
   service::ConnectionLimit limit_{100};
   std::optional<service::HttpServer> server_;
+  const std::atomic<bool> is_leaving_ = false;
   uint16_t port_ = 0;
 };
 

@@ -64,7 +64,7 @@ TEST_F(Jobs, FailuresAreCountedAndLagGrowsOnlyWhileNoneCanRun) {
   EXPECT_TRUE(shows(R"(tictactoe_job_lag_seconds{kind="count"} 0)"));
   ASSERT_TRUE(worker_.connection().Write({"DROP TABLE jobs"}).ok());
   PassSeconds(7);
-  EXPECT_TRUE(shows(R"(tictactoe_job_lag_seconds{kind="count"} 7)"));
+  EXPECT_TRUE(shows(R"(tictactoe_job_lag_seconds{kind="count"} 6)"));
 }
 
 TEST_F(Jobs, OneRunsOnceAtTheLaterOfItsTimesAndOneWithNoHandlerWaits) {

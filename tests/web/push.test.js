@@ -102,6 +102,8 @@ function definePushTests() {
   pushScenario(
     "a service that fails is tried again, one that hangs holds up no move, and one that is gone is forgotten",
     async ({ scene, server, service, subscribed, opponent, drain }) => {
+      const probes = `127.0.0.1:${await freePort()}`;
+      await scene.restartServer(() => server.flags.push(`--metrics_listen=${probes}`));
       service.answers = { hangs: [0], busy: [503], refuses: [403], gone: [410], moved: [307] };
       const players = {};
       for (const name of Object.keys(service.answers)) players[name] = await subscribed(name);
@@ -117,13 +119,13 @@ function definePushTests() {
       await service.receives("hangs", 2);
       await drain();
       assert.doesNotMatch(server.log, /\/(hangs|busy|refuses)/);
-      const probes = `127.0.0.1:${await freePort()}`;
-      await scene.restartServer(() => server.flags.push(`--metrics_listen=${probes}`));
+      const metrics = await (await fetch(`http://${probes}/metrics`)).text();
+      assert.match(metrics, /pushes_total\{outcome="failed"\} 4\n/);
+      assert.match(metrics, /pushes_total\{outcome="gone"\} 1\n/);
+      assert.match(metrics, /pushes_total\{outcome="taken"\} [1-9]/);
+      await scene.restartServer(() => {});
       for (const name of ["refuses", "gone"]) await gameBetween(server, players[name], opponent);
       await drain();
-      const metrics = await (await fetch(`http://${probes}/metrics`)).text();
-      assert.match(metrics, /pushes_total\{outcome="failed"\} [1-9]/);
-      assert.match(metrics, /pushes_total\{outcome="taken"\} [1-9]/);
       assert.deepEqual(
         ["hangs", "busy", "refuses", "gone", "moved", "elsewhere"].map((name) =>
           service.count(name),

@@ -22,9 +22,6 @@ within() {
   done
 }
 
-# fails COMMAND...: unlike `!`, this ends the script if the command succeeds.
-fails() { if "$@"; then echo "This should have failed: $*" >&2 && return 1; fi; }
-
 # Builds the last release, from this repository's history, to upgrade from.
 build_release() {
   [[ -d $release/package ]] && return
