@@ -82,7 +82,7 @@ absl::StatusOr<std::string> ReplaceSqlite(const std::string& path,
   }
   const fs::path place = fs::canonical(path);
   RETURN_IF_ERROR(TakeOverRights(place, new_file));
-  const std::string kept = KeepUnderNewName(place);
+  std::string kept = KeepUnderNewName(place);
 
   // The old file without its logs, or the new one with them, could be served as if it were whole.
   // So while they go, its place is held by a file that no server opens.

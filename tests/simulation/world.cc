@@ -1,6 +1,7 @@
 #include "tests/simulation/world.h"
 
 #include "service/app/feature.h"
+#include "service/ops/log.h"
 
 namespace tictactoe::testing {
 
@@ -34,6 +35,7 @@ World::World(uint64_t seed, DatabaseFaults sabotage)
                     .value()
                     .OpenToServe(service::AllSchemas())
                     .value()) {
+  service::ConfigureLog("text", "error").IgnoreError();  // Each fault would bring warnings.
   database_.shared = shared_;
   if (shared_) database_.writers.push_back(database_.writers.front());
   for (int i = shared_ ? 2 + random_.Below(2) : 1; i > 0; --i) AddNode();

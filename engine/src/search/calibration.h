@@ -35,7 +35,7 @@ struct ScoreCurve {
   }
 };
 
-// The curves that `tictactoe-quality scores` fits.
+// `tictactoe-quality scores` checks these, and says which would fit its games best.
 inline ScoreCurve CurveFor(Rules rules) {
   constexpr ScoreCurve kWithNoTiebreak = {3.2, 0.6};
   constexpr ScoreCurve kWithMostBoards = {2.7, 0};

@@ -58,8 +58,8 @@ Move ChooseMove(Searcher& searcher, const Position& position, int level, SearchL
 // Level 4 is set at 1500, and each step is the lead that `tictactoe-quality levels` measures.
 int RatingOfLevel(Variant variant, int level) {
   using Ratings = std::array<int, kMaxLevel>;
-  constexpr Ratings kClassic = {1225, 1337, 1429, 1500, 1549, 1579, 1591, 1596, 1600, 1600};
-  constexpr Ratings kUltimate = {919, 1086, 1265, 1500, 1744, 1944, 2215, 2403, 2562, 2686};
+  constexpr Ratings kClassic = {1225, 1337, 1429, 1500, 1549, 1579, 1591, 1596, 1601, 1601};
+  constexpr Ratings kUltimate = {968, 1163, 1337, 1500, 1714, 1917, 2201, 2420, 2600, 2733};
   return (variant == Variant::kClassic ? kClassic : kUltimate).at(level - 1);
 }
 
