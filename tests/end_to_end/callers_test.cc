@@ -132,7 +132,10 @@ TEST_F(Callers, DeployRunServesAndPlays) {
   Process host({Source("deploy/run"), "host"}, environment);
   host.ReadUntil("joins with:");
   Process guest({"sh", "-c", host.ReadLine().value() + " --name=Bob"}, environment);
-  host.Send("resign\n");
+  // The server stops with the host, so the guest first shows that it is following the game.
+  ASSERT_TRUE(guest.ReadUntil("Type help"));
+  host.Send("5\nresign\n");
+  guest.Send("1\n");
   EXPECT_EQ(guest.Wait(), 0);
   EXPECT_THAT(guest.output(), HasSubstr("Bob wins"));
   EXPECT_EQ(host.Wait(), 0);
