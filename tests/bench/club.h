@@ -30,9 +30,10 @@ Message Parsed(std::string_view bytes) {
 struct Club {
   static constexpr int kCallsAtOnce = 64;
 
+  // The generator never reconnects, so the server is told to keep its connections.
   Club(Generator& generator, const std::string& store, int count)
       : generator(generator),
-        server({"--store=" + store}),
+        server({"--store=" + store, "--max_connection_age=0", "--max_connection_idle=1h"}),
         target(generator.Connect(server.address())),
         count(count) {
     CallMany(count, "PlayerService/CreatePlayer", RequestBy<v1::CreatePlayerRequest>);
