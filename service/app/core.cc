@@ -1,6 +1,31 @@
 #include "service/app/core.h"
 
 namespace tictactoe::service {
+namespace {
+
+void AddGauges(const Core& core) {
+  const auto add = [&](const std::string& name, const std::string& help, auto read) {
+    core.metrics.NewGauge(name, help, {}, [read] { return static_cast<double>(read()); });
+  };
+  add("games", "Games stored, by all replicas.", [&core] { return core.health.totals().games; });
+  add("bot_games", "Unfinished games with a bot, on all replicas.",
+      [&core] { return core.health.totals().bot_games; });
+  add("watchers", "Open watches, and calls that wait for a bot.",
+      [&core] { return core.shares.watchers.used(); });
+  add("store_up", "1 if this replica can read and write the store.",
+      [&core] { return core.health.store_is_up(); });
+  add("store_queue_depth", "Reads and writes waiting for the store or under way.",
+      [&core] { return core.store.queued(); });
+  add("bot_queue_depth", "Bots thinking or waiting to.", [&core] { return core.bots.turns(); });
+  add("analysis_queue_depth", "Analyses waiting or running.",
+      [&core] { return core.shares.analyses.used(); });
+  add("unsent_bytes", "Memory held for replies that their callers have yet to take.",
+      [&core] { return core.shares.unsent_bytes.used(); });
+  add("scheduler_lag_seconds", "How overdue the oldest bot move or timeout was at the last poll.",
+      [&core] { return absl::ToDoubleSeconds(core.scheduler.lag()); });
+}
+
+}  // namespace
 
 Core::Core(Loops& loops, const Database& database, Metrics& metrics, const CoreOptions& options)
     : options(options),
@@ -34,6 +59,7 @@ Core::Core(Loops& loops, const Database& database, Metrics& metrics, const CoreO
       api(loops.clock(), metrics, shares, options.api) {
   recorder.AddListener(std::bind_front(&Scheduler::Notice, &scheduler));
   api.AddService(game_rpcs.Handlers());
+  AddGauges(*this);
 }
 
 Task<> Core::Start() {
@@ -52,18 +78,6 @@ void Core::WindDown() {
   notices.Close();
   pool.Close();
   background.RequestStop();
-}
-
-Gauges Core::ReadGauges() const {
-  return {.games = health.totals().games,
-          .bot_games = health.totals().bot_games,
-          .watchers = shares.watchers.used(),
-          .store_up = health.store_is_up(),
-          .store_queue_depth = store.queued(),
-          .bot_queue_depth = bots.turns(),
-          .analysis_queue_depth = shares.analyses.used(),
-          .unsent_bytes = shares.unsent_bytes.used(),
-          .scheduler_lag = scheduler.lag()};
 }
 
 }  // namespace tictactoe::service

@@ -45,8 +45,6 @@ struct Core {
   // Ends when the server's own work has.
   Task<> Join() { return background.Join(); }
 
-  Gauges ReadGauges() const;
-
   // Each part uses only those above it.
   const CoreOptions options;
   Loops& loops;

@@ -102,7 +102,7 @@ void Listeners::OpenProbes(Metrics& metrics) {
     return absl::UnavailableError(core_->store.context.last_failure().message());
   };
   const Probes probes = {
-      .metrics = [this, &metrics] { return metrics.Scrape(core_->ReadGauges()); },
+      .metrics = [&metrics] { return metrics.Scrape(); },
       .ready = [this, verdict] { return verdict(core_->health.store_is_up()); },
       .deserves_traffic = [this, verdict] { return verdict(core_->health.deserves_traffic()); }};
   probes_.emplace(std::move(probe_sockets_), probe_limit_,

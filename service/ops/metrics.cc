@@ -146,22 +146,7 @@ void Metrics::RecordDamage() { damage_.Increment(); }
 
 void Metrics::RecordRefusedConnection() { refused_connections_.Increment(); }
 
-std::string Metrics::Scrape(const Gauges& gauges) {
-  const auto set = [&](const std::string& name, const std::string& help, auto value) {
-    AddGauge(*registry_, name, help).Set(static_cast<double>(value));
-  };
-  set("games", "Games stored, by all replicas.", gauges.games);
-  set("bot_games", "Unfinished games with a bot, on all replicas.", gauges.bot_games);
-  set("watchers", "Open watches, and calls that wait for a bot.", gauges.watchers);
-  set("store_up", "1 if this replica can read and write the store.", gauges.store_up);
-  set("store_queue_depth", "Reads and writes waiting for the store or under way.",
-      gauges.store_queue_depth);
-  set("bot_queue_depth", "Bots thinking or waiting to.", gauges.bot_queue_depth);
-  set("analysis_queue_depth", "Analyses waiting or running.", gauges.analysis_queue_depth);
-  set("unsent_bytes", "Memory held for replies that their callers have yet to take.",
-      gauges.unsent_bytes);
-  set("scheduler_lag_seconds", "How overdue the oldest bot move or timeout was at the last poll.",
-      absl::ToDoubleSeconds(gauges.scheduler_lag));
+std::string Metrics::Scrape() {
   const MutexLock lock(mutex_);
   for (const auto& [gauge, read] : readers_) gauge->Set(read());
   return prometheus::TextSerializer().Serialize(registry_->Collect());

@@ -21,19 +21,6 @@ class Registry;
 
 namespace tictactoe::service {
 
-// The server's state at one moment. Metrics::Scrape says what each means.
-struct Gauges {
-  int64_t games;
-  int64_t bot_games;
-  int64_t watchers;
-  bool store_up;
-  int64_t store_queue_depth;
-  int64_t bot_queue_depth;
-  int64_t analysis_queue_depth;
-  int64_t unsent_bytes;
-  absl::Duration scheduler_lag;
-};
-
 // Every method may be called from any thread.
 class Metrics {
  public:
@@ -66,7 +53,7 @@ class Metrics {
   void RecordRefusedConnection();
 
   // The text exposition format.
-  std::string Scrape(const Gauges& gauges);
+  std::string Scrape();
 
  private:
   CallRecorder NewRecorder(const std::string& method);

@@ -42,10 +42,10 @@ struct Instance {
   std::unique_ptr<grpc::Server> server;  // Null if it did not start.
 };
 
-std::shared_ptr<Instance> StartInstance(const TransportOptions& options,
+std::unique_ptr<Instance> StartInstance(const TransportOptions& options,
                                         const Certificates* certificates, Api& api,
                                         const Clock& clock) {
-  auto instance = std::make_shared<Instance>();
+  auto instance = std::make_unique<Instance>();
   grpc::ServerBuilder builder;
   ConfigureTransport(options, builder);
   instance->door = builder.experimental().AddExternalConnectionAcceptor(
@@ -69,7 +69,7 @@ void SetHealth(const Instance& instance, const Api& api, bool serving) {
 }
 
 // Sends each connection a GOAWAY, and returns when their calls have ended.
-void ShutDown(const std::shared_ptr<Instance>& instance, absl::Duration patience) {
+void ShutDown(const std::unique_ptr<Instance>& instance, absl::Duration patience) {
   instance->server->Shutdown(absl::ToChronoTime(absl::Now() + patience));
 }
 
@@ -84,7 +84,7 @@ struct Server::Parts {
   std::optional<bool> serving;
   Mutex mutex;
   // The acceptor's thread reads it under the lock, and so it is replaced under the lock.
-  std::shared_ptr<Instance> instance;
+  std::unique_ptr<Instance> instance;
   std::jthread retirement;
   std::jthread waker;
   std::optional<Acceptor> acceptor;
@@ -120,7 +120,7 @@ absl::Status Server::Start(Api& api, const Clock& clock, Metrics& metrics, Conne
 void Server::SendCallersAway(absl::Duration notice) {
   Parts& parts = *parts_;
   parts.options.max_connection_age = absl::Seconds(1);
-  std::shared_ptr<Instance> other =
+  std::unique_ptr<Instance> other =
       StartInstance(parts.options, parts.certificates, *parts.api, *parts.clock);
   if (!other->server) return;
   SetHealth(*other, *parts.api, /*serving=*/false);

@@ -1,6 +1,4 @@
 // The HTTP door beside gRPC, and the cost of its idle streams and sockets.
-#include <sys/resource.h>
-
 #include <filesystem>
 
 #include "tests/bench/benchmarks.h"
@@ -55,11 +53,7 @@ service::Descriptor OpenWatch(int port, const std::string& id, bool on_socket) {
 // `kind` is "stream", or "socket" for a socket with one watch.
 void MeasureIdle(const std::string& kind) {
   constexpr int kStreams = 10'000;
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  Require(setrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur > kStreams + 1000,
-          "a process may open 11,000 files");
+  Require(testing::RaiseFileLimit() > kStreams + 1000, "a process may open 11,000 files");
   const int port = testing::FreePort();
   testing::Server server({"--heartbeat_interval=1h", HttpFlag(port)});
   const testing::Api api(server.address());

@@ -1,6 +1,4 @@
 // A whole site: 5,000 people who seek, play, watch and review at a person's pace.
-#include <sys/resource.h>
-
 #include <map>
 
 #include "tests/bench/benchmarks.h"
@@ -147,10 +145,7 @@ class Crowd {
 // The moves that are timed come from a generator and a thread of their own, so that they do not
 // wait for the crowd's. They go to the site and to an idle server in turns.
 void Site(bool quick) {
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
+  testing::RaiseFileLimit();
   const testing::Scratch folder;
   Generator generator;
   Club club(generator, "sqlite:" + folder / "site.db", kPlayers + kSpectators);

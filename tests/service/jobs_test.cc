@@ -55,7 +55,7 @@ class Jobs : public ::testing::Test {
 
 TEST_F(Jobs, FailuresAreCountedAndLagGrowsOnlyWhileNoneCanRun) {
   const auto shows = [&](const std::string& sample) {
-    return metrics_.Scrape({}).find(sample + "\n") != std::string::npos;
+    return metrics_.Scrape().find(sample + "\n") != std::string::npos;
   };
   outcome_ = [] { return absl::UnavailableError("down"); };
   Leave("count", 1);

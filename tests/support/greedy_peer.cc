@@ -2,7 +2,6 @@
 
 #include <arpa/inet.h>
 #include <linux/filter.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 
 #include "tests/support/json_rpc.h"
@@ -40,12 +39,7 @@ sockaddr_in SocketAddress(const std::string& address) {
 
 }  // namespace
 
-GreedyPeer::GreedyPeer() {
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
-}
+GreedyPeer::GreedyPeer() { RaiseFileLimit(); }
 
 void GreedyPeer::Connect(const std::string& address, const std::string& bytes) {
   const int connection =

@@ -4,6 +4,7 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -127,6 +128,14 @@ int Process::Wait(std::chrono::seconds limit) {
 void Abort(const std::string& why) {
   std::cerr << why << '\n';
   std::abort();
+}
+
+uint64_t RaiseFileLimit() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  if (setrlimit(RLIMIT_NOFILE, &files) != 0) Abort("cannot raise the limit on open files");
+  return files.rlim_cur;
 }
 
 double CpuSecondsOf(pid_t pid) {

@@ -32,6 +32,9 @@ using Words = std::vector<std::string>;
 
 double CpuSecondsOf(pid_t pid);
 
+// Lets this process and its children open as many files as they may, and returns how many.
+uint64_t RaiseFileLimit();
+
 class Process {
  public:
   // `environment` holds NAME=VALUE, on top of this process's own.
