@@ -1,7 +1,7 @@
 # LEMON's headers use parts of std::allocator that C++20 has removed.
 add_library(tictactoe_matching STATIC ${CMAKE_CURRENT_LIST_DIR}/matching/matching.cc)
 set_target_properties(tictactoe_matching PROPERTIES CXX_STANDARD 17)
-target_compile_options(tictactoe_matching PRIVATE $<$<CONFIG:Release>:-O2>)
+target_compile_options(tictactoe_matching PRIVATE $<$<CONFIG:Release,Check>:-O2>)
 target_include_directories(tictactoe_matching PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(tictactoe_matching SYSTEM PRIVATE ${LEMON_INCLUDE_DIR})
 target_link_libraries(tictactoe_matching PRIVATE ${LEMON_LIBRARY})
