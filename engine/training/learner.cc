@@ -93,6 +93,8 @@ int Learner::fits() const { return state_->fits; }
 
 void Learner::Export(PatternNetwork& network) const { state_->weights.Export(network); }
 
+void Learner::Import(const PatternNetwork& network) { state_->weights.Import(network); }
+
 std::span<std::byte> Learner::bytes() const {
   return std::as_writable_bytes(std::span(state_.get(), 1));
 }

@@ -25,6 +25,7 @@ class Learner {
   int fits() const;
 
   void Export(PatternNetwork& network) const;
+  void Import(const PatternNetwork& network);
 
   // All that is needed to go on fitting, to be saved or overwritten.
   std::span<std::byte> bytes() const;

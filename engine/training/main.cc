@@ -10,14 +10,17 @@ namespace tictactoe::training {
 namespace {
 
 constexpr std::string_view kUsage =
-    R"(Usage: tictactoe-train WEIGHTS_FILE PROGRESS_FOLDER [ROUNDS [THREADS]]
+    R"(Usage: tictactoe-train [--further] WEIGHTS_FILE PROGRESS_FOLDER [ROUNDS [THREADS]]
+
+Starts from noise, or with --further from the weights that this program was built with.
 
 Goes on from what PROGRESS_FOLDER holds, and writes to both after each round. With ROUNDS, it
 stops once that many are done in all. The weights do not depend on stops or on THREADS.
 )";
 
-bool Train(const std::string& weights_path, const std::string& folder, int rounds, int threads) {
-  Trainer trainer(folder);
+bool Train(Course course, const std::string& weights_path, const std::string& folder, int rounds,
+           int threads) {
+  Trainer trainer(course, folder);
   if (!trainer.Resume()) {
     std::cerr << folder << " is not a folder of this trainer's progress. Name another.\n";
     return false;
@@ -37,28 +40,32 @@ bool Train(const std::string& weights_path, const std::string& folder, int round
   return false;
 }
 
+bool Run(std::span<char*> arguments) {
+  const std::string_view first = arguments.empty() ? "" : arguments[0];
+  if (first == "--help") {
+    std::cout << kUsage;
+    return true;
+  }
+  const Course course = first == "--further" ? Course::kFurther : Course::kFromNoise;
+  if (course == Course::kFurther) arguments = arguments.subspan(1);
+  const size_t count = arguments.size();
+  if (count < 2 || count > 4 || arguments[0][0] == '-' || arguments[1][0] == '-') {
+    std::cerr << kUsage;
+    return false;
+  }
+  const int last_round = Trainer::Rounds(course);
+  const int rounds = count > 2 ? ReadCount(arguments[2]) : last_round;
+  const int threads = count > 3 ? ReadCount(arguments[3]) : Cores();
+  if (rounds < 1 || rounds > last_round || threads < 1) {
+    std::cerr << "ROUNDS must be from 1 to " << last_round << ", and THREADS at least 1.\n";
+    return false;
+  }
+  return Train(course, arguments[0], arguments[1], rounds, std::min(threads, Cores()));
+}
+
 }  // namespace
 }  // namespace tictactoe::training
 
 int main(int argc, char** argv) {
-  using tictactoe::training::kUsage;
-  using tictactoe::training::ReadCount;
-  using tictactoe::training::Trainer;
-  if (argc == 2 && std::string_view(argv[1]) == "--help") {
-    std::cout << kUsage;
-    return 0;
-  }
-  const int cores = tictactoe::training::Cores();
-  const int rounds = argc > 3 ? ReadCount(argv[3]) : Trainer::Rounds();
-  const int threads = argc > 4 ? ReadCount(argv[4]) : cores;
-  if (argc < 3 || argc > 5 || argv[1][0] == '-' || argv[2][0] == '-') {
-    std::cerr << kUsage;
-    return 1;
-  }
-  if (rounds < 1 || rounds > Trainer::Rounds() || threads < 1) {
-    std::cerr << "ROUNDS must be from 1 to " << Trainer::Rounds() << ", and THREADS at least 1.\n";
-    return 1;
-  }
-  const int used_threads = std::min(threads, cores);
-  return tictactoe::training::Train(argv[1], argv[2], rounds, used_threads) ? 0 : 1;
+  return tictactoe::training::Run({argv + 1, argv + argc}) ? 0 : 1;
 }

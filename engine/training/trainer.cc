@@ -23,17 +23,28 @@ struct Stage {
 
 // Quick games teach a network that knows nothing as much as slow ones would. A long fit
 // gains more than many short ones, but only once there are many examples.
-constexpr std::array<Stage, 4> kStages = {{
+constexpr std::array<Stage, 4> kFromNoise = {{
     {10, 5'000, 150, 3, 150, 0.004F},
     {24, 10'000, 400, 6, 600, 0.003F},
     {36, 14'000, 1'000, 12, 1'600, 0.002F},
     {37, 14'000, 1'000, 13, 16'000, 0.002F},
 }};
 
+// Short fits would only blur a network that has had a long one, so the first rounds just play.
+constexpr std::array<Stage, 2> kFurther = {{
+    {15, 13'000, 1'500, 16, 0, 0},
+    {16, 13'000, 1'500, 16, 16'000, 0.001F},
+}};
+
 constexpr size_t kUnseenOneIn = 50;
 
-const Stage& StageOf(int round) {
-  return *std::ranges::lower_bound(kStages, round, {}, &Stage::last_round);
+std::span<const Stage> StagesOf(Course course) {
+  if (course == Course::kFurther) return kFurther;
+  return kFromNoise;
+}
+
+const Stage& StageOf(Course course, int round) {
+  return *std::ranges::lower_bound(StagesOf(course), round, {}, &Stage::last_round);
 }
 
 // By the integer network, so that it shows what rounding costs too.
@@ -56,7 +67,12 @@ bool ReadFile(const fs::path& path, std::span<std::byte> bytes) {
 
 }  // namespace
 
-int Trainer::Rounds() { return kStages.back().last_round; }
+int Trainer::Rounds(Course course) { return StagesOf(course).back().last_round; }
+
+Trainer::Trainer(Course course, const fs::path& folder)
+    : course_(course), folder_(folder / (course == Course::kFurther ? "further" : "from-noise")) {
+  if (course == Course::kFurther) learner_.Import(PatternNetwork::Trained());
+}
 
 std::unique_ptr<PatternNetwork> Trainer::MakeNetwork() const {
   auto network = std::make_unique<PatternNetwork>();
@@ -65,7 +81,7 @@ std::unique_ptr<PatternNetwork> Trainer::MakeNetwork() const {
 }
 
 Trainer::Errors Trainer::RunRound(int threads) {
-  const Stage& stage = StageOf(rounds_done() + 1);
+  const Stage& stage = StageOf(course_, rounds_done() + 1);
   Random random(rounds_done());
   const std::vector<Example> fresh =
       SelfPlay(*MakeNetwork(), stage.games, stage.nodes_per_move, random.Next(), threads);
@@ -101,11 +117,11 @@ bool Trainer::Resume() {
   fs::create_directories(folder_, error);
   if (!fs::exists(folder_ / "learner", error)) return !error;
   if (!ReadFile(folder_ / "learner", learner_.bytes())) return false;
-  if (rounds_done() < 1 || rounds_done() > Rounds()) return false;
+  if (rounds_done() < 1 || rounds_done() > Rounds(course_)) return false;
 
   size_t kept = 0;
   for (int round = 1; round <= rounds_done(); ++round) {
-    kept = std::min(kept + 1, StageOf(round).rounds_kept);
+    kept = std::min(kept + 1, StageOf(course_, round).rounds_kept);
   }
   for (int round = rounds_done() - static_cast<int>(kept) + 1; round <= rounds_done(); ++round) {
     const size_t count = fs::file_size(ExamplesFile(round), error) / sizeof(Example);

@@ -10,9 +10,14 @@
 
 namespace tictactoe::training {
 
+enum class Course : uint8_t {
+  kFromNoise,
+  kFurther,  // From the weights that this program was built with.
+};
+
 class Trainer {
  public:
-  static int Rounds();
+  static int Rounds(Course course);
 
   // Mean squared errors of the expected result, on positions of the round that are never fitted.
   struct Errors {
@@ -20,8 +25,8 @@ class Trainer {
     double after;
   };
 
-  // Starts from nothing. It keeps its progress in `folder`, in this machine's byte order.
-  explicit Trainer(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  // It keeps its progress in `folder`, in this machine's byte order, apart from the other course's.
+  Trainer(Course course, const std::filesystem::path& folder);
 
   int rounds_done() const { return learner_.fits(); }
   size_t positions() const { return examples_.size(); }
@@ -37,6 +42,7 @@ class Trainer {
  private:
   std::filesystem::path ExamplesFile(int round) const;
 
+  Course course_;
   std::filesystem::path folder_;
   Learner learner_;
   std::vector<Example> examples_;  // Of the last few rounds, oldest first.

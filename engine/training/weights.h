@@ -1,4 +1,4 @@
-// The pattern network's weights in floating point, and their conversion to integers.
+// The pattern network's weights in floating point, and their conversion to integers and back.
 #pragma once
 
 #include <array>
@@ -38,6 +38,8 @@ struct Weights {
   // Sets them to noise from which a network can grow.
   void Randomize(Random& random);
   void Export(PatternNetwork& network) const;
+  // Sets them to give the network's scores.
+  void Import(const PatternNetwork& network);
 
   std::array<FirstLayer, kSlices> slices;
   std::array<std::array<Head, PatternNetwork::kContexts>, kAims.size()> heads;

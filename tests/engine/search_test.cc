@@ -4,6 +4,7 @@
 #include "engine/program/ugi.h"
 #include "engine/src/network/evaluator.h"
 #include "engine/src/network/pattern_network.h"
+#include "engine/training/weights.h"
 #include "gmock/gmock.h"
 #include "tests/engine/oracle.h"
 #include "tests/support/records.h"
@@ -139,6 +140,26 @@ TEST(Evaluators, ScoreAMoveAsThePositionAfterItWhateverTheyRemember) {
   const PatternNetwork& patterns = PatternNetwork::Trained();
   ExpectSameScores({patterns, 1 << 20}, {patterns, 0});
   ExpectSameScores({patterns, 0}, {patterns, 1 << 20});
+}
+
+TEST(Training, GoesOnFromANetworkWithoutChangingItsScores) {
+  const auto weights = std::make_unique<training::Weights>();
+  const auto copy = std::make_unique<PatternNetwork>();
+  weights->Import(PatternNetwork::Trained());
+  weights->Export(*copy);
+  Evaluator before(PatternNetwork::Trained(), 0);
+  Evaluator after(*copy, 0);
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    const Rules rules = seed % 2 == 0 ? kUltimate : kMostBoards;
+    const Aim aim = kAims[seed % kAims.size()];
+    Position position(rules);
+    for (const Move move : FindRecord(rules, &Position::over, seed).moves) {
+      // A head's weights are rounded to eight bits again.
+      ASSERT_NEAR(after.Score(position, aim), before.Score(position, aim), kScoreScale / 16)
+          << WritePosition(position);
+      position.Play(move);
+    }
+  }
 }
 
 TEST(Evaluators, GiveTheSameScoresWithEachKindOfProcessor) {
