@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <deque>
+#include <iostream>
 
 #include "tests/faults/faulty_disk.h"
 #include "tests/robustness/cutter.h"
@@ -24,9 +25,11 @@ void LetItLast(Random& random) {
 bool Restart(
     Server& server, int signal, const std::function<void()>& meanwhile = [] {}) {
   const int code = server.Stop(signal);
+  const bool as_asked = code == (signal == SIGKILL ? 128 + SIGKILL : 0);
+  if (!as_asked) std::cout << "A server ended with " << code << ":\n" << server.process().output();
   meanwhile();
   server.Start();
-  return code == (signal == SIGKILL ? 128 + SIGKILL : 0);
+  return as_asked;
 }
 
 // Often enough to show that a quiet stream is alive.

@@ -68,10 +68,10 @@ double Server::Metric(const std::string& name) const {
 
 Words FaultyDiskEnvironment() { return {"LD_PRELOAD=" + Binary("libfaulty_disk.so")}; }
 
-// AddressSanitizer's allocator must not read the clock, which libfaketime allocates to set up.
+// AddressSanitizer's allocator must not read the clock, which libfaketime allocates to set up. The
+// `faketime` program is not asked for the library: it fails if a killed process had the same id.
 Words SkewedClockEnvironment(const std::string& offset) {
-  const std::string library = Execute({"faketime", "-m", "now", "printenv", "LD_PRELOAD"}).output;
-  return {"LD_PRELOAD=" + library.substr(0, library.find('\n')), "FAKETIME=" + offset,
+  return {"LD_PRELOAD=/usr/$LIB/faketime/libfaketimeMT.so.1", "FAKETIME=" + offset,
           "FAKETIME_DONT_FAKE_MONOTONIC=1", "FAKETIME_FORCE_MONOTONIC_FIX=0",
           "ASAN_OPTIONS=allocator_release_to_os_interval_ms=-1"};
 }
