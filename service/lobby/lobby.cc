@@ -1,4 +1,5 @@
 // The lobby's feature: LobbyService, and a player's seeks.
+#include "absl/strings/str_cat.h"
 #include "service/api/player_tokens.h"
 #include "service/api/tokens.h"
 #include "service/app/feature.h"

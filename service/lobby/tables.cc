@@ -1,5 +1,7 @@
 #include "service/lobby/tables.h"
 
+#include "absl/strings/str_cat.h"
+
 namespace tictactoe::service {
 namespace {
 

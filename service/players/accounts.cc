@@ -1,6 +1,7 @@
 #include "service/players/accounts.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 
 namespace tictactoe::service {
 

@@ -1,5 +1,6 @@
 #include "service/players/chores.h"
 
+#include "absl/strings/str_cat.h"
 #include "service/players/seats.h"
 
 namespace tictactoe::service {

@@ -1,6 +1,7 @@
 #include "service/players/pusher.h"
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
 #include "service/ops/log.h"
 
 namespace tictactoe::service {

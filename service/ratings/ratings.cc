@@ -1,4 +1,6 @@
 // The ratings' feature: RatingService, the ladder, and the ratings that games begin with.
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "service/api/call_log.h"
 #include "service/app/feature.h"

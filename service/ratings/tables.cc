@@ -1,5 +1,6 @@
 #include "service/ratings/tables.h"
 
+#include "absl/strings/str_cat.h"
 #include "service/api/convert.h"
 
 namespace tictactoe::service {

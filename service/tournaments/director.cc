@@ -1,5 +1,6 @@
 #include "service/tournaments/director.h"
 
+#include "absl/strings/str_cat.h"
 #include "service/ops/log.h"
 
 namespace tictactoe::service {

@@ -1,4 +1,5 @@
 // The tournaments' feature, put together, and what it adds to a player and to a room.
+#include "absl/strings/str_cat.h"
 #include "service/app/feature.h"
 #include "service/tournaments/tournament_rpcs.h"
 #include "service/tournaments/views.h"

@@ -1,6 +1,7 @@
 #include "service/tournaments/views.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "service/api/convert.h"

@@ -1,4 +1,5 @@
 // A tournament's rules, with the ways in which other servers' tournaments have gone wrong.
+#include "absl/strings/str_cat.h"
 #include "service/tournaments/encoding.h"
 #include "tests/features/event.h"
 

@@ -1,5 +1,6 @@
 #include "tests/robustness/evenings.h"
 
+#include "absl/strings/str_cat.h"
 #include "proto/glue/status_macros.h"
 #include "tictactoe/v1/game_service.pb.h"
 #include "tictactoe/v1/lobby_service.pb.h"

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include "absl/strings/str_cat.h"
 #include "clients/cli/secrets/invitation.h"
 #include "clients/cli/session/lobby.h"
 #include "clients/cli/session/state_watch.h"

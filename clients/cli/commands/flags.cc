@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "clients/cli/commands/records.h"
 #include "clients/cli/session/messages.h"
 #include "clients/cli/signals.h"

@@ -2,7 +2,9 @@
 
 #include <iostream>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "clients/cli/commands/player_commands.h"
 #include "clients/cli/session/lobby.h"
