@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kMovesReviewed = 60;
 // For each move: what this page asks for, what that of 1.1.0 did, and a much longer search.
-constexpr int64_t kOurNodes = 150'000;
+constexpr int64_t kOurNodes = 105'000;
 constexpr int64_t kBaselinesNodes = 300'000;
 constexpr int64_t kManyNodes = 2'000'000;
 

@@ -120,7 +120,7 @@ class Crowd {
     if (mark != v1::MARK_X || ++games % kGamesForAReview != 0) return;
     v1::ReviewGameRequest review;
     review.set_record(game.record());
-    review.set_node_budget(150'000);
+    review.set_node_budget(105'000);
     Call<v1::ReviewGameResponse>(
         person, "AnalysisService/ReviewGame", review,
         [this](const auto& verdict) { reviews += verdict.move_number() == 1; });

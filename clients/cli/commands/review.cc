@@ -16,7 +16,7 @@ namespace {
 
 // Budgets in nodes give the same answer each time, and these are the browser's too.
 constexpr int64_t kNodesForOne = 1'500'000;
-constexpr int64_t kNodesForEach = 150'000;
+constexpr int64_t kNodesForEach = 105'000;
 // The API cuts a longer `time_budget` to this.
 constexpr absl::Duration kLongestBudget = absl::Seconds(5);
 

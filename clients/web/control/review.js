@@ -7,7 +7,7 @@ import { state, update } from "../state.js";
 import { beginExercise, showAnswer } from "./exercise.js";
 
 // A budget in nodes, unlike one in time, gives both players the same review.
-const NODES_A_MOVE = "150000";
+const NODES_A_MOVE = "105000";
 
 /**
  * Each game's verdicts so far, for a return to its review.

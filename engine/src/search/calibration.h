@@ -37,7 +37,7 @@ struct ScoreCurve {
 
 // `tictactoe-quality scores` checks these, and says which would fit its games best.
 inline ScoreCurve CurveFor(Rules rules) {
-  constexpr ScoreCurve kWithNoTiebreak = {3.2, 0.6};
+  constexpr ScoreCurve kWithNoTiebreak = {2.8, 0.8};
   constexpr ScoreCurve kWithMostBoards = {2.7, 0};
   return rules.tiebreak == Tiebreak::kNone ? kWithNoTiebreak : kWithMostBoards;
 }

@@ -59,7 +59,7 @@ Move ChooseMove(Searcher& searcher, const Position& position, int level, SearchL
 int RatingOfLevel(Variant variant, int level) {
   using Ratings = std::array<int, kMaxLevel>;
   constexpr Ratings kClassic = {1225, 1337, 1429, 1500, 1549, 1579, 1591, 1596, 1601, 1601};
-  constexpr Ratings kUltimate = {968, 1163, 1337, 1500, 1714, 1917, 2201, 2420, 2600, 2733};
+  constexpr Ratings kUltimate = {930, 1120, 1318, 1500, 1681, 1889, 2163, 2360, 2533, 2666};
   return (variant == Variant::kClassic ? kClassic : kUltimate).at(level - 1);
 }
 
