@@ -155,7 +155,7 @@ TEST(Training, GoesOnFromANetworkWithoutChangingItsScores) {
     Position position(rules);
     for (const Move move : FindRecord(rules, &Position::over, seed).moves) {
       // A head's weights are rounded to eight bits again.
-      ASSERT_NEAR(after.Score(position, aim), before.Score(position, aim), kScoreScale / 16)
+      ASSERT_NEAR(after.Score(position, aim), before.Score(position, aim), kScoreScale / 16.0)
           << WritePosition(position);
       position.Play(move);
     }
