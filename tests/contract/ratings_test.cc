@@ -1,6 +1,4 @@
 // Rated games, their history and the ladder.
-#include <absl/strings/str_cat.h>
-
 #include "absl/strings/str_cat.h"
 #include "tests/support/people.h"
 
